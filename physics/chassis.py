@@ -1,0 +1,215 @@
+"""The declarations of the body: its Rigidbody, its colliders, and the world's settings."""
+
+from dataclasses import dataclass
+
+from physics.params import Choice, param
+from physics.vectors import ZERO, Vec3
+
+REACH = (-1e4, 1e4)  # Limits of a position on the car, m.
+TURN = (-360.0, 360.0)  # Limits of an Euler angle, degrees.
+
+
+@dataclass(frozen=True)
+class FrozenAxes:
+    x: bool = param(False, tip="Allows no motion on the sideways axis.")
+    y: bool = param(False, tip="Allows no motion on the vertical axis.")
+    z: bool = param(False, tip="Allows no motion on the lengthwise axis.")
+
+
+@dataclass(frozen=True)
+class Constraints:
+    freeze_position: FrozenAxes = param(
+        FrozenAxes(), tip="Stops the body moving along these axes of the world."
+    )
+    freeze_rotation: FrozenAxes = param(
+        FrozenAxes(), tip="Stops the body turning about these of its own inertia axes."
+    )
+
+
+@dataclass(frozen=True)
+class Rigidbody:
+    mass: float = param(
+        1500.0,
+        unit="kg",
+        limits=(1e-7, 1e9),
+        slider=(200.0, 5000.0),
+        unity="m_Mass",
+        tip="A heavier car gathers speed more slowly and bounces more lazily on the same springs.",
+    )
+    drag: float = param(
+        0.0,
+        unit="1/s",
+        limits=(0.0, 1e9),
+        slider=(0.0, 0.5),
+        unity=("m_Drag", "m_LinearDamping"),
+        tip="The share of its speed that the car loses each second, in every direction. "
+        "Unity 6 calls it Linear Damping.",
+    )
+    angular_drag: float = param(
+        0.05,
+        unit="1/s",
+        limits=(0.0, 1e9),
+        slider=(0.0, 5.0),
+        unity=("m_AngularDrag", "m_AngularDamping"),
+        tip="Calms spins and rolls, and dulls the steering. Unity 6 calls it Angular Damping.",
+    )
+    automatic_center_of_mass: bool = param(
+        True,
+        unity="m_ImplicitCom",
+        tip="Puts the centre of mass in the middle of the colliders, which is usually too high.",
+    )
+    center_of_mass: Vec3 = param(
+        ZERO,
+        unit="m",
+        limits=REACH,
+        unity="m_CenterOfMass",
+        when=("automatic_center_of_mass", (False,)),
+        tip="Lower resists rolling over. Further forward loads the front tyres.",
+    )
+    automatic_tensor: bool = param(
+        True,
+        unity="m_ImplicitTensor",
+        tip="Works the inertia out from the colliders, as solids of one density.",
+    )
+    inertia_tensor: Vec3 = param(
+        Vec3(1.0, 1.0, 1.0),
+        unit="kg·m²",
+        limits=(0.0, 1e18),
+        unity="m_InertiaTensor",
+        when=("automatic_tensor", (False,)),
+        tip="Resistance to pitch (X), yaw (Y) and roll (Z). Less yaw inertia turns in faster. "
+        "As in Unity, 0 locks that axis.",
+    )
+    inertia_tensor_rotation: Vec3 = param(
+        ZERO,
+        unit="°",
+        limits=TURN,
+        unity="m_InertiaRotation",
+        when=("automatic_tensor", (False,)),
+        tip="Tilts the three inertia axes, which couples roll with yaw.",
+    )
+    use_gravity: bool = param(
+        True, unity="m_UseGravity", tip="Without gravity the springs push the car off the ground."
+    )
+    constraints: Constraints = param(
+        Constraints(), unity="m_Constraints", tip="Axes on which the body cannot move."
+    )
+
+
+class Shape(Choice):
+    BOX = 0
+    SPHERE = 1
+    CAPSULE = 2
+
+
+@dataclass(frozen=True)
+class Collider:
+    """A solid part of the body, placed in the body's axes."""
+
+    shape: Shape = param(Shape.BOX, tip="A capsule lies along its own Y axis.")
+    center: Vec3 = param(
+        Vec3(0.0, 0.75, 0.0),
+        unit="m",
+        limits=REACH,
+        tip="The middle of the collider. A low one scrapes on bumps and ramps.",
+    )
+    rotation: Vec3 = param(
+        ZERO,
+        unit="°",
+        limits=TURN,
+        when=("shape", (Shape.BOX, Shape.CAPSULE)),
+        tip="Turns the collider within the body.",
+    )
+    size: Vec3 = param(
+        Vec3(1.8, 1.0, 4.4),
+        unit="m",
+        limits=(0.0, 1e4),
+        when=("shape", (Shape.BOX,)),
+        tip="Width, height and length. A larger box gives more automatic inertia.",
+    )
+    radius: float = param(
+        0.5,
+        unit="m",
+        limits=(0.0, 1e4),
+        slider=(0.05, 2.0),
+        when=("shape", (Shape.SPHERE, Shape.CAPSULE)),
+        tip="A rounder body rolls back onto its wheels more readily.",
+    )
+    height: float = param(
+        2.0,
+        unit="m",
+        limits=(0.0, 1e4),
+        slider=(0.1, 6.0),
+        when=("shape", (Shape.CAPSULE,)),
+        tip="The capsule's length from tip to tip.",
+    )
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """Project settings, and what a script sets for the whole car."""
+
+    fixed_timestep: float = param(
+        0.02,
+        unit="s",
+        limits=(1e-4, 1.0),
+        slider=(0.002, 0.04),
+        tip="Unity's physics step. Stiff springs and light wheels need a shorter one.",
+    )
+    gravity: Vec3 = param(
+        Vec3(0.0, -9.81, 0.0),
+        unit="m/s²",
+        limits=(-1e4, 1e4),
+        tip="Stronger gravity gives more grip and shorter jumps.",
+    )
+    speed_threshold: float = param(
+        5.0,
+        unit="m/s",
+        limits=(0.0, 1e6),
+        slider=(0.0, 30.0),
+        tip="The forward speed at which the wheels change from one substep count to the other "
+        "(ConfigureVehicleSubsteps).",
+    )
+    steps_below_threshold: int = param(
+        5,
+        limits=(1, 1000),
+        slider=(1, 30),
+        tip="Wheel substeps at low speed. More of them cure chatter when pulling away.",
+    )
+    steps_above_threshold: int = param(
+        1,
+        limits=(1, 1000),
+        slider=(1, 30),
+        tip="Wheel substeps at speed. Unity's single one lets wheels chatter at a 0.02 s step.",
+    )
+    suspension_expansion_limited: bool = param(
+        False,
+        tip="Lets a wheel leave the ground when the body rises faster than its spring can follow, "
+        "so the damper cannot hold the car down.",
+    )
+    max_angular_velocity: float = param(
+        7.0,
+        unit="rad/s",
+        limits=(0.0, 1e9),
+        slider=(1.0, 50.0),
+        tip="The fastest that the body may spin or tumble.",
+    )
+    bounce_threshold: float = param(
+        2.0,
+        unit="m/s",
+        limits=(0.0, 1e9),
+        slider=(0.0, 10.0),
+        tip="The body does not bounce from a hit slower than this.",
+    )
+    solver_iterations: int = param(
+        6,
+        limits=(1, 255),
+        slider=(1, 30),
+        tip="More iterations make bump stops and parked tyres firmer.",
+    )
+    solver_velocity_iterations: int = param(
+        1,
+        limits=(0, 255),
+        slider=(1, 30),
+        tip="More iterations take out more of the kick that a bump stop gives.",
+    )

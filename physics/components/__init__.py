@@ -1,0 +1,1 @@
+"""Parts that a car may carry, each with its declaration, its state and its kernels."""

@@ -1,0 +1,1 @@
+"""Handling models: how the wheels carry and push the body through one step."""

@@ -1,0 +1,1 @@
+"""Tyre laws: from slip and load to force."""

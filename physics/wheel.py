@@ -1,0 +1,188 @@
+"""A wheel: what is declared, what follows from that, and what changes as it runs."""
+
+from dataclasses import dataclass
+
+from physics.channels import WheelSample
+from physics.chassis import REACH, TURN
+from physics.params import param
+from physics.tyres.curves import FrictionCurve
+from physics.vectors import ZERO, Vec3, VecSlot, add, from_euler, rotate
+
+MOST_WHEELS = 16
+
+
+@dataclass(frozen=True)
+class Transform:
+    position: Vec3 = param(
+        ZERO,
+        unit="m",
+        limits=REACH,
+        tip="Where the wheel's object sits in the body. A wider track resists rolling over; a "
+        "longer wheelbase is calmer.",
+    )
+    rotation: Vec3 = param(
+        ZERO,
+        unit="°",
+        limits=TURN,
+        tip="Turns only the Center offset: a WheelCollider always follows the body's axes.",
+    )
+
+
+@dataclass(frozen=True)
+class SuspensionSpring:
+    spring: float = param(
+        35_000.0,
+        unit="N/m",
+        limits=(0.0, 1e12),
+        slider=(5e3, 150e3),
+        unity="spring",
+        tip="Stiffer springs cut body roll but skip over bumps. They do not change ride height.",
+    )
+    damper: float = param(
+        4_500.0,
+        unit="N·s/m",
+        limits=(0.0, 1e12),
+        slider=(500.0, 15e3),
+        unity="damper",
+        tip="More damping stops the bouncing sooner; too much makes the car hop.",
+    )
+    target_position: float = param(
+        0.5,
+        unit="of travel",
+        limits=(0.0, 1.0),
+        slider=(0.0, 1.0),
+        unity="targetPosition",
+        tip="Where the wheel rests: 0 is fully extended and rides high, 1 is fully compressed.",
+    )
+
+
+@dataclass(frozen=True)
+class Wheel:
+    name: str = param("", tip="The wheel's object in Unity.")
+    mass: float = param(
+        20.0,
+        unit="kg",
+        limits=(1e-6, 1e9),
+        slider=(5.0, 100.0),
+        unity="m_Mass",
+        tip="Sets how hard the wheel is to spin up. A light wheel chatters. It adds no weight.",
+    )
+    radius: float = param(
+        0.5,
+        unit="m",
+        limits=(1e-5, 1e4),
+        slider=(0.15, 1.0),
+        unity="m_Radius",
+        scaled=True,
+        tip="A larger wheel lifts the car and pushes less hard for the same torque.",
+    )
+    wheel_damping_rate: float = param(
+        0.25,
+        unit="N·m·s",
+        limits=(0.0, 1e9),
+        slider=(0.0, 5.0),
+        unity="m_WheelDampingRate",
+        tip="Torque against the wheel's spin. It slows a coasting car, like rolling resistance.",
+    )
+    suspension_distance: float = param(
+        0.3,
+        unit="m",
+        limits=(0.0, 1e4),
+        slider=(0.02, 0.6),
+        unity="m_SuspensionDistance",
+        scaled=True,
+        tip="The whole travel. More soaks up landings, and raises the car.",
+    )
+    force_app_point_distance: float = param(
+        0.0,
+        unit="m",
+        limits=REACH,
+        slider=(0.0, 1.0),
+        unity="m_ForceAppPointDistance",
+        tip="The height above the resting tyre's base at which forces act. Nearer the centre of "
+        "mass gives less roll and pitch; above it, the car leans into bends.",
+    )
+    center: Vec3 = param(
+        ZERO,
+        unit="m",
+        limits=REACH,
+        unity="m_Center",
+        scaled=True,
+        tip="The hub at full compression, from the wheel's object. Higher lowers the car.",
+    )
+    suspension_spring: SuspensionSpring = param(
+        SuspensionSpring(), unity="m_SuspensionSpring", tip="The spring and the damper."
+    )
+    forward_friction: FrictionCurve = param(
+        FrictionCurve(), unity="m_ForwardFriction", tip="Grip when driving and braking."
+    )
+    sideways_friction: FrictionCurve = param(
+        FrictionCurve(extremum_slip=0.2, asymptote_slip=0.5, asymptote_value=0.75),
+        unity="m_SidewaysFriction",
+        tip="Grip when cornering.",
+    )
+    transform: Transform = param(Transform(), tip="Where the wheel is on the car.")
+
+    @property
+    def mount(self) -> Vec3:
+        """The hub at full compression, from the body's origin."""
+        offset = rotate(from_euler(self.transform.rotation), self.center)
+        return add(self.transform.position, offset)
+
+    @property
+    def bump_travel(self) -> float:
+        return (1.0 - self.suspension_spring.target_position) * self.suspension_distance
+
+
+@dataclass(frozen=True)
+class WheelSetup:
+    """A wheel as kernels read it. Points are from the centre of mass, in the body's axes."""
+
+    declared: Wheel
+    rest_centre: Vec3
+    force_point: Vec3
+    bump_travel: float  # Above the rest position, m.
+    droop_travel: float  # Below it, m.
+    sprung_mass: float
+    rest_load: float  # The load about which PhysX filters the tyre's, N.
+    spin_inertia: float
+    is_front: bool
+
+
+@dataclass(slots=True)
+class WheelCommand:
+    """What a script sets on a WheelCollider. Torques are in N·m, and steer in degrees."""
+
+    motor_torque: float
+    brake_torque: float
+    steer_deg: float
+
+
+@dataclass(slots=True)
+class Hold:
+    """A request to the solver to keep a point of the body from moving along a direction."""
+
+    force_limit: float  # 0 for no request.
+    direction: VecSlot
+    target_speed: float
+
+
+@dataclass(slots=True)
+class WheelState:
+    sample: WheelSample  # This step's commands and results; scripts read the last step's.
+    spin: float  # rad/s, positive rolling forward.
+    last_jounce: float
+    has_jounce: bool  # False until the first step, whose damper has no speed to measure.
+    forward_timer: float  # Seconds spent nearly still, after which the tyre sticks.
+    sideways_timer: float
+    # The rest is rebuilt in every step.
+    ray_hit: bool
+    ground_normal: VecSlot
+    ground_point: VecSlot
+    surface: int
+    grip: float
+    steer_cos: float
+    steer_sin: float
+    overtravel: float  # How far the wheel is past its bump stop, m.
+    forward_hold: Hold
+    sideways_hold: Hold

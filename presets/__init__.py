@@ -1,0 +1,1 @@
+"""The bundled cars, as TOML files beside this one."""
