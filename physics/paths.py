@@ -15,7 +15,7 @@ from physics.vehicle import Vehicle
 from physics.wheel import Wheel
 
 ROOT = Field("", Kind.GROUP, Vehicle, Vehicle(), Spec(""))
-_AUTOMATIC = {
+AUTOMATIC = {
     "automatic_center_of_mass": ("center_of_mass",),
     "automatic_tensor": ("inertia_tensor", "inertia_tensor_rotation"),
 }
@@ -54,7 +54,7 @@ def edited(vehicle: Vehicle, changes: Mapping[str, object]) -> Vehicle:
     """
     leaves = list(_flattened(changes, ""))
     result = _assigned_all(vehicle, leaves)
-    for switch, names in _AUTOMATIC.items():
+    for switch, names in AUTOMATIC.items():
         given = [(path, value) for path, value in leaves if _rigidbody_field(path) in names]
         switch_given = any(_rigidbody_field(path) == switch for path, _ in leaves)
         turned_off = not getattr(result.rigidbody, switch) if switch_given else bool(given)

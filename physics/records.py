@@ -43,7 +43,7 @@ def _member_layout(hint: Any) -> tuple[Any, ...]:
         return layout(get_args(rows)[0]), (count,)
     if _is_group(hint):
         return (layout(hint),)
-    return ("?" if hint is bool else "i8" if issubclass(hint, int) else "f8",)
+    return ("i8" if issubclass(hint, int) else "f8",)  # Switches too, so that all stays aligned.
 
 
 @cache

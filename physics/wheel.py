@@ -181,6 +181,7 @@ class WheelState:
     ground_point: VecSlot
     surface: int
     grip: float
+    rolling_speed: float  # Of the body at the contact, along the wheel, m/s.
     steer_cos: float
     steer_sin: float
     overtravel: float  # How far the wheel is past its bump stop, m.

@@ -1,0 +1,192 @@
+"""A running car: its rig, its ground and its state, around the compiled stepper."""
+
+from collections.abc import Sequence
+from math import atan, ceil, degrees
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from physics import compiling
+from physics.channels import BodySample, Controls, WheelSample
+from physics.ground import FLAT, Terrain, cast_ray
+from physics.records import Records, layout, zeroed
+from physics.rig import OutsideAero, rig_of
+from physics.solver import Row
+from physics.state import State
+from physics.vectors import (
+    UP,
+    ZERO,
+    Quat,
+    Vec3,
+    about,
+    add,
+    along,
+    axes_of,
+    compose,
+    dot,
+    from_euler,
+    heading_of,
+    length,
+    put,
+    put_quat,
+    quat,
+    rotate,
+    scale,
+    vec,
+)
+from physics.vehicle import Vehicle
+from physics.wheel import WheelCommand
+
+SETTLING_SECONDS = 2.0
+MOST_CONTACTS = 64
+_NO_COMMANDS = zeroed(WheelCommand, (0, 0))
+
+
+class Samples(NamedTuple):
+    """Telemetry as records: one of the body for each step, and one for each step and wheel."""
+
+    body: Records
+    wheels: Records
+
+
+class DivergedError(ArithmeticError):
+    """The car's numbers grew without bound. `samples` holds the steps before that."""
+
+    def __init__(self, message: str, samples: Samples) -> None:
+        super().__init__(message)
+        self.samples = samples
+
+
+def controls_of(**values: Any) -> Records:
+    """Controls from constants, or from arrays with one value a step."""
+    controls = zeroed(Controls, max((np.size(value) for value in values.values()), default=1))
+    for name, value in values.items():
+        controls[name] = value
+    return controls
+
+
+class Engine:
+    def __init__(
+        self, vehicle: Vehicle, terrain: Terrain = FLAT, outside_aero: Sequence[OutsideAero] = ()
+    ) -> None:
+        self.terrain = terrain
+        self.states = zeroed(State, 1)  # Copy this to remember a moment; assign to go back to it.
+        self._outside_aero = outside_aero
+        self.change(vehicle)
+        self.place(ZERO, about(UP, 0.0))
+
+    @property
+    def state(self) -> State:
+        return cast(State, self.states[0])
+
+    @property
+    def timestep(self) -> float:
+        return self.vehicle.simulation.fixed_timestep
+
+    def change(self, vehicle: Vehicle) -> None:
+        """Takes effect from the next step; the car goes on from where it is."""
+        self.vehicle = vehicle
+        self.rig = rig_of(vehicle, self._outside_aero)
+        self._rows = zeroed(Row, 3 * (len(vehicle.wheels) + MOST_CONTACTS))
+
+    def place(self, position: Vec3, rotation: Quat) -> None:
+        """Starts afresh with the body's origin at rest in this pose. Only the clocks run on."""
+        time, distance = self.state.time, self.state.distance
+        self.states = zeroed(State, 1)
+        self.state.time, self.state.distance = time, distance
+        put(self.state.body.position, position)
+        put_quat(self.state.body.rotation, rotation)
+
+    def settle(self, spot: Vec3 = ZERO, heading: float = 0.0) -> None:
+        """Stands the car at rest at ride height on the ground beneath `spot`."""
+        clocks = self.state.time, self.state.distance
+        pose = self._resting_pose(spot, heading)
+        self.place(*pose)
+        try:
+            self.run(ceil(SETTLING_SECONDS / self.timestep), controls_of(brake=1.0))
+            body = self.state.body
+            rotation, moved = quat(body.rotation), length(along(vec(body.position), pose[0], -1.0))
+            # A car that cannot stand still is left to show that from its nominal pose.
+            if length(vec(body.velocity)) < 0.5 and moved < 1.0 and axes_of(rotation).up.y > 0.7:
+                drift = heading - heading_of(axes_of(rotation))
+                position = Vec3(pose[0].x, body.position.y, pose[0].z)
+                pose = position, compose(about(UP, drift), rotation)
+        except DivergedError:
+            pass
+        self.place(*pose)
+        self.state.time, self.state.distance = clocks
+
+    def _resting_pose(self, spot: Vec3, heading: float) -> tuple[Vec3, Quat]:
+        """Tilts the body until its resting tyres lie on the ground's plane, as near as they can."""
+        wheels = self.vehicle.wheels
+        feet = np.array([along(w.mount, UP, -w.bump_travel - w.radius) for w in wheels])
+        centred = feet - feet.mean(axis=0)
+        across, lengthwise = np.linalg.lstsq(centred[:, ::2], centred[:, 1], rcond=1e-3)[0]
+        tilt = from_euler(Vec3(degrees(atan(lengthwise)), 0.0, -degrees(atan(across))))
+
+        above = along(spot, UP, 1000.0)
+        hit = cast_ray(self.terrain.ground.shapes, above, scale(UP, -1.0), 2000.0)
+        normal = Vec3(*map(float, hit.normal))
+        slope = Quat(normal.z, 0.0, -normal.x, 1.0 + normal.y)  # The shortest turn from up.
+        slope = Quat(*(np.array(slope) / np.linalg.norm(slope)).tolist())
+        rotation = compose(slope, compose(about(UP, heading), tilt))
+        lift = -np.mean([dot(normal, rotate(rotation, Vec3(*foot))) for foot in feet.tolist()])
+        base = along(above, UP, -float(hit.distance))
+        return add(base, scale(normal, float(lift))), rotation
+
+    def set_speed(self, speed: float) -> None:
+        """Rolls the car along the ground in the direction of its nose."""
+        body = self.state.body
+        nose = axes_of(quat(body.rotation)).forward
+        normal = self.terrain.shapes[0].axes.up
+        level = along(nose, normal, -dot(nose, normal))
+        put(body.velocity, scale(level, speed / length(level)))
+        for wheel, state in zip(self.vehicle.wheels, self.state.wheels, strict=False):
+            state.spin = speed / wheel.radius
+
+    def run(self, steps: int, controls: Records, commands: Records = _NO_COMMANDS) -> Samples:
+        """Commands, by step and wheel, bypass the controller."""
+        from physics.stepper import Inputs, Log, advance  # Imports numba, which takes a while.
+
+        count = len(self.vehicle.wheels)
+        if not len(controls) or (len(commands) and commands.shape[1] != count):
+            raise ValueError("give at least one set of controls, and a command for every wheel")
+        body = np.empty(steps, layout(BodySample))
+        wheels = np.empty((steps, count), layout(WheelSample))
+        with np.errstate(all="ignore"):
+            done = cast(Any, advance)(
+                self.rig,
+                self.terrain.ground,
+                self.states,
+                Inputs(cast(Any, controls), cast(Any, commands)),
+                self._rows,
+                Log(cast(Any, body), cast(Any, wheels)),
+            )
+        if done < steps:
+            message = f"the simulation diverged at {self.state.time:.2f} s: {self._likely_cause()}"
+            raise DivergedError(message, Samples(body[:done], wheels[:done]))
+        return Samples(body, wheels)
+
+    def _likely_cause(self) -> str:
+        h = self.timestep / self.vehicle.simulation.steps_above_threshold
+        corner = self.vehicle.rigidbody.mass / len(self.vehicle.wheels)
+        springs = [wheel.suspension_spring for wheel in self.vehicle.wheels]
+        # Semi-implicit Euler is stable while k·h²/m + 2·c·h/m stays under 4.
+        if any((s.spring * h + 2 * s.damper) * h / corner >= 4 for s in springs):
+            return "the springs or dampers are too stiff for this mass and timestep"
+        return "a torque, a force or the grip is too large for this mass and timestep"
+
+
+def is_compiled() -> bool:
+    """Whether the first step will come without a long wait."""
+    from physics.stepper import advance
+
+    return compiling.is_ready(advance)
+
+
+def warm_up() -> None:
+    """Loads the stepper's machine code, compiling it first if need be."""
+    from physics.stepper import advance
+
+    Engine(Vehicle()).run(1, controls_of())
+    compiling.forget_old_versions(advance)

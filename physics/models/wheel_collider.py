@@ -1,0 +1,260 @@
+"""Unity's WheelCollider: the update of PhysX 4.1's vehicle library, faults included.
+
+The wheels run in substeps against a scratch copy of the body, without gravity. Only the scratch
+velocities are kept: the real body then moves once, from where it stood.
+"""
+
+from collections.abc import Sequence
+from math import atan, cos, inf, radians, sin
+from typing import NamedTuple
+
+import numpy as np
+
+from physics.body import Frame, velocity_at
+from physics.compiling import kernel
+from physics.ground import Ground, cast_ray
+from physics.rig import Setup
+from physics.solver import Motion
+from physics.tyres.law import Grip, Slip, tyre_forces
+from physics.vectors import (
+    ZERO,
+    Quat,
+    Vec3,
+    add,
+    along,
+    axes_of,
+    compose,
+    cross,
+    dot,
+    normalised,
+    put,
+    scale,
+    sign,
+    sub,
+    times,
+    to_local,
+    to_world,
+    unit,
+    vec,
+)
+from physics.wheel import Hold, WheelSetup, WheelState
+
+STICKY_SPEED = 0.2  # Below this a tyre starts to stick, m/s.
+STICKY_SECONDS = 1.0
+STICKY_FORWARD_KEEP = 0.01  # The share of its speed that a stuck tyre keeps in a step.
+STICKY_SIDEWAYS_KEEP = 0.1
+LEAST_SLIP_DIVISOR = 4.0  # For a wheel with no torque on it, m/s.
+BLEND_SPEED = 5.0  # Below this the reported spin is blended with that of pure rolling, m/s.
+
+
+class Substep(NamedTuple):
+    seconds: float
+    is_first: bool
+    driving: bool  # Some wheel has motor torque, and none at all has brake torque.
+
+
+@kernel
+def update_wheels(
+    setup: Setup, wheels: Sequence[WheelSetup], states: Sequence[WheelState], frame: Frame
+) -> Motion:
+    """The body's velocities after one step's worth of suspension and tyre forces."""
+    motor = brake = False
+    for i in range(len(wheels)):
+        motor |= states[i].sample.motor_torque != 0.0
+        brake |= states[i].sample.brake_torque != 0.0
+    settings = setup.simulation
+    slow = abs(dot(frame.velocity, frame.axes.forward)) < settings.speed_threshold
+    substeps = settings.steps_below_threshold if slow else settings.steps_above_threshold
+    h = settings.fixed_timestep / substeps
+
+    for n in range(substeps):
+        substep = Substep(h, n == 0, motor and not brake)
+        force = torque = ZERO
+        for i in range(len(wheels)):
+            push = _push_of_wheel(setup, wheels[i], states[i], frame, substep)
+            force = add(force, push)
+            torque = add(torque, cross(to_world(frame.axes, vec(wheels[i].force_point)), push))
+            _spin(wheels[i], states[i], h)
+        frame = _moved_scratch(setup, frame, force, torque, h)
+    for i in range(len(wheels)):
+        _report_spin(wheels[i], states[i], settings.fixed_timestep)
+    return Motion(frame.velocity, frame.angular_velocity)
+
+
+@kernel
+def _ray_start(wheel: WheelSetup, frame: Frame) -> Vec3:
+    """The top of the tyre at full compression, from the centre of mass."""
+    rest = to_world(frame.axes, vec(wheel.rest_centre))
+    return along(rest, frame.axes.up, wheel.declared.radius + wheel.bump_travel)
+
+
+@kernel
+def find_ground(wheel: WheelSetup, state: WheelState, ground: Ground, frame: Frame) -> None:
+    """One ray a step. Every substep then takes the hit for an endless plane."""
+    start, down = add(frame.centre, _ray_start(wheel, frame)), scale(frame.axes.up, -1.0)
+    reach = 3.0 * wheel.declared.radius + wheel.bump_travel + wheel.droop_travel
+    hit = cast_ray(ground.shapes, start, down, reach)
+    state.ray_hit = hit.distance < inf
+    if state.ray_hit:
+        put(state.ground_normal, hit.normal)
+        put(state.ground_point, along(start, down, hit.distance))
+        state.surface = hit.surface
+        state.grip = ground.surfaces[hit.surface].tyre_grip
+    steer = radians(state.sample.steer_deg)
+    state.steer_cos, state.steer_sin = (cos(steer), sin(steer)) if steer != 0.0 else (1.0, 0.0)
+    state.overtravel = state.forward_hold.force_limit = state.sideways_hold.force_limit = 0.0
+
+
+@kernel
+def _lose_grip(state: WheelState) -> None:
+    sample = state.sample
+    state.forward_timer = state.sideways_timer = 0.0
+    sample.long_slip = sample.lat_slip = sample.long_force = sample.lat_force = 0.0
+    sample.long_slip_speed = sample.lat_slip_speed = 0.0
+
+
+@kernel
+def _leave_ground(state: WheelState) -> None:
+    _lose_grip(state)
+    state.sample.load = state.sample.grounded = state.rolling_speed = 0.0
+
+
+@kernel
+def _push_of_wheel(
+    setup: Setup, wheel: WheelSetup, state: WheelState, frame: Frame, substep: Substep
+) -> Vec3:
+    """The force of one wheel's suspension and tyre on the body."""
+    p, sample, h = wheel.declared, state.sample, substep.seconds
+    up, normal, start = frame.axes.up, vec(state.ground_normal), _ray_start(wheel, frame)
+    upright = dot(normal, up)
+    height = dot(normal, sub(add(frame.centre, start), vec(state.ground_point)))
+    distance = height / upright if state.ray_hit and upright > 0.0 and height >= 0.0 else inf
+    raw_jounce = 2.0 * p.radius + wheel.bump_travel - distance
+    touching = raw_jounce > -wheel.droop_travel
+
+    jounce = min(raw_jounce, wheel.bump_travel) if touching else -wheel.droop_travel
+    before = state.last_jounce if state.has_jounce else jounce
+    state.last_jounce = sample.jounce = jounce
+    state.has_jounce = True
+    if not touching:
+        _leave_ground(state)
+        return ZERO
+    if substep.is_first and raw_jounce > wheel.bump_travel:
+        state.overtravel = upright * (raw_jounce - wheel.bump_travel)
+
+    rate = (jounce - before) / h
+    spring, gravity = p.suspension_spring, vec(setup.simulation.gravity)
+    gravity_down = -dot(gravity, up)
+    if setup.simulation.suspension_expansion_limited and rate < 0.0 and jounce <= 0.0:
+        fastest = h * (spring.spring * (before + wheel.droop_travel) / p.mass + gravity_down)
+        if rate < -fastest:
+            _leave_ground(state)
+            return ZERO
+
+    # The preload carries the weight. Only the spring is clamped: the damper may pull.
+    strut = max(wheel.sprung_mass * max(gravity_down, 0.0) + spring.spring * jounce, 0.0)
+    load = (strut + spring.damper * rate) * upright
+    if gravity_down > 0.0:
+        load -= wheel.sprung_mass * dot(normal, along(gravity, up, gravity_down))
+    sample.load, sample.grounded = load, 1.0
+
+    straight = unit(cross(frame.axes.right, normal))
+    square = cross(normal, straight)
+    forward = along(scale(straight, state.steer_cos), square, state.steer_sin)
+    right = along(scale(square, state.steer_cos), straight, -state.steer_sin)
+    velocity = velocity_at(frame, along(start, up, -distance))
+    _grip(wheel, state, forward, right, velocity, substep)
+    return along(along(scale(normal, load), forward, sample.long_force), right, sample.lat_force)
+
+
+@kernel
+def _grip(
+    wheel: WheelSetup,
+    state: WheelState,
+    forward: Vec3,
+    right: Vec3,
+    velocity: Vec3,
+    substep: Substep,
+) -> None:
+    """Leaves the slips and the tyre's forces in the wheel's sample."""
+    sample = state.sample
+    ahead, across = dot(velocity, forward), dot(velocity, right)
+    state.rolling_speed = ahead
+    if state.grip * wheel.rest_load <= 0.0:
+        _lose_grip(state)
+        return
+    rim = state.spin * wheel.declared.radius
+    creeping = abs(ahead) < STICKY_SPEED and not substep.driving
+    still = creeping and abs(rim) < STICKY_SPEED
+    still_across = abs(across) < STICKY_SPEED and not substep.driving
+    state.forward_timer = _ticked(state.forward_timer, substep.seconds) if still else 0.0
+    state.sideways_timer = _ticked(state.sideways_timer, substep.seconds) if still_across else 0.0
+    stuck = (creeping and state.spin == 0.0) or state.forward_timer > STICKY_SECONDS
+    stuck_across = state.forward_timer > 0.0 and state.sideways_timer > STICKY_SECONDS
+
+    fastest = max(abs(ahead), abs(rim))
+    worked = sample.brake_torque != 0.0 or (substep.driving and sample.motor_torque != 0.0)
+    divisor = fastest + 0.1 if worked else max(fastest, LEAST_SLIP_DIVISOR)
+    sample.long_slip = 0.0 if stuck else (rim - ahead) / divisor
+    sample.lat_slip = 0.0 if stuck_across else atan(across / (abs(ahead) + 1.0))
+    sample.long_slip_speed, sample.lat_slip_speed = rim - ahead, across
+
+    lengthwise, sideways = tyre_forces(
+        wheel,
+        Slip(sample.long_slip, rim - ahead, stuck),
+        Slip(-sample.lat_slip, -across, stuck_across),
+        sample.load,
+        state.grip,
+    )
+    sample.long_force, sample.lat_force = lengthwise.force, sideways.force
+    if substep.is_first:
+        _ask_to_hold(state.forward_hold, lengthwise, forward, STICKY_FORWARD_KEEP * ahead)
+        _ask_to_hold(state.sideways_hold, sideways, right, STICKY_SIDEWAYS_KEEP * across)
+
+
+@kernel
+def _ticked(timer: float, seconds: float) -> float:
+    """In single precision: rounding decides on which substep PhysX's timers pass one second."""
+    return float(np.float32(timer) + np.float32(seconds))
+
+
+@kernel
+def _ask_to_hold(hold: Hold, grip: Grip, direction: Vec3, target_speed: float) -> None:
+    if grip.hold > 0.0:
+        hold.force_limit, hold.target_speed = grip.hold, target_speed
+        put(hold.direction, direction)
+
+
+@kernel
+def _spin(wheel: WheelSetup, state: WheelState, h: float) -> None:
+    """The tyre's torque is explicit, which is what makes a light wheel chatter."""
+    sample, inertia = state.sample, wheel.spin_inertia
+    torque = sample.motor_torque - wheel.declared.radius * sample.long_force
+    torque -= sign(state.spin) * sample.brake_torque
+    spin = (inertia * state.spin + h * torque) / (inertia + h * wheel.declared.wheel_damping_rate)
+    # So any brake torque at all holds a stopped wheel against any motor torque.
+    state.spin = 0.0 if sample.brake_torque != 0.0 and spin * state.spin <= 0.0 else spin
+
+
+@kernel
+def _moved_scratch(setup: Setup, frame: Frame, force: Vec3, torque: Vec3, h: float) -> Frame:
+    """PhysX ignores the inertia tensor's rotation here."""
+    body = setup.body
+    velocity = along(frame.velocity, times(vec(body.free_axes), force), h / body.mass)
+    turning = times(vec(body.inverse_inertia), to_local(frame.axes, torque))
+    spin = along(frame.angular_velocity, to_world(frame.axes, turning), h)
+    half = scale(spin, 0.5 * h)
+    rotation = normalised(compose(Quat(half.x, half.y, half.z, 1.0), frame.rotation))
+    return Frame(along(frame.centre, velocity, h), rotation, axes_of(rotation), velocity, spin)
+
+
+@kernel
+def _report_spin(wheel: WheelSetup, state: WheelState, dt: float) -> None:
+    """A free wheel at low speed reports a blend that hides its chatter."""
+    sample, spin = state.sample, state.spin
+    free = sample.motor_torque == 0.0 and sample.brake_torque == 0.0
+    if free and sample.jounce > -wheel.droop_travel and abs(state.rolling_speed) < BLEND_SPEED:
+        share = abs(state.rolling_speed) / BLEND_SPEED
+        spin = (1.0 - share) * state.rolling_speed / wheel.declared.radius + share * spin
+    sample.omega = spin
+    sample.angle += spin * dt

@@ -1,0 +1,39 @@
+"""The recent past of a live drive, in memory that stays flat."""
+
+from bisect import bisect_left
+
+from physics.channels import BodySample, WheelSample
+from physics.engine import Samples
+from physics.records import zeroed
+
+KEPT_STEPS = 90_000  # Half an hour at Unity's timestep.
+
+
+class History:
+    def __init__(self, wheel_count: int, kept: int = KEPT_STEPS) -> None:
+        self._kept, self._count = kept, 0
+        room = kept + kept // 4 + 1  # The slack makes moving the rows down a rare event.
+        self._all = Samples(zeroed(BodySample, room), zeroed(WheelSample, (room, wheel_count)))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def append(self, samples: Samples) -> None:
+        new = min(len(samples.body), self._kept)
+        if self._count + new > len(self._all.body):
+            old = self._kept - new
+            for rows in self._all:
+                rows[:old] = rows[self._count - old : self._count]
+            self._count = old
+        for rows, added in zip(self._all, samples, strict=True):
+            rows[self._count : self._count + new] = added[len(added) - new :]
+        self._count += new
+
+    def last(self, steps: int | None = None) -> Samples:
+        """A view of the newest steps, good until the next append."""
+        start = 0 if steps is None else max(self._count - steps, 0)
+        return Samples(*(rows[start : self._count] for rows in self._all))
+
+    def since(self, time: float) -> Samples:
+        times = self._all.body["t"][: self._count]
+        return self.last(self._count - bisect_left(times, time))
