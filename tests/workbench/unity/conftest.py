@@ -1,0 +1,167 @@
+"""Builds small Unity files, so that each test shows the one thing that is odd about its car."""
+
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from workbench.unity import read_cars
+
+KART = Path(__file__).parents[2] / "data" / "unity" / "Kart.prefab"
+CORNERS = {"FL": (-0.8, 0.4, 1.2), "FR": (0.8, 0.4, 1.2), "RL": (-0.8, 0.4, -1.3)}
+CORNERS["RR"] = (0.8, 0.4, -1.3)
+CURVE = {
+    "m_ExtremumSlip": 0.3,
+    "m_ExtremumValue": 1.1,
+    "m_AsymptoteSlip": 0.7,
+    "m_AsymptoteValue": 0.6,
+    "m_Stiffness": 1,
+}
+COMPONENTS = {
+    "Rigidbody": (
+        54,
+        {
+            "m_Mass": 900,
+            "m_Drag": 0.02,
+            "m_AngularDrag": 0.1,
+            "m_UseGravity": 1,
+            "m_Constraints": 0,
+        },
+    ),
+    "WheelCollider": (
+        146,
+        {
+            "m_Center": (0, 0, 0),
+            "m_Radius": 0.3,
+            "m_SuspensionSpring": {"spring": 30000, "damper": 3000, "targetPosition": 0.4},
+            "m_SuspensionDistance": 0.2,
+            "m_ForceAppPointDistance": 0.1,
+            "m_Mass": 15,
+            "m_WheelDampingRate": 0.5,
+            "m_ForwardFriction": CURVE,
+            "m_SidewaysFriction": CURVE,
+            "m_Enabled": 1,
+        },
+    ),
+    "BoxCollider": (65, {"m_Size": (1.6, 0.8, 3.6), "m_Center": (0, 0.7, 0)}),
+    "SphereCollider": (135, {"m_Radius": 0.5, "m_Center": (0, 0, 0)}),
+    "CapsuleCollider": (136, {"m_Radius": 0.5, "m_Height": 3, "m_Center": (0, 0, 0)}),
+    "MeshCollider": (64, {}),
+    "HingeJoint": (59, {}),
+    "MonoBehaviour": (114, {}),
+}
+CONTROLLER = {
+    "m_CarDriveType": 1,
+    "m_CentreOfMassOffset": (0, 0.25, -0.1),
+    "m_MaximumSteerAngle": 28,
+    "m_SteerHelper": 0.2,
+    "m_TractionControl": 0.5,
+    "m_FullTorqueOverAllWheels": 1200,
+    "m_ReverseTorque": 180,
+    "m_MaxHandbrakeTorque": 5000,
+    "m_Downforce": 40,
+    "m_SpeedType": 1,
+    "m_Topspeed": 90,
+    "m_SlipLimit": 0.35,
+    "m_BrakeTorque": 800,
+}
+
+
+def _lines(fields, indent="  "):
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            yield f"{indent}{key}:"
+            yield from _lines(value, indent + "  ")
+        elif isinstance(value, list):
+            yield f"{indent}{key}:"
+            yield from (f"{indent}- {item}" for item in value)
+        elif isinstance(value, tuple):
+            members = ", ".join(f"{axis}: {n}" for axis, n in zip("xyzw", value, strict=False))
+            yield f"{indent}{key}: {{{members}}}"
+        elif value is not None:
+            yield f"{indent}{key}: {value}"
+
+
+class Prefab:
+    """An object is known by its transform's id. A field set to None is left out."""
+
+    def __init__(self, path):
+        self.path = path
+        self.lines = ["%YAML 1.1", "%TAG !u! tag:unity3d.com,2011:"]
+        self.ids = count(2**62 + 1, 2)  # Too large for a float to tell apart.
+
+    def document(self, class_id, kind, fields, file_id=None, stripped=False):
+        file_id = file_id or next(self.ids)
+        header = f"--- !u!{class_id} &{file_id}{' stripped' * stripped}"
+        self.lines += [header, f"{kind}:", *_lines(fields)]
+        return file_id
+
+    def object(self, name, parent=0, at=(0, 0, 0), turn=(0, 0, 0, 1), scale=(1, 1, 1), active=1):
+        transform = next(self.ids)
+        self.document(1, "GameObject", {"m_Name": name, "m_IsActive": active}, -transform)
+        fields = {
+            "m_GameObject": f"{{fileID: {-transform}}}",
+            "m_LocalRotation": turn,
+            "m_LocalPosition": at,
+            "m_LocalScale": scale,
+            "m_Father": f"{{fileID: {parent}}}",
+        }
+        return self.document(4, "Transform", fields, transform)
+
+    def add(self, kind, on, **fields):
+        class_id, defaults = COMPONENTS[kind]
+        owner = {"m_GameObject": f"{{fileID: {-on}}}"}
+        return self.document(class_id, kind, {**owner, **defaults, **fields})
+
+    def controller(self, on, **fields):
+        return self.add("MonoBehaviour", on, **{**CONTROLLER, **fields})
+
+    def body(self, name="Car", rigidbody=None, **placement):
+        body = self.object(name, **placement)
+        self.add("Rigidbody", body, **(rigidbody or {}))
+        return body
+
+    def wheel(self, name, parent, at, collider=None, **placement):
+        wheel = self.object(name, parent, at, **placement)
+        return self.add("WheelCollider", wheel, **(collider or {}))
+
+    def wheels(self, parent, collider=None, **placement):
+        return [self.wheel(name, parent, at, collider, **placement) for name, at in CORNERS.items()]
+
+    def car(self, name="Car", rigidbody=None, collider=None, **placement):
+        body = self.body(name, rigidbody, **placement)
+        self.wheels(body, collider)
+        return body
+
+    def instance(self, parent=0):
+        """An instance of another file's prefab. Gives the stub of its root, like `object`."""
+        fields = {
+            "m_Modification": {"m_TransformParent": f"{{fileID: {parent}}}"},
+            "m_SourcePrefab": f"{{fileID: 100100000, guid: {'0' * 31}7, type: 3}}",
+        }
+        stub = {"m_PrefabInstance": f"{{fileID: {self.document(1001, 'PrefabInstance', fields)}}}"}
+        transform = self.document(4, "Transform", stub, stripped=True)
+        self.document(1, "GameObject", stub, -transform, stripped=True)
+        return transform
+
+    def save(self):
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.write_bytes("\n".join([*self.lines, ""]).encode())
+        return self.path
+
+    def read(self):
+        (car,) = read_cars(self.save())
+        return car
+
+
+@pytest.fixture
+def prefab(tmp_path):
+    return Prefab(tmp_path / "Assets" / "Car.prefab")
+
+
+@pytest.fixture
+def kart(tmp_path):
+    """A copy of a complete prefab in Unity 6's layout, with scaled and turned wheels."""
+    path = tmp_path / KART.name
+    path.write_bytes(KART.read_bytes())
+    return path

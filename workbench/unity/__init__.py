@@ -1,0 +1,6 @@
+"""Cars in Unity's prefabs and scenes: reading them, and writing changed values back."""
+
+from workbench.unity.reader import read_cars
+from workbench.unity.writer import Patch, patch_for
+
+__all__ = ["Patch", "patch_for", "read_cars"]

@@ -1,0 +1,67 @@
+"""WheelColliders, and where they sit on the body."""
+
+from collections.abc import Sequence
+from math import isclose
+from typing import NamedTuple
+
+from physics.axles import corners
+from physics.paths import edited
+from physics.vehicle import Vehicle
+from physics.wheel import Wheel
+from workbench.unity.bindings import Part
+from workbench.unity.document import ClassId, UnityObject
+from workbench.unity.hierarchy import COLLIDERS, Attached, Body
+from workbench.unity.poses import euler_angles
+
+
+class ImportedWheel(NamedTuple):
+    wheel: Wheel
+    part: Part
+    file_id: int  # Of the WheelCollider.
+
+
+def is_from_unity_4(wheel: UnityObject) -> bool:
+    old_curve = wheel.find("m_ForwardFriction.stiffnessFactor")
+    return bool(old_curve) and not wheel.find("m_WheelDampingRate")
+
+
+def read_wheels(body: Body, colliders: Sequence[Attached]) -> list[ImportedWheel]:
+    """From front to rear, and from left to right along each axle."""
+    parts = [_read_wheel(body, collider) for collider in colliders]
+    wheels = edited(Vehicle(), {"wheels": [part.values for part in parts]}).wheels
+    axles = [corner.axle for corner in corners(wheels)]
+    order = sorted(range(len(wheels)), key=lambda i: (axles[i], wheels[i].mount.x))
+    return [ImportedWheel(wheels[i], parts[i], colliders[i].component.file_id) for i in order]
+
+
+def _read_wheel(body: Body, collider: Attached) -> Part:
+    node, pose = collider.node, body.pose_of(collider.node)
+    part = Part(Wheel, {"name": node.name, "transform.rotation": euler_angles(pose.rotation)})
+    collider.component.require("m_Radius")  # No default can stand in for the wheel's size.
+    part.read_declared(collider.component, pose.scale)
+    part.unwritable["name"] = "rename the wheel's object in Unity"
+    part.unwritable["transform.rotation"] = "turn the wheel's object in Unity"
+    if node is body.node:
+        part.unwritable["transform"] = "the wheel is on the body's own object; change its Center"
+    else:
+        assert node.transform and node.parent
+        shared = "other colliders would move with the wheel's object; change its Center"
+        part.read_point(
+            "transform.position",
+            node.transform.vector("m_LocalPosition"),
+            body.pose_of(node.parent),
+            locked=shared if _carries_others(body, collider) else "",
+        )
+    if not all(isclose(abs(factor), abs(pose.scale.y), rel_tol=1e-3) for factor in pose.scale):
+        part.notes.append(
+            f"Wheel {node.name!r} is scaled unevenly. Its radius and suspension distance are "
+            f"assumed to follow its Y scale, {abs(pose.scale.y):g}."
+        )
+    return part
+
+
+def _carries_others(body: Body, wheel: Attached) -> bool:
+    return any(
+        other is not wheel and body.is_on(other) and wheel.node in other.node.lineage()
+        for other in body.of_class(ClassId.WHEEL_COLLIDER, *COLLIDERS)
+    )
