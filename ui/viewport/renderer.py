@@ -1,0 +1,30 @@
+"""Draws a scene into part of the current framebuffer."""
+
+from ui.viewport.camera import View
+from ui.viewport.gpu import GL
+from ui.viewport.layers import CarLayer, Frame, GroundLayer, Layer, ShadowLayer, SkyLayer
+from ui.viewport.scene import Scene
+
+
+class Renderer:
+    """Holds nothing but OpenGL objects, so a new context just needs a new renderer."""
+
+    def __init__(self) -> None:
+        self._layers: list[Layer] = [GroundLayer(), CarLayer(), SkyLayer(), ShadowLayer()]
+
+    def draw(self, scene: Scene, view: View, area: tuple[int, int, int, int]) -> None:
+        """`area` is left, bottom, width and height, in device pixels."""
+        GL.glViewport(*area)
+        GL.glScissor(*area)
+        for feature in (GL.GL_SCISSOR_TEST, GL.GL_DEPTH_TEST, GL.GL_CULL_FACE):
+            GL.glEnable(feature)
+        GL.glDisable(GL.GL_BLEND)
+        GL.glFrontFace(GL.GL_CW)
+        GL.glDepthFunc(GL.GL_LEQUAL)
+        # The picture's own alpha stays 1, or the window would show through it.
+        GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
+        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+        frame = Frame(scene, view, view.to_screen(area[2] / area[3]))
+        for layer in self._layers:
+            layer.draw(frame)
+        GL.glDisable(GL.GL_SCISSOR_TEST)

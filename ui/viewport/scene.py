@@ -1,0 +1,82 @@
+"""What there is to draw, with no OpenGL in it, so that it outlives any one context."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import radians, tau
+from typing import NamedTuple
+
+import numpy as np
+
+from physics.ground import FLAT
+from physics.vectors import IDENTITY, UP, Vec3, about, axes_of, compose
+from physics.vehicle import Vehicle
+from ui.viewport.body_mesh import body_mesh
+from ui.viewport.mesh import Mesh
+from ui.viewport.proportions import Proportions, hub_of, proportions_of
+from ui.viewport.terrain_mesh import Colour, TerrainModel, terrain_model
+from ui.viewport.transforms import Array, placement
+from workbench.drive import Moment
+
+PAINT = (0.05, 0.42, 0.86)
+AXLE = Vec3(1.0, 0.0, 0.0)
+
+# Most edits leave the proportions alone, and so get the very same mesh back.
+_cached_body_mesh = lru_cache(maxsize=8)(body_mesh)
+
+
+class WheelPose(NamedTuple):
+    in_body: Array
+    spin_rate: float  # rad/s
+
+
+@dataclass
+class SceneCar:
+    vehicle: Vehicle
+    moment: Moment | None = None
+    paint: Colour = PAINT
+    proportions: Proportions = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.proportions = proportions_of(self.vehicle)
+
+    @property
+    def body(self) -> Mesh:
+        return _cached_body_mesh(self.proportions)
+
+    @property
+    def in_world(self) -> Array:
+        if self.moment is None:
+            return placement((0.0, -self.proportions.ground, 0.0), axes_of(IDENTITY))
+        return placement(self.moment.position, axes_of(self.moment.rotation))
+
+    @property
+    def centre(self) -> Array:
+        """The middle of the body, in the world."""
+        return (self.in_world @ np.array([*self.proportions.centre, 1.0]))[:3]
+
+    @property
+    def is_braking(self) -> bool:
+        return self.moment is not None and bool(self.moment.body.controls.brake > 0.02)
+
+    @property
+    def is_in_reverse(self) -> bool:
+        return self.moment is not None and bool(self.moment.body.controls.reverse > 0.5)
+
+    def wheel_poses(self) -> list[WheelPose]:
+        wheels = self.vehicle.wheels
+        # After an edit that adds or removes a wheel, the moment is briefly the old car's.
+        if self.moment is None or len(self.moment.wheels) != len(wheels):
+            straight = axes_of(IDENTITY)
+            return [WheelPose(placement(hub_of(w), straight, w.radius), 0.0) for w in wheels]
+        poses = []
+        for wheel, sample in zip(wheels, self.moment.wheels, strict=True):
+            turn = compose(about(UP, radians(sample.steer_deg)), about(AXLE, sample.angle % tau))
+            in_body = placement(hub_of(wheel, sample.jounce), axes_of(turn), wheel.radius)
+            poses.append(WheelPose(in_body, sample.omega))
+        return poses
+
+
+@dataclass
+class Scene:
+    cars: list[SceneCar]  # The camera follows the first.
+    ground: TerrainModel = field(default_factory=lambda: terrain_model(FLAT))

@@ -1,0 +1,32 @@
+#version 330 core
+#include "daylight.glsl"
+
+in vec2 cell;
+in vec3 in_haze;
+flat in vec3 colour;
+flat in float markings;
+out vec4 pixel;
+
+// How much of a pixel is covered by stripes centred on the multiples of a period, for x and z.
+// Where they are finer than a pixel it gives their average, so that nothing shimmers.
+vec2 stripes(vec2 point, vec2 footprint, vec2 period, vec2 width) {
+    vec2 from_middle = abs(fract(point / period + 0.5) - 0.5) * period;
+    vec2 covered = clamp((0.5 * width - from_middle) / footprint + 0.5, vec2(0.0),
+                         min(width / footprint, 1.0));
+    return mix(covered, width / period, clamp(2.0 * footprint / period - 0.4, 0.0, 1.0));
+}
+
+void main() {
+    vec2 footprint = fwidth(cell) + 1e-5;
+    vec2 grid = stripes(cell - 1.0, footprint, vec2(2.0), vec2(0.035));
+    vec2 slabs = stripes(cell, footprint, vec2(20.0), vec2(10.0)) - 0.5;
+    vec2 dashes = stripes(cell - vec2(2.5, 0.0), footprint, vec2(5.0, 8.0), vec2(0.13, 3.0));
+    float lane = step(abs(fract(cell.x / 20.0 + 0.5) - 0.5), 0.25);
+
+    float tone = 0.22 * slabs.x * slabs.y + 0.2 * max(grid.x, grid.y);
+    vec3 ground = colour * (1.0 + markings * tone);
+    ground = mix(ground, vec3(0.9, 0.9, 0.86), 0.8 * markings * lane * dashes.x * dashes.y);
+
+    float clearness = 1.0 / (1.0 + 0.5 * length(in_haze));
+    pixel = vec4(mix(HORIZON, ground, clearness * clearness), 1.0);
+}
