@@ -11,12 +11,12 @@ from ui.viewport.scene import AXLE, SceneCar
 from ui.viewport.transforms import Array, ease, perspective, placement
 
 FIELD_OF_VIEW = radians(42.0)  # Across the narrower way of the picture.
-RESTING_PITCH = radians(14.0)
+RESTING_PITCH = radians(10.5)
 PITCH_LIMITS = (radians(1.0), radians(85.0))
 ZOOM_LIMITS = (0.6, 12.0)
 ROAD_CAR_SPAN = 5.0  # The size of car for which the rates below are given, m.
-TURN_LAG = 0.55  # Trailing the car's heading shows its side in a bend, s.
-FASTEST_TURN = 1.5  # rad/s
+TURN_LAG = 0.7  # Trailing the car's heading shows its side in a bend, s.
+FASTEST_TURN = 2.0  # rad/s
 HEIGHT_LAG = 0.25  # Lets the body be seen to bounce, s.
 
 
@@ -66,14 +66,15 @@ class ChaseCamera:
         seconds *= pace
         x, z = _way_to_face(car, brisk_speed=5.0 / pace)
         error = remainder(atan2(x, z) - self._heading, tau) * min(hypot(x, z), 1.0)
+        lag = TURN_LAG / (1.0 + 3.0 * error**2)  # A hairpin must not leave the view side on.
         most = FASTEST_TURN * seconds
-        self._heading += clamp(error * (1.0 - exp(-seconds / TURN_LAG)), -most, most)
+        self._heading += clamp(error * (1.0 - exp(-seconds / lag)), -most, most)
         behind = (self._height - height) * exp(-seconds / HEIGHT_LAG)
         self._height = height + clamp(behind, -0.15 * span, 0.15 * span)
 
     def view(self, car: SceneCar, plane: GroundShape) -> View:
         size = car.proportions.size
-        distance = self._zoom * (1.25 * hypot(*size) + 1.2 * size.y)
+        distance = self._zoom * (1.15 * hypot(*size) + 1.5 * size.y)
         focus = car.centre
         if self._is_placed:
             focus[1] = self._height
@@ -81,9 +82,9 @@ class ChaseCamera:
         yaw = about(UP, self._heading + self._look_yaw)
         eye = focus - distance * np.array(axes_of(compose(yaw, about(AXLE, self._pitch))).forward)
         # A slope behind the car would otherwise swallow the camera.
-        eye[1] += max(0.3 * size.y - height_above(plane, Vec3(*eye)), 0.0)
+        eye += np.array(plane.axes.up) * max(0.3 * size.y - height_above(plane, Vec3(*eye)), 0.0)
         x, y, z = focus - eye
-        axes = axes_of(compose(yaw, about(AXLE, atan2(-y, hypot(x, z)))))
+        axes = axes_of(compose(about(UP, atan2(x, z)), about(AXLE, atan2(-y, hypot(x, z)))))
         return View(eye, axes, near=0.05 * distance, far=400.0 * distance)
 
 

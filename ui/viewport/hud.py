@@ -33,7 +33,7 @@ class Hud(QWidget):
 
         self._readout = QWidget(self)
         self._readout.setObjectName("readout")
-        self._readout.setFixedSize(148, 48)  # Fixed, so that it does not twitch with the digits.
+        self._readout.setFixedSize(156, 48)  # Fixed, so that it does not twitch with the digits.
         row = QHBoxLayout(self._readout)
         row.setContentsMargins(12, 0, 12, 0)
         row.addWidget(self._gear)

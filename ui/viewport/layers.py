@@ -60,6 +60,7 @@ class CarLayer:
                 reversing=car.is_in_reverse,
                 side_glass_from=style.side_glass_from,
                 door_pillar=style.door_pillar,
+                door=style.door,
             )
             self._bodies[index].draw(car.body)
             frame.use(self._wheel_program, in_world)
@@ -139,7 +140,7 @@ class ShadowLayer:
         axes = np.array([right, up, np.cross(right, up)])
         half = np.linalg.norm(axes @ body_axes * np.array(size) / 2, axis=1)
         gap = clamp((hit.distance - half[1]) / span, 0.0, 4.0)
-        softness = size.x * (0.16 + 0.5 * gap)
+        softness = size.x * (0.13 + 0.5 * gap)
         # The lift grows with distance to stay clear of the depth buffer's grain.
         spot = centre + hit.distance * np.array(DOWN) + up * 0.01 * frame.view.near
         frame.use(

@@ -28,8 +28,15 @@ class Style:
     door_pillar: float  # On the same scale.
     cargo_to: float = 0.0  # Where a cargo box that starts at the tail ends.
 
+    @property
+    def door(self) -> tuple[float, float]:
+        """Where the front door starts and ends, from −1 at the tail to 1 at the nose."""
+        back, front = self.cabin_base
+        pillar = back + (front - back) * (self.door_pillar + 1.0) / 2
+        return 2.0 * pillar - 1.0, 2.0 * (front - 0.09 * (front - back)) - 1.0
 
-SALOON = Style(0.67, 0.22, (0.10, 0.75), (0.27, 0.57), 0.78, -0.74, 0.0)
+
+SALOON = Style(0.67, 0.22, (0.125, 0.75), (0.285, 0.57), 0.78, -0.74, 0.0)
 COUPE = Style(0.68, 0.30, (0.07, 0.71), (0.33, 0.52), 0.74, -0.62, -0.25)
 VAN = Style(0.56, 0.16, (0.012, 0.86), (0.03, 0.73), 0.88, 0.42, 0.42)
 TRUCK = Style(0.45, 0.02, (0.77, 0.99), (0.775, 0.965), 0.92, -0.3, -0.3, cargo_to=0.755)
@@ -87,7 +94,7 @@ def proportions_of(vehicle: Vehicle) -> Proportions:
         Vec3(left, ground, rear - overhang),
         Vec3(right, ground + 0.8 * least_width, front + overhang),
     )
-    width = clamp(high.x - low.x, least_width, 1.06 * least_width)
+    width = clamp(high.x - low.x, least_width, 1.02 * least_width)
     tail = rear - clamp(rear - low.z, 1.8 * radius, 1.8 * radius + 0.6 * span)
     nose = front + clamp(high.z - front, 1.8 * radius, 1.8 * radius + 0.6 * span)
     height = clamp(high.y - ground, 0.55 * width, 2.0 * width)

@@ -52,7 +52,7 @@ class SceneCar:
     @property
     def centre(self) -> Array:
         """The middle of the body, in the world."""
-        return (self.in_world @ np.array([*self.proportions.centre, 1.0]))[:3]
+        return np.asarray(self.in_world[:3] @ (*self.proportions.centre, 1.0))
 
     @property
     def is_braking(self) -> bool:

@@ -12,6 +12,7 @@ uniform float braking;
 uniform float reversing;
 uniform float side_glass_from;
 uniform float door_pillar;
+uniform vec2 door;
 
 const float PLAIN = 0.0, HULL = 1.0, CABIN = 2.0;
 const vec3 TRIM = vec3(0.012);
@@ -38,7 +39,8 @@ void main() {
 
     float hull = is_part(HULL);
     float nose = hull * step(0.7, along), tail = hull * step(along, -0.7);
-    float headlamp = nose * inside(rounded_box(end_on, vec2(0.66, 0.72), vec2(0.2, 0.09), 0.07));
+    float from_headlamp = rounded_box(end_on, vec2(0.65, 0.7), vec2(0.2, 0.075), 0.06);
+    float headlamp = nose * inside(from_headlamp), bezel = nose * inside(from_headlamp - 0.025);
     float grille = nose * inside(min(
         rounded_box(end_on, vec2(0.0, 0.66), vec2(0.38, 0.11), 0.07),
         rounded_box(end_on, vec2(0.0, 0.26), vec2(0.72, 0.09), 0.07)));
@@ -49,8 +51,15 @@ void main() {
     float plate = tail * inside(rounded_box(end_on, vec2(0.0, 0.5), vec2(0.26, 0.075), 0.02));
     float skirt = hull * inside(up - 0.08 - 0.16 * smoothstep(0.85, 0.95, -along));
 
+    vec2 side_on = vec2(along, up);
+    vec2 door_centre = vec2(0.5 * (door.x + door.y), 0.7);
+    float from_door = rounded_box(side_on, door_centre, vec2(0.5 * (door.y - door.x), 0.54), 0.04);
+    float seam = max(1.0 - abs(from_door) / max(fwidth(from_door), 1e-5), 0.0);
+    float handle = inside(rounded_box(side_on, vec2(door.x + 0.07, 0.8), vec2(0.035, 0.018), 0.01));
+    float door_lines = hull * step(0.85, end_on.x) * max(0.5 * seam, 0.85 * handle);
+
     float painted = 1.0 - is_part(PLAIN);
-    float trim = max(max(grille, skirt), pillar);
+    float trim = max(max(max(grille, skirt), max(pillar, bezel)), door_lines);
     vec3 albedo = mix(colour, paint * paint, painted);
     albedo = mix(albedo, GLASS, glass);
     albedo = mix(albedo, TRIM, trim);
