@@ -33,8 +33,8 @@ class Controls:
 class BodySample:
     """The body after a step, with the controls that were applied during it."""
 
+    controls: Controls
     t: float = channel("Time", "s")
-    controls: Controls = field()
     speed: float = channel("Speed", "m/s")
     forward_speed: float = channel("Forward speed", "m/s")
     side_speed: float = channel("Side speed, positive right", "m/s")

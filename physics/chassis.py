@@ -92,7 +92,7 @@ class Rigidbody:
         True, unity="m_UseGravity", tip="Without gravity the springs push the car off the ground."
     )
     constraints: Constraints = param(
-        Constraints(), unity="m_Constraints", tip="Axes on which the body cannot move."
+        Constraints(), unity="m_Constraints", folded=True, tip="Axes on which the body cannot move."
     )
 
 

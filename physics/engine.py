@@ -100,21 +100,29 @@ class Engine:
     def settle(self, spot: Vec3 = ZERO, heading: float = 0.0) -> None:
         """Stands the car at rest at ride height on the ground beneath `spot`."""
         clocks = self.state.time, self.state.distance
-        pose = self._resting_pose(spot, heading)
-        self.place(*pose)
+        position, rotation = self._resting_pose(spot, heading)
+        self.place(position, rotation)
+        if self._comes_to_rest(position):
+            body = self.state.body
+            settled = quat(body.rotation)
+            drift = heading - heading_of(axes_of(settled))
+            put(body.position, Vec3(position.x, body.position.y, position.z))
+            put_quat(body.rotation, compose(about(UP, drift), settled))
+            put(body.velocity, ZERO)
+            put(body.angular_velocity, ZERO)
+        else:  # A car that cannot stand still is left to show that from its nominal pose.
+            self.place(position, rotation)
+        self.state.time, self.state.distance = clocks
+
+    def _comes_to_rest(self, near: Vec3) -> bool:
         try:
             self.run(ceil(SETTLING_SECONDS / self.timestep), controls_of(brake=1.0))
-            body = self.state.body
-            rotation, moved = quat(body.rotation), length(along(vec(body.position), pose[0], -1.0))
-            # A car that cannot stand still is left to show that from its nominal pose.
-            if length(vec(body.velocity)) < 0.5 and moved < 1.0 and axes_of(rotation).up.y > 0.7:
-                drift = heading - heading_of(axes_of(rotation))
-                position = Vec3(pose[0].x, body.position.y, pose[0].z)
-                pose = position, compose(about(UP, drift), rotation)
         except DivergedError:
-            pass
-        self.place(*pose)
-        self.state.time, self.state.distance = clocks
+            return False
+        body = self.state.body
+        upright = axes_of(quat(body.rotation)).up.y > 0.7
+        moved = length(along(vec(body.position), near, -1.0))
+        return upright and moved < 1.0 and length(vec(body.velocity)) < 0.5
 
     def _resting_pose(self, spot: Vec3, heading: float) -> tuple[Vec3, Quat]:
         """Tilts the body until its resting tyres lie on the ground's plane, as near as they can."""

@@ -45,6 +45,7 @@ class Spec:
     unity: tuple[str, ...] = ()  # The serialized key, in each spelling that Unity has used.
     scaled: bool = False  # Unity multiplies the stored value by the transform's scale.
     when: tuple[str, tuple[object, ...]] | None = None  # In use while a sibling has such a value.
+    folded: bool = False  # The inspector starts with this group closed.
     models: tuple[Model, ...] = ()  # The models that use it; empty for all.
 
 

@@ -30,7 +30,8 @@ def field_at(path: str) -> Field:
 
 def values_at(vehicle: Vehicle, path: str) -> list[Any]:
     """The value under each wheel or row that the path selects; none for a missing component."""
-    declaration, found = ROOT, [vehicle]
+    declaration = ROOT
+    found: list[Any] = [vehicle]
     for name in path.split("."):
         child = _child(declaration, name, path)
         if declaration.kind is Kind.LIST:
@@ -39,6 +40,15 @@ def values_at(vehicle: Vehicle, path: str) -> list[Any]:
             found = [value for group in found if (value := getattr(group, name)) is not None]
         declaration = child
     return found
+
+
+def expanded(vehicle: Vehicle, path: str) -> list[str]:
+    """The path once for each wheel that it selects, by index."""
+    head, *rest = path.split(".")
+    if head != "wheels" or not rest:
+        return [path]
+    indices = _rows(field_at(head), vehicle.wheels, rest[0], path)
+    return [".".join((head, str(index), *rest[1:])) for index in indices]
 
 
 def resolved(vehicle: Vehicle) -> Vehicle:
@@ -61,8 +71,8 @@ def edited(vehicle: Vehicle, changes: Mapping[str, object]) -> Vehicle:
         if turned_off and getattr(vehicle.rigidbody, switch):
             # What is not given starts from its automatic value, so that the car does not jump.
             automatic = resolved(_assigned_all(result, [(f"rigidbody.{switch}", True)])).rigidbody
-            kept = {name: getattr(automatic, name) for name in names}
-            body = replace(result.rigidbody, **kept, **{switch: False})
+            kept: dict[str, Any] = {name: getattr(automatic, name) for name in names}
+            body = replace(result.rigidbody, **{**kept, switch: False})
             result = _assigned_all(replace(result, rigidbody=body), given)
     return result
 
@@ -101,7 +111,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, tuple):
         return [plain(row) for row in value]
     if hasattr(value, "__dataclass_fields__"):
-        members = {name: getattr(value, name) for name in declared(type(value))}
+        members = {name: getattr(value, name) for name in declared(value.__class__)}
         return {name: plain(member) for name, member in members.items() if member is not None}
     return value
 

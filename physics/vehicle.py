@@ -28,9 +28,14 @@ class Vehicle:
         CarController(), tip="The script that turns the controls into torque and steer angles."
     )
     colliders: tuple[Collider, ...] = param(
-        (Collider(),), limits=(0, 1000), tip="The solid parts that scrape, crash and roll."
+        (Collider(),),
+        limits=(0, 1000),
+        folded=True,
+        tip="The solid parts that scrape, crash and roll.",
     )
     physics_material: PhysicsMaterial = param(
-        PhysicsMaterial(), tip="How the body slides and bounces. Wheels ignore it, as in Unity."
+        PhysicsMaterial(),
+        folded=True,
+        tip="How the body slides and bounces. Wheels ignore it, as in Unity.",
     )
     simulation: Simulation = param(Simulation(), tip="The timestep, gravity and substeps.")

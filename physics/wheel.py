@@ -58,7 +58,6 @@ class SuspensionSpring:
 
 @dataclass(frozen=True)
 class Wheel:
-    name: str = param("", tip="The wheel's object in Unity.")
     mass: float = param(
         20.0,
         unit="kg",
@@ -121,7 +120,8 @@ class Wheel:
         unity="m_SidewaysFriction",
         tip="Grip when cornering.",
     )
-    transform: Transform = param(Transform(), tip="Where the wheel is on the car.")
+    transform: Transform = param(Transform(), folded=True, tip="Where the wheel is on the car.")
+    name: str = param("", tip="The wheel's object in Unity.")
 
     @property
     def mount(self) -> Vec3:

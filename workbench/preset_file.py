@@ -81,7 +81,7 @@ def _vehicle(tree: dict[str, Any]) -> Vehicle:
     # The file's own values stand, so the switches go first and nothing automatic is filled in.
     body = tree.get("rigidbody")
     if isinstance(body, dict):
-        off = {name: False for name in paths.AUTOMATIC if body.get(name) is False}
+        off: dict[str, Any] = {name: False for name in paths.AUTOMATIC if body.get(name) is False}
         vehicle = replace(vehicle, rigidbody=replace(vehicle.rigidbody, **off))
     return paths.edited(vehicle, tree)
 
@@ -226,8 +226,7 @@ def _update_wheels(document: Table, wheels: tuple[Wheel, ...], old: tuple[Wheel,
         document["wheels"] = tomlkit.table(is_super_table=True)
     layers = document["wheels"]
     if not isinstance(layers, Mapping):
-        rows = {"wheels": paths.plain(wheels)}
-        _update_table(document, {"wheels": paths.plain(old)}, rows)
+        _update_table(document, {"wheels": paths.plain(old)}, {"wheels": paths.plain(wheels)})
         return
     groups = {name: selected(wheels, name) for name in SELECTORS}
     groups |= {str(index): [index] for index in range(len(wheels))}
@@ -249,10 +248,8 @@ def _update_wheels(document: Table, wheels: tuple[Wheel, ...], old: tuple[Wheel,
 
 
 def _has(table: Any, keys: tuple[str, ...]) -> bool:
-    return (
-        not keys
-        or ((isinstance(table, Mapping) and _has(table.get(keys[0]), keys[1:]))
-        and (keys[0] in table))
+    return not keys or (
+        (isinstance(table, Mapping) and _has(table.get(keys[0]), keys[1:])) and (keys[0] in table)
     )
 
 

@@ -54,7 +54,7 @@ def read_trace(path: Path, name: str | None) -> Trace:
         try:
             traces = recording["traces"]
             by_file = {Path(trace["file"]).stem: key for key, trace in traces.items()}
-            key = next(iter(traces)) if name is None and len(traces) == 1 else name
+            key = next(iter(traces)) if name is None and len(traces) == 1 else name or ""
             if key not in traces and key not in by_file:
                 raise InputError(f"choose with --trace one of {', '.join(traces)}")
             return _trace(recording, traces[key if key in traces else by_file[key]], path.parent)

@@ -35,6 +35,7 @@ Columns = Mapping[str, Series]
 
 @dataclass(frozen=True)
 class Replay:
+    file: Path
     ours: Columns
     recorded: Columns
     errors: Mapping[str, float]  # The largest difference in each quantity that was recorded.
@@ -77,7 +78,7 @@ def replay(path: Path, name: str | None = None) -> Replay:
         name: float(difference[compared].max())
         for name, difference in _differences(ours, recorded, trace.wheel_names).items()
     }
-    return Replay(ours, recorded, errors, tolerances, float(times[compared][-1]))
+    return Replay(trace.file, ours, recorded, errors, tolerances, float(times[compared][-1]))
 
 
 def _driven(trace: Trace, recorded: Columns) -> dict[str, Series]:

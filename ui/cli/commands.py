@@ -1,0 +1,133 @@
+"""What each command does. A command returns False when a check that it makes has failed."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from physics import engine
+from workbench import Car, InputError, load
+from workbench import replay as replays
+from workbench.export import plan_export
+from workbench.input_file import run_inputs
+from workbench.library import bundled_presets, user_presets
+from workbench.loading import cars_in, locate
+from workbench.summary import summary_of, summary_text
+from workbench.tables import write_columns
+
+Handler = Callable[[Namespace], bool | None]
+
+
+def _note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def _answer(options: Namespace, value: object, text: str) -> None:
+    if options.json:
+        print(json.dumps(value, indent=2, allow_nan=False))
+    elif text:
+        print(text.removesuffix("\n"))
+
+
+def _changed(car: Car, options: Namespace) -> Car:
+    changes: dict[str, str] = {}
+    for setting in options.changes:
+        path, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set {setting}: write PATH=VALUE")
+        changes.pop(path.strip(), None)  # The last one given is the last one applied.
+        changes[path.strip()] = value.strip()
+    return car.with_values(changes)
+
+
+def _car(options: Namespace) -> Car:
+    return _changed(load(options.source, options.car), options)
+
+
+def _warn_of_compiling() -> None:
+    if not engine.is_compiled():
+        _note("Compiling the physics engine. This happens once.")
+        engine.warm_up()
+
+
+def _refuse_overwriting(output: Path | None, *inputs: Path) -> None:
+    if output and any(output.resolve() == path.resolve() for path in inputs):
+        raise InputError(f"{output}: the command reads this file; write to another one")
+
+
+def window(options: Namespace) -> None:
+    if options.quit_after is not None and not 0 <= options.quit_after <= 1e6:
+        raise InputError(f"--quit-after is {options.quit_after:g}; use 0 to 1000000 seconds")
+    for target in filter(None, (options.screenshot, options.record)):
+        if not target.absolute().parent.is_dir():
+            raise InputError(f"{target}: cannot write it: there is no such folder")
+    saved = load(options.source, options.car)
+    edited = _changed(saved, options)
+    from ui.window.launch import launch  # Imports Qt.
+
+    launch(saved, locate(options.source), edited, options)
+
+
+def presets(options: Namespace) -> None:
+    found = []
+    for preset in bundled_presets() + user_presets():
+        try:
+            car = load(preset.path)
+        except InputError as error:
+            _note(f"skipped {error}")
+            continue
+        found.append({"name": preset.name, "model": car.model, "description": car.description})
+    lines = [f"{row['name']:18}{row['model']:16}{row['description']}" for row in found]
+    _answer(options, found, "\n".join(lines))
+
+
+def inspect(options: Namespace) -> None:
+    cars = [load(options.source, options.car)] if options.car else cars_in(locate(options.source))
+    summaries = [summary_of(_changed(car, options)) for car in cars]
+    _answer(options, {"cars": summaries}, "\n\n".join(map(summary_text, summaries)))
+
+
+def export(options: Namespace) -> None:
+    car = _car(options)
+    if not (options.output or options.in_place or options.dry_run):
+        raise InputError("say where to: -o FILE, --in-place or --dry-run")
+    target = options.output or (car.source.file if car.source else None)
+    if not target:
+        raise InputError(f"{options.source} did not come from a Unity file; export it with -o FILE")
+    plan = plan_export(car, target)
+    diff = plan.diff() if options.dry_run or options.json else ""
+    if not options.dry_run:
+        plan.write()
+    for note in plan.notes:
+        _note(f"note: {note}")
+    written = [] if options.dry_run else [str(path) for path in plan.files]
+    _answer(options, {"written": written, "diff": diff, "notes": plan.notes}, diff)
+
+
+def run(options: Namespace) -> None:
+    car = _car(options)
+    _refuse_overwriting(options.output, options.inputs, locate(options.source))
+    _warn_of_compiling()
+    result, ignored = run_inputs(car, options.inputs, options.initial_speed)
+    if ignored:
+        more = f" and {len(ignored) - 5} more" if len(ignored) > 5 else ""
+        _note(f"note: not controls, so ignored: {', '.join(ignored[:5])}{more}")
+    write_columns(options.output, result)
+    _answer(options, {"steps": len(result["t"]), "channels": list(result)}, "")
+
+
+def replay(options: Namespace) -> bool:
+    _warn_of_compiling()
+    result = replays.replay(options.recording, options.trace)
+    if options.output:
+        _refuse_overwriting(options.output, options.recording, result.file)
+        write_columns(options.output, result.ours)
+    lines = [f"Largest errors up to {result.compared_until:g} s:"] if result.errors else []
+    for name, error in result.errors.items():
+        limit = result.tolerances.get(name)
+        verdict = "OUTSIDE" if name in result.exceeded else "within"
+        lines.append(f"  {name:24}{error:10.3g}" + (f"  {verdict} {limit:g}" if limit else ""))
+    answer = {"errors": result.errors, "tolerances": result.tolerances, "outside": result.exceeded}
+    _answer(options, answer, "\n".join(lines))
+    return not result.exceeded

@@ -1,0 +1,102 @@
+"""The commands and their flags."""
+
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn
+
+from ui.cli import commands
+from workbench import InputError
+
+_CAR = "a bundled preset's name, a preset file, or a Unity prefab or scene"
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see {self.prog} --help")
+
+
+def _takes_car(parser: ArgumentParser, default: str | None = None) -> None:
+    count = "?" if default else None
+    parser.add_argument("source", metavar="CAR", nargs=count, default=default, help=_CAR)
+    parser.add_argument("--car", metavar="NAME", help="which car, in a file with several")
+    parser.add_argument(
+        "--set",
+        metavar="PATH=VALUE",
+        action="append",
+        default=[],
+        dest="changes",
+        help="change a field, such as wheels.rear.sideways_friction.stiffness=0.9",
+    )
+
+
+def _export(parser: ArgumentParser) -> None:
+    _takes_car(parser)
+    target = parser.add_mutually_exclusive_group()
+    target.add_argument("-o", "--output", metavar="FILE", type=Path, help="its extension decides")
+    target.add_argument(
+        "--in-place", action="store_true", help="patch the file that the car came from"
+    )
+    parser.add_argument("--dry-run", action="store_true", help="print the diff and write nothing")
+
+
+def _run(parser: ArgumentParser) -> None:
+    _takes_car(parser)
+    parser.add_argument("--inputs", metavar="CSV", type=Path, required=True, help="t and controls")
+    parser.add_argument("-o", "--output", metavar="CSV", type=Path, required=True)
+    parser.add_argument("--initial-speed", metavar="M/S", type=float, default=0.0)
+
+
+def _replay(parser: ArgumentParser) -> None:
+    parser.add_argument("recording", metavar="RECORDING.json", type=Path)
+    parser.add_argument("--trace", metavar="NAME", help="which of its traces")
+    parser.add_argument("-o", "--output", metavar="CSV", type=Path, help="where our result goes")
+
+
+_COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, commands.Handler]] = {
+    "presets": ("list the presets", None, commands.presets),
+    "inspect": ("show the cars in a file", _takes_car, commands.inspect),
+    "export": (
+        "write a car as a preset, as JSON, or into its Unity file",
+        _export,
+        commands.export,
+    ),
+    "run": ("replay driver inputs and write telemetry", _run, commands.run),
+    "replay": ("replay a recording and print our errors", _replay, commands.replay),
+}
+
+
+def _window_parser() -> ArgumentParser:
+    listed = "\n".join(f"  {name:9}{summary}" for name, (summary, _, _) in _COMMANDS.items())
+    parser = _Parser(
+        prog="workbench",
+        description="Opens the window, ready to drive.",
+        epilog=f"commands, each with its own --help:\n{listed}",
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    _takes_car(parser, default="sedan")
+    parser.add_argument("--screenshot", metavar="PNG", type=Path, help="save the window and quit")
+    parser.add_argument("--record", metavar="CSV", type=Path, help="save the drive on quitting")
+    parser.add_argument(
+        "--quit-after",
+        metavar="SECONDS",
+        type=float,
+        help="counted from when the car can be driven",
+    )
+    parser.add_argument("--version", action="version", version=version("handling-workbench"))
+    parser.set_defaults(handler=commands.window)
+    return parser
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    if not arguments or arguments[0] not in _COMMANDS:
+        return _window_parser().parse_args(arguments)
+    summary, add_flags, handler = _COMMANDS[arguments[0]]
+    parser = _Parser(prog=f"workbench {arguments[0]}", description=summary, allow_abbrev=False)
+    if add_flags:
+        add_flags(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON value and nothing else")
+    parser.set_defaults(handler=handler)
+    return parser.parse_args(arguments[1:])

@@ -1,0 +1,81 @@
+"""What the inspector and the curve editor share: the document, and which wheels are in hand."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QWidget
+
+from physics.axles import corners, selected
+from ui.widgets import keep_keys_driving, row
+from workbench import InputError
+from workbench.document import Document
+
+AXLE_SELECTORS = ("all", "front", "rear")
+
+
+class Editing(QObject):
+    changed = Signal()  # The car, or the choice of wheels.
+    problem = Signal(str)  # Why an edit was refused; empty once one is taken.
+    typing_done = Signal()
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.wheels = "all"  # A selector, as in a field path.
+        document.subscribe(self._follow_document)
+
+    def edit(self, changes: Mapping[str, object], label: str, *, final: bool = True) -> bool:
+        try:
+            self.document.edit(changes, label, final=final)
+        except InputError as error:
+            self.problem.emit(str(error))
+            return False
+        self.problem.emit("")
+        return True
+
+    def select_wheels(self, selector: str) -> None:
+        self.wheels = selector
+        self._follow_document()
+
+    def _follow_document(self) -> None:
+        wheels = self.document.vehicle.wheels
+        is_index = self.wheels.isdigit()
+        if not (int(self.wheels) < len(wheels) if is_index else selected(wheels, self.wheels)):
+            self.wheels = "all"
+        self.changed.emit()
+
+
+class WheelPicker(QWidget):
+    """All, Front, Rear, or one wheel."""
+
+    def __init__(self, editing: Editing) -> None:
+        super().__init__()
+        self._editing = editing
+        self._labels: list[str] = []
+        layout = row(self, spacing=1)
+        self.buttons = {name: QPushButton(name.title()) for name in AXLE_SELECTORS}
+        for name, button in self.buttons.items():
+            button.setCheckable(True)
+            button.setToolTip(f"Edit {name} wheels together")
+            button.clicked.connect(lambda _=False, name=name: editing.select_wheels(name))
+            layout.addWidget(button, 2)
+        self.single = QComboBox()
+        self.single.setPlaceholderText("One wheel")
+        self.single.setMinimumWidth(104)
+        self.single.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.single.activated.connect(lambda index: editing.select_wheels(str(index)))
+        layout.addWidget(self.single, 3)
+        keep_keys_driving(self.single, *self.buttons.values())
+        editing.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        found, selector = corners(self._editing.document.vehicle.wheels), self._editing.wheels
+        if (labels := [corner.label for corner in found]) != self._labels:
+            self._labels = labels
+            self.single.clear()
+            self.single.addItems(labels)
+        self.buttons["front"].setEnabled(any(corner.is_front for corner in found))
+        for name, button in self.buttons.items():
+            button.setChecked(name == selector)
+        self.single.setCurrentIndex(int(selector) if selector.isdigit() else -1)

@@ -1,0 +1,207 @@
+"""One editor for each kind of value. Each only shows what it is given, and edits by its link."""
+
+from math import floor, log10
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QSlider, QWidget
+
+from physics.params import Kind
+from ui import theme
+from ui.inspector.link import Link
+from ui.inspector.scrubbing import ScrubLabel
+from ui.widgets import keep_keys_driving, row
+from workbench.arithmetic import evaluate
+
+MIXED = "—"
+SLIDER_STEPS = 1000
+
+
+def common(values: list[Any]) -> Any:
+    """The value that all share, or None."""
+    return values[0] if values and all(value == values[0] for value in values) else None
+
+
+class TextField(QLineEdit):
+    """Commits on Enter or on leaving, and then hands the keys back to the car."""
+
+    def __init__(self, link: Link, unit: str = "") -> None:
+        super().__init__()
+        self.link, self._unit, self._shown = link, unit, ""
+        self.setObjectName(link.pattern)
+        self.setAccessibleName(link.field.label)
+        self.setMinimumWidth(30)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.editingFinished.connect(self._commit)
+
+    def show_values(self, values: list[Any]) -> None:
+        value = common(values)
+        self._shown = MIXED if value is None else self._spelled(value)
+        if not self.isModified() and self.text() != self._shown:
+            self._restore()
+
+    def _spelled(self, value: Any) -> str:
+        return str(value)
+
+    def _apply(self, text: str) -> None:
+        self.link.set(text)
+
+    def _restore(self) -> None:
+        self.setText(self._shown)
+        self.setCursorPosition(0)
+
+    def _commit(self) -> None:
+        if self.text() != self._shown:  # Seven digits are shown; an untouched field keeps them all.
+            self._apply(self.text())
+        self._restore()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason:
+            QTimer.singleShot(0, self, self._select_untouched)
+
+    def _select_untouched(self) -> None:
+        if self.hasFocus() and not self.isModified():
+            self.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._restore()
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.link.editing.typing_done.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        needed = self.fontMetrics().horizontalAdvance(f"{self.text()} {self._unit}") + 10
+        if self._unit and needed < self.width():
+            with QPainter(self) as painter:
+                painter.setPen(QColor(theme.DIM))
+                side = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                painter.drawText(self.rect().adjusted(0, 0, -4, 0), side, self._unit)
+
+
+class NumberField(TextField):
+    def _spelled(self, value: Any) -> str:
+        return f"{value + 0.0:.7g}"
+
+    def _apply(self, text: str) -> None:
+        self.link.set_from(lambda current: evaluate(text, current))
+
+
+class Slider(QSlider):
+    def __init__(self, link: Link, low: float, high: float) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._link, self._low, self._span = link, low, high - low
+        self.setObjectName(f"{link.pattern} slider")
+        self.setRange(0, SLIDER_STEPS)
+        self.setSingleStep(SLIDER_STEPS // 100)
+        self.setPageStep(SLIDER_STEPS // 10)
+        self.setMinimumWidth(24)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        keep_keys_driving(self)
+        # Only a hand triggers an action, so showing a value never comes back as an edit.
+        self.actionTriggered.connect(self._moved)
+        self.sliderReleased.connect(link.editing.document.finish)
+
+    def show_values(self, values: list[Any]) -> None:
+        if not self.isSliderDown():
+            share = (sum(values) / len(values) - self._low) / self._span
+            self.setValue(round(min(max(share, 0.0), 1.0) * SLIDER_STEPS))
+
+    def _moved(self) -> None:
+        value = self._low + self._span * self.sliderPosition() / SLIDER_STEPS
+        tidy = round(value, 2 - floor(log10(self._span)))
+        self._link.set(self._link.nearest_allowed(tidy), final=not self.isSliderDown())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # The wheel scrolls the inspector.
+
+
+class NumberEditor(QWidget):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        spec = link.field.spec
+        layout = row(self, spacing=6)
+        self._parts: list[Slider | NumberField] = [NumberField(link, spec.unit)]
+        if spec.slider:
+            self._parts.insert(0, Slider(link, *spec.slider))
+            self._parts[1].setFixedWidth(96)
+        for part in self._parts:
+            layout.addWidget(part, 1)
+
+    def show_values(self, values: list[Any]) -> None:
+        for part in self._parts:
+            part.show_values(values)
+
+
+class AxesEditor(QWidget):
+    """Three numbers or three switches on one line."""
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        layout = row(self, spacing=3)
+        self._parts: dict[str, NumberField | Switch] = {}
+        for axis in "xyz":
+            child = link.child(axis)
+            self._parts[axis] = (
+                Switch(child) if child.field.kind is Kind.SWITCH else NumberField(child)
+            )
+            layout.addWidget(ScrubLabel(child, axis.upper()))
+            layout.addWidget(self._parts[axis], 1)
+
+    def show_values(self, values: list[Any]) -> None:
+        for axis, part in self._parts.items():
+            part.show_values([getattr(value, axis) for value in values])
+
+
+class Switch(QCheckBox):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link = link
+        self.setObjectName(link.pattern)
+        self.setAccessibleName(link.field.label)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        keep_keys_driving(self)
+
+    def nextCheckState(self) -> None:
+        self._link.set(common(self._link.values()) is not True)
+
+    def show_values(self, values: list[Any]) -> None:
+        states = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
+        self.setCheckState(states.get(common(values), Qt.CheckState.PartiallyChecked))
+
+
+class DropDown(QComboBox):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._options = list(link.field.type)
+        self.setObjectName(link.pattern)
+        self.setAccessibleName(link.field.label)
+        self.setPlaceholderText(MIXED)
+        self.addItems([option.label for option in self._options])
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        keep_keys_driving(self)
+        self.activated.connect(lambda index: link.set(self._options[index]))
+
+    def show_values(self, values: list[Any]) -> None:
+        value = common(values)
+        self.setCurrentIndex(-1 if value is None else self._options.index(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+Editor = NumberEditor | AxesEditor | Switch | DropDown | TextField
+
+
+def editor_for(link: Link) -> Editor:
+    editors: dict[Kind, type[Editor]] = {
+        Kind.NUMBER: NumberEditor,
+        Kind.INTEGER: NumberEditor,
+        Kind.SWITCH: Switch,
+        Kind.CHOICE: DropDown,
+        Kind.TEXT: TextField,
+    }
+    return editors.get(link.field.kind, AxesEditor)(link)

@@ -1,0 +1,79 @@
+"""The inspector dock: the car's name and notes over one component after another."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from physics.params import Kind, declared
+from physics.vehicle import Vehicle
+from ui.editing import Editing
+from ui.inspector.component import Component
+from ui.inspector.rows import MARGIN, Header
+from ui.widgets import column, plain_label
+
+
+class Inspector(QWidget):
+    def __init__(self, editing: Editing) -> None:
+        super().__init__()
+        self._editing = editing
+        self.title = plain_label(wrap=True)
+        font = self.title.font()
+        font.setBold(True)
+        font.setPixelSize(14)
+        self.title.setFont(font)
+        self._description = plain_label(role="hint", wrap=True)
+        self._notes_header = Header("", "notes", MARGIN - 4, is_open=False)
+        self.notes = plain_label(role="note", wrap=True)
+        self._notes_header.toggled.connect(self._refresh)
+        top = column(spacing=3, margin=8)
+        for widget in (self.title, self._description, self._notes_header, self.notes):
+            top.addWidget(widget)
+
+        page = QWidget()
+        stack = column(page)
+        stack.addLayout(top)
+        self.components = {
+            name: Component(editing, field)
+            for name, field in declared(Vehicle).items()
+            if field.kind in (Kind.GROUP, Kind.LIST)
+        }
+        for component in self.components.values():
+            stack.addWidget(component)
+        stack.addStretch()
+        self.scroll_area = QScrollArea()
+        self.scroll_area.setWidget(page)
+        self.scroll_area.setWidgetResizable(True)
+        self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroll_area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+        self.problem = plain_label(role="problem", wrap=True)
+        layout = column(self)
+        layout.addWidget(self.scroll_area, 1)
+        layout.addWidget(self.problem)
+        self.setMinimumWidth(360)
+        editing.problem.connect(self._show_problem)
+        editing.changed.connect(self._refresh)
+        self._refresh()
+
+    def sizeHint(self) -> QSize:
+        return QSize(400, 600)
+
+    def _show_problem(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.setVisible(bool(text))
+
+    def _refresh(self) -> None:
+        self._show_problem("")
+        car = self._editing.document.car
+        self.title.setText(car.name)
+        origin = f"From {car.source.file.name}" if car.source else ""
+        self._description.setText(car.description or origin)
+        self._notes_header.title.setText(f"Import notes ({len(car.notes)})")
+        self._notes_header.setVisible(bool(car.notes))
+        self.notes.setText("\n\n".join(car.notes))
+        self.notes.setVisible(bool(car.notes) and self._notes_header.is_open)
+        for component in self.components.values():
+            values = component.link.values()
+            in_use = bool(values) and component.field.in_use(car.vehicle, car.vehicle.model)
+            component.setVisible(in_use)
+            if in_use:
+                component.show_values(values, component.link.saved_values(), car.vehicle.model)

@@ -1,0 +1,69 @@
+"""A label that changes its number when dragged, as Unity's do."""
+
+from math import floor, log10, sqrt
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QLabel
+
+from physics.params import Kind
+from ui.inspector.link import Link
+
+DEAD_PIXELS = 4
+UNITY_RATE = 0.03  # For each pixel, times the square root of a value above 1.
+PIXELS_PER_SLIDER = 400
+
+
+class ScrubLabel(QLabel):
+    def __init__(self, link: Link, text: str) -> None:
+        super().__init__(text)
+        self._link = link
+        self._start: list[float] = []  # Empty unless the button is down.
+        self._last_x = self._offset = self._rate = 0.0
+        self._dragging = False
+        self._scrubs = link.field.kind in (Kind.NUMBER, Kind.INTEGER)
+        self.setObjectName(f"{link.pattern} label")
+        if self._scrubs:
+            self.setCursor(Qt.CursorShape.SizeHorCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self._scrubs or event.button() != Qt.MouseButton.LeftButton:
+            event.ignore()
+            return
+        self._start, self._last_x, self._offset = self._link.values(), event.position().x(), 0.0
+        # Unity's rate would take a radius or a timestep through its whole range in a few pixels.
+        low, high = self._link.field.spec.slider or (0.0, 0.0)
+        unity_rate = UNITY_RATE * max(1.0, sqrt(abs(self._start[0])))
+        self._rate = (high - low) / PIXELS_PER_SLIDER if high - low else unity_rate
+        if self._link.field.spec.unit == "m" and not high - low:
+            self._rate /= 10
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        moved = event.position().x() - self._last_x
+        if not self._start or not (self._dragging or abs(moved) >= DEAD_PIXELS):
+            return
+        if not self._dragging:
+            self._dragging = True
+            self.grabKeyboard()
+        fast = 4.0 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1.0
+        slow = 0.25 if event.modifiers() & Qt.KeyboardModifier.AltModifier else 1.0
+        self._offset += moved * self._rate * fast * slow
+        self._last_x = event.position().x()
+        digits = -floor(log10(self._rate * slow))
+        values = [round(value + self._offset, digits) for value in self._start]
+        self._link.set_each([self._link.nearest_allowed(value) for value in values], final=False)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._end()
+        self._link.editing.document.finish()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._end()
+            self._link.editing.document.cancel()
+        else:
+            event.ignore()
+
+    def _end(self) -> None:
+        self.releaseKeyboard()
+        self._start, self._dragging = [], False

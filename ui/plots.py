@@ -1,0 +1,34 @@
+"""Plots that look and behave alike in every panel."""
+
+from math import floor, log10
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont
+
+
+def still_plot() -> pg.PlotWidget:
+    """A plot with fixed axes, which is several times cheaper to redraw than one that scrolls."""
+    plot = pg.PlotWidget(enableMenu=False)
+    plot.setMouseEnabled(False, False)
+    plot.hideButtons()
+    plot.disableAutoRange()
+    plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    plot.setMinimumSize(100, 50)
+    plot.getPlotItem().setContentsMargins(0, 6, 10, 0)
+    font = QFont()
+    font.setPixelSize(10)
+    for side in ("left", "bottom"):
+        axis = plot.getAxis(side)
+        axis.setStyle(tickFont=font, maxTickLevel=1, maxTextLevel=1, tickLength=-3)
+        axis.setPen("#5A5A5A")
+        axis.setTextPen("#9A9A9A")
+        axis.enableAutoSIPrefix(False)
+    plot.getAxis("left").setWidth(32)
+    return plot
+
+
+def round_up(value: float) -> float:
+    """The next round number, so that an axis changes seldom."""
+    decade = 10.0 ** floor(log10(max(value, 1e-9)))
+    return next(step * decade for step in (1, 1.5, 2, 3, 4, 6, 8, 10) if step * decade >= value)

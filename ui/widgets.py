@@ -1,0 +1,56 @@
+"""Small pieces that several panels share."""
+
+from collections.abc import Iterable
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QVBoxLayout, QWidget
+
+
+def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """Never takes a user's text for markup. `role` picks a style in the theme."""
+    label = QLabel(text)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setObjectName(role)
+    label.setWordWrap(wrap)
+    return label
+
+
+def tooltip(text: str) -> str:
+    """As rich text, which is what makes Qt wrap it."""
+    return "<p>" + escape(text).replace("\n", "<br>") + "</p>"
+
+
+def legend(entries: Iterable[tuple[str, str]], mark: str = "●") -> str:
+    """Rich text for pairs of a name and a colour."""
+    return " &nbsp;".join(
+        f'<span style="color:{colour}">{mark}</span>&nbsp;{escape(name).replace(" ", "&nbsp;")}'
+        for name, colour in entries
+    )
+
+
+def row(parent: QWidget | None = None, spacing: int = 4, margin: int = 0) -> QBoxLayout:
+    return _spaced(QHBoxLayout(parent) if parent else QHBoxLayout(), spacing, margin)
+
+
+def column(parent: QWidget | None = None, spacing: int = 0, margin: int = 0) -> QBoxLayout:
+    return _spaced(QVBoxLayout(parent) if parent else QVBoxLayout(), spacing, margin)
+
+
+def _spaced(layout: QBoxLayout, spacing: int, margin: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    return layout
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def keep_keys_driving(*widgets: QWidget) -> None:
+    """A click leaves the keyboard with the car; Tab still reaches these."""
+    for widget in widgets:
+        widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)

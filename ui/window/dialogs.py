@@ -1,0 +1,75 @@
+"""The window's questions and complaints."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFontDatabase, QSyntaxHighlighter
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QInputDialog,
+    QMessageBox,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from ui.widgets import column, plain_label
+from workbench import InputError
+
+Button = QMessageBox.StandardButton
+
+
+def ask(parent: QWidget, title: str, text: str, buttons: Button, default: Button) -> Button:
+    icon = QMessageBox.Icon.Warning if buttons == Button.Ok else QMessageBox.Icon.Question
+    box = QMessageBox(icon, title, text, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(default)
+    answer = Button(box.exec())
+    box.deleteLater()
+    return answer
+
+
+@contextmanager
+def reporting(parent: QWidget, title: str) -> Iterator[None]:
+    """Shows bad input as a message, and carries on after the block."""
+    try:
+        yield
+    except InputError as error:
+        ask(parent, title, str(error), Button.Ok, Button.Ok)
+
+
+def ask_name(parent: QWidget, title: str, suggestion: str) -> str | None:
+    name, accepted = QInputDialog.getText(parent, title, "Name:", text=suggestion)
+    return name.strip() if accepted else None
+
+
+class _DiffColours(QSyntaxHighlighter):
+    def highlightBlock(self, text: str) -> None:
+        colour = {"+": "#56B4E9", "-": "#E69F00", "@": "#9A9A9A"}.get(text[:1])
+        if colour:
+            self.setFormat(0, len(text), QColor(colour))
+
+
+class DiffDialog(QDialog):
+    """Shows what will change in a Unity file, and what the file cannot hold."""
+
+    def __init__(self, parent: QWidget, title: str, diff: str, notes: tuple[str, ...]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.resize(720, 480)
+        self.diff = QPlainTextEdit(diff or "No value in the file changes.", readOnly=True)
+        self.diff.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self._colours = _DiffColours(self.diff.document())
+        layout = column(self, spacing=8, margin=10)
+        layout.addWidget(self.diff, 3)
+        if notes:
+            layout.addWidget(plain_label("Changes that this file cannot hold:"))
+            layout.addWidget(QPlainTextEdit("\n".join(notes), readOnly=True), 1)
+        kinds = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+        buttons.button(kinds.Ok).setText("Write")
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        layout.addWidget(buttons)
+        buttons.button(kinds.Ok).setFocus()

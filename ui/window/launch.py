@@ -1,0 +1,64 @@
+"""Starts Qt and the window, and does what the command line asked of them."""
+
+import signal
+from argparse import Namespace
+from pathlib import Path
+
+from ui.window.preflight import check_display
+from workbench import Car, InputError
+from workbench.document import Document
+from workbench.files import write_bytes
+from workbench.tables import write_columns
+
+DRAWING_MILLISECONDS = 400  # Long enough for the camera and the plots to have drawn.
+
+
+def launch(saved: Car, path: Path, edited: Car, options: Namespace) -> None:
+    check_display()
+    from PySide6.QtCore import QBuffer, Qt, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from ui.theme import apply_theme
+    from ui.viewport import prepare_opengl
+    from ui.window.main_window import MainWindow
+
+    prepare_opengl()
+    app = QApplication(["workbench"])
+    apply_theme(app)
+    document = Document(saved, path)
+    if edited != saved:
+        document.edit(vars(edited.vehicle), "Command Line Changes")
+    window = MainWindow(document)
+    window.filing.remember(path)
+    picture, failures = QBuffer(), []
+
+    def leave() -> None:
+        if options.screenshot:
+            window.grab().save(picture, "PNG")
+        window.asks_before_closing = False
+        window.close()
+        app.exit()
+
+    def give_up(reason: str) -> None:
+        failures.append(reason)
+        leave()
+
+    if options.screenshot or options.quit_after is not None:
+        wait = round(1000 * (options.quit_after or 0))
+        wait = max(wait, DRAWING_MILLISECONDS) if options.screenshot else wait
+        timer = QTimer(window, singleShot=True, interval=wait, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(leave)
+        window.live.started.connect(timer.start)
+        window.loader.failed.connect(give_up)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: QTimer.singleShot(0, leave))
+    window.show()
+    window.activateWindow()
+    app.exec()
+
+    if failures:
+        raise InputError(f"the physics engine could not start: {failures[0]:.300}")
+    if options.record and window.live.drive:
+        write_columns(options.record, window.live.drive.run())
+    if options.screenshot and picture.size():
+        write_bytes(options.screenshot, bytes(picture.data().data()))

@@ -1,0 +1,128 @@
+"""The window: the viewport in the middle, and the panels in docks around it."""
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QProgressBar, QTabWidget, QWidget
+
+from ui import theme
+from ui.curves.panel import CurveEditor
+from ui.editing import Editing
+from ui.inspector.panel import Inspector
+from ui.settings import settings
+from ui.telemetry.panel import TelemetryPanel
+from ui.viewport import create_viewport
+from ui.window.engine_loader import EngineLoader
+from ui.window.filing import Filing
+from ui.window.keys import DrivingKeys
+from ui.window.live import LiveDrive
+from ui.window.menus import Menus
+from ui.window.presets_panel import PresetsPanel
+from workbench.document import Document
+from workbench.drive import Drive
+
+Area = Qt.DockWidgetArea
+STATUS_MILLISECONDS = 8000
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.asks_before_closing = True
+        self.editing = Editing(document, self)
+        self.filing = Filing(self, document)
+        self.viewport = create_viewport()
+        self.live = LiveDrive(self.editing, self.viewport)
+        self.presets = PresetsPanel(self.editing, self.filing)
+        self.inspector = Inspector(self.editing)
+        self.telemetry = TelemetryPanel(self.editing)
+        self.curves = CurveEditor(self.editing)
+        self.setCentralWidget(self.viewport)
+        self._add_docks()
+        self.menus = Menus(self)
+        self._restore_layout()
+
+        DrivingKeys(self).changed.connect(self.live.hold)
+        self.live.plots_due.connect(self._show_drive)
+        self.editing.typing_done.connect(self.viewport.setFocus)
+        self.editing.changed.connect(self._show_title)
+        self.filing.done.connect(
+            lambda text: self.statusBar().showMessage(text, STATUS_MILLISECONDS)
+        )
+        self.setWindowIcon(theme.icon("app"))
+        self._show_title()
+        self.viewport.setFocus()
+        self._load_engine()
+
+    def _add_docks(self) -> None:
+        self.docks: dict[str, QDockWidget] = {}
+        self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
+        self.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.South)
+        self._dock("Presets", self.presets, Area.LeftDockWidgetArea)
+        self._dock("Inspector", self.inspector, Area.RightDockWidgetArea)
+        telemetry = self._dock("Telemetry", self.telemetry, Area.BottomDockWidgetArea)
+        curves = self._dock("Friction Curves", self.curves, Area.BottomDockWidgetArea)
+        self.tabifyDockWidget(telemetry, curves)
+        telemetry.raise_()
+
+    def _dock(self, title: str, panel: QWidget, area: Area) -> QDockWidget:
+        dock = self.docks[title] = QDockWidget(title, self)
+        dock.setObjectName(title)
+        dock.setWidget(panel)
+        dock.visibilityChanged.connect(self.live.redraw)
+        self.addDockWidget(area, dock)
+        return dock
+
+    def _restore_layout(self) -> None:
+        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 900)))
+        self.resizeDocks(
+            [self.docks["Telemetry"]], [self.height() * 2 // 5], Qt.Orientation.Vertical
+        )
+        self._first_layout = self.saveState()
+        geometry, state = (settings().value(f"window/{key}") for key in ("geometry", "docks"))
+        if isinstance(geometry, QByteArray) and isinstance(state, QByteArray):
+            self.restoreGeometry(geometry)
+            self.restoreState(state)
+
+    def reset_layout(self) -> None:
+        self.restoreState(self._first_layout)
+
+    def _load_engine(self) -> None:
+        self.progress = QProgressBar(minimum=0, maximum=0, textVisible=False)
+        self.progress.setFixedWidth(160)
+        self.statusBar().addPermanentWidget(self.progress)
+        self.viewport.set_message("Starting the physics engine…")
+        self.loader = EngineLoader(self)
+        self.loader.compiling.connect(self._say_compiling)
+        self.loader.failed.connect(self._say_failed)
+        self.loader.finished.connect(self.progress.hide)
+        self.loader.ready.connect(self.live.start)
+        self.loader.start()
+
+    def _say_compiling(self) -> None:
+        self.viewport.set_message(
+            "Compiling the physics engine…\nThis happens once. You can edit meanwhile."
+        )
+
+    def _say_failed(self, reason: str) -> None:
+        self.viewport.set_message(f"The physics engine could not start: {reason:.300}")
+
+    def _show_title(self) -> None:
+        mark = "*" if self.document.modified else ""
+        name = self.document.car.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}{mark} — Handling Workbench")
+
+    def _show_drive(self, drive: Drive) -> None:
+        for panel in (self.telemetry, self.curves):
+            if not panel.visibleRegion().isEmpty():
+                panel.show_drive(drive)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.viewport.setFocus()  # Commits a number that is still being typed.
+        if self.asks_before_closing and not self.filing.may_discard():
+            event.ignore()
+            return
+        settings().setValue("window/geometry", self.saveGeometry())
+        settings().setValue("window/docks", self.saveState())
+        self.loader.stop()
+        self.live.stop()

@@ -1,0 +1,108 @@
+"""The menu bar and the toolbar."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QToolBar
+
+from ui import theme
+from ui.window.dialogs import Button, ask
+from ui.window.filing import recent_files
+from workbench.export import FORMATS
+
+if TYPE_CHECKING:
+    from ui.window.main_window import MainWindow
+
+KEY_SHEET = """\
+W or ↑\taccelerate
+S or ↓\tbrake, then reverse
+A D or ← →\tsteer
+Space\thandbrake
+R\tback to the start
+P\tpause
+.\tone step
+
+Drag a label to change its number. Fields take arithmetic, such as *=1.1"""
+
+
+def _literal(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+        self.actions: dict[str, QAction] = {}
+        self._file_menu()
+        edit = window.menuBar().addMenu("&Edit")
+        self._add(edit, "Undo", window.document.undo, "Ctrl+Z")
+        self._add(edit, "Redo", window.document.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        view = window.menuBar().addMenu("&View")
+        view.addActions([dock.toggleViewAction() for dock in window.docks.values()])
+        view.addSeparator()
+        self._add(view, "Reset Layout", window.reset_layout)
+        self._drive_menu()
+        keys = partial(ask, window, "Keys", KEY_SHEET, Button.Close, Button.Close)
+        self._add(window.menuBar().addMenu("&Help"), "Keys", keys, "F1")
+        window.editing.changed.connect(self._refresh)
+        self._refresh()
+
+    def _add(self, menu: QMenu, text: str, act: Callable[[], object], *keys: str) -> QAction:
+        action = self.actions[text] = menu.addAction(text)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.triggered.connect(lambda: act())
+        return action
+
+    def _file_menu(self) -> None:
+        filing, menu = self._window.filing, self._window.menuBar().addMenu("&File")
+        self._add(menu, "Open…", filing.choose_and_open, "Ctrl+O")
+        self.recent = menu.addMenu("Open Recent")
+        self.recent.aboutToShow.connect(self._list_recent)
+        menu.addSeparator()
+        self._add(menu, "Save", filing.save, "Ctrl+S")
+        self._add(menu, "Save As…", filing.save_as, "Ctrl+Shift+S")
+        self.export = menu.addMenu("&Export")
+        for kind in FORMATS:
+            keys = ["Ctrl+E"] if kind.needs_source else []
+            self._add(self.export, f"{kind.label}…", partial(filing.export, kind), *keys)
+        menu.addSeparator()
+        self._add(menu, "Quit", self._window.close, "Ctrl+Q")
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in recent_files():
+            self.recent.addAction(_literal(str(path)), partial(self._window.filing.open, path))
+        if self.recent.isEmpty():
+            self.recent.addAction("No recent files").setEnabled(False)
+
+    def _drive_menu(self) -> None:
+        live, menu = self._window.live, self._window.menuBar().addMenu("&Drive")
+        pause = self._add(menu, "Pause", lambda: None, "P")
+        pause.setCheckable(True)
+        pause.toggled.connect(live.set_paused)
+        step = self._add(menu, "Step", live.step, ".")
+        step.triggered.connect(lambda: pause.setChecked(True))
+        self._add(menu, "Reset", live.reset, "R")
+        self.toolbar = QToolBar("Drive", movable=False, iconSize=QSize(14, 14))
+        self.toolbar.setObjectName("drive")
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toolbar.toggleViewAction().setVisible(False)
+        for name in ("Pause", "Step", "Reset"):
+            action = self.actions[name]
+            action.setIcon(theme.icon(name.lower()))
+            action.setIconVisibleInMenu(False)
+            action.setToolTip(f"{name} ({action.shortcut().toString()})")
+            self.toolbar.addAction(action)
+        self._window.addToolBar(self.toolbar)
+
+    def _refresh(self) -> None:
+        document = self._window.document
+        for name, steps in (("Undo", document.undo_steps), ("Redo", document.redo_steps)):
+            self.actions[name].setEnabled(bool(steps))
+            self.actions[name].setText(f"{name} {_literal(steps[-1].label)}" if steps else name)
+        for kind in FORMATS:
+            usable = bool(document.car.source) or not kind.needs_source
+            self.actions[f"{kind.label}…"].setEnabled(usable)

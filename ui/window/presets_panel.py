@@ -1,0 +1,125 @@
+"""The Presets dock: the bundled cars, the user's own, and recent files."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QPushButton, QWidget
+
+from ui import theme
+from ui.editing import Editing
+from ui.widgets import column, keep_keys_driving, tooltip
+from ui.window.dialogs import Button, ask, ask_name, reporting
+from ui.window.filing import Filing, recent_files
+from workbench import Car, InputError, library, load
+from workbench.library import Preset
+
+_PATH = Qt.ItemDataRole.UserRole
+
+
+class PresetsPanel(QWidget):
+    def __init__(self, editing: Editing, filing: Filing) -> None:
+        super().__init__()
+        self._document, self._filing = editing.document, filing
+        self.list = QListWidget()
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.itemClicked.connect(self._open)
+        self.list.itemActivated.connect(self._open)
+        grid = QGridLayout()
+        grid.setSpacing(2)
+        self.buttons: dict[str, QPushButton] = {}
+        actions = {
+            "New": (self._new, "Start a preset of your own from the sedan"),
+            "Duplicate": (self._duplicate, "Copy the open car, with its edits, to a new preset"),
+            "Rename": (self._rename, "Rename the open preset, if it is your own"),
+            "Delete": (self._delete, "Delete the open preset, if it is your own"),
+        }
+        for place, (name, (action, tip)) in enumerate(actions.items()):
+            self.buttons[name] = QPushButton(name)
+            self.buttons[name].setToolTip(tip)
+            self.buttons[name].clicked.connect(action)
+            grid.addWidget(self.buttons[name], *divmod(place, 2))
+        keep_keys_driving(self.list, *self.buttons.values())
+        layout = column(self, spacing=4, margin=4)
+        layout.addWidget(self.list, 1)
+        layout.addLayout(grid)
+        filing.files_changed.connect(self.reload)
+        editing.changed.connect(self._mark_open_car)
+        self.reload()
+
+    def sizeHint(self) -> QSize:
+        return QSize(176, 300)
+
+    def reload(self) -> None:
+        self.list.clear()
+        bundled = [preset.path for preset in library.bundled_presets()]
+        self._own = [preset.path for preset in library.user_presets()]
+        recent = [path for path in recent_files() if path not in self._own and path.exists()]
+        for title, files in (("Bundled", bundled), ("Yours", self._own), ("Recent", recent)):
+            if files:
+                heading = QListWidgetItem(title.upper(), self.list)
+                heading.setFlags(Qt.ItemFlag.NoItemFlags)
+                heading.setForeground(QColor(theme.DIM))
+            for path in files:
+                name, tip = (path.name, str(path)) if files is recent else _described(path)
+                item = QListWidgetItem(f"  {name}", self.list)
+                item.setData(_PATH, str(path))
+                item.setToolTip(tooltip(tip))
+        self._mark_open_car()
+
+    def _mark_open_car(self) -> None:
+        path = self._document.path and self._document.path.absolute()
+        rows = [self.list.item(row).data(_PATH) for row in range(self.list.count())]
+        self.list.setCurrentRow(rows.index(str(path)) if str(path) in rows else -1)
+        for name in ("Rename", "Delete"):
+            self.buttons[name].setEnabled(path in self._own)
+
+    def _open(self, item: QListWidgetItem) -> None:
+        path = Path(item.data(_PATH))
+        if not self._document.path or path != self._document.path.absolute():
+            self._filing.open(path)
+        self._mark_open_car()
+
+    def _added(self, car: Car, title: str, suggestion: str) -> tuple[Preset, str] | None:
+        name = ask_name(self, title, library.unused_name(suggestion))
+        with reporting(self, f"Cannot make {name}"):
+            return None if name is None else (library.add_preset(car, name), name)
+        return None
+
+    def _new(self) -> None:
+        if self._filing.may_discard() and (
+            added := self._added(load("sedan"), "New Preset", "My car")
+        ):
+            self._document.open(load(added[0].path), added[0].path)
+            self.reload()
+
+    def _duplicate(self) -> None:
+        car = self._document.car
+        if added := self._added(car, "Duplicate Preset", f"{car.name} copy"):
+            self._document.mark_saved(added[0].path, added[1])
+            self.reload()
+
+    def _rename(self) -> None:
+        name = ask_name(self, "Rename Preset", self._document.car.name)
+        if name is not None and self._document.path:
+            with reporting(self, "Cannot rename"):
+                renamed = library.rename_preset(Preset(self._document.path), name)
+                self._document.follow_rename(renamed.path, name)
+            self.reload()
+
+    def _delete(self) -> None:
+        question = f"Delete {self._document.car.name}? This cannot be undone."
+        answer = ask(self, "Delete Preset", question, Button.Yes | Button.Cancel, Button.Cancel)
+        if answer == Button.Yes and self._document.path:
+            with reporting(self, "Cannot delete"):
+                library.delete_preset(Preset(self._document.path))
+                self._document.open(load("sedan"), library.BUNDLED_FOLDER / "sedan.toml")
+            self.reload()
+
+
+def _described(path: Path) -> tuple[str, str]:
+    try:
+        car = load(path)
+    except InputError as error:
+        return f"⚠ {path.stem}", str(error)
+    return car.name, car.description or path.name

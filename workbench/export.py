@@ -1,0 +1,80 @@
+"""Every format that a car can be written in. The command line and the window both offer these."""
+
+import difflib
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from physics import paths
+from physics.params import InputError
+from workbench import unity
+from workbench.car import Car
+from workbench.files import read_text, write_bytes
+from workbench.preset_file import preset_text
+
+JSON_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Export:
+    """What an export will write. Planning one changes nothing."""
+
+    files: Mapping[Path, bytes]
+    notes: tuple[str, ...] = ()  # What the format cannot hold.
+    unity_diff: str | None = None
+
+    def diff(self) -> str:
+        """Against the Unity file that the car came from, or else against what is overwritten."""
+        if self.unity_diff is not None:
+            return self.unity_diff
+        lines: list[str] = []
+        for path, data in self.files.items():
+            old = read_text(path).splitlines(keepends=True) if path.is_file() else []
+            new = data.decode().splitlines(keepends=True)
+            lines += difflib.unified_diff(old, new, f"a/{path.name}", f"b/{path.name}")
+        return "".join(lines)
+
+    def write(self) -> None:
+        for path, data in self.files.items():
+            write_bytes(path, data)
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    suffixes: tuple[str, ...]
+    plan: Callable[[Car, Path], Export]
+    needs_source: bool = False
+
+
+def _preset(car: Car, path: Path) -> Export:
+    return Export({path: preset_text(car, path).encode()})
+
+
+def _json(car: Car, path: Path) -> Export:
+    tree = {"format": JSON_FORMAT, "name": car.name, **paths.plain(paths.resolved(car.vehicle))}
+    return Export({path: (json.dumps(tree, indent=2) + "\n").encode()})
+
+
+def _unity_copy(car: Car, path: Path) -> Export:
+    patch = unity.patch_for(car)
+    if path.suffix.lower() != patch.file.suffix.lower():
+        raise InputError(f"{path}: the car came from {patch.file.name}; use the same extension")
+    return Export({path: patch.after}, patch.left_out, patch.diff)
+
+
+FORMATS = (
+    Format("Unity Prefab or Scene", (".prefab", ".unity"), _unity_copy, needs_source=True),
+    Format("Preset", (".toml",), _preset),
+    Format("JSON", (".json",), _json),
+)
+
+
+def plan_export(car: Car, path: Path) -> Export:
+    """The extension chooses the format."""
+    for each in FORMATS:
+        if path.suffix.lower() in map(str.lower, each.suffixes):
+            return each.plan(car, path)
+    known = ", ".join(suffix for each in FORMATS for suffix in each.suffixes)
+    raise InputError(f"{path}: cannot export this kind of file; use one of {known}")
