@@ -24,6 +24,7 @@ def still_plot() -> pg.PlotWidget:
         axis.setPen("#5A5A5A")
         axis.setTextPen("#9A9A9A")
         axis.enableAutoSIPrefix(False)
+        axis.setZValue(-1000)  # Its grid goes behind the data.
     plot.getAxis("left").setWidth(32)
     return plot
 

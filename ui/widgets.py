@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 from html import escape
+from textwrap import fill
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QVBoxLayout, QWidget
+
+TOOLTIP_COLUMNS = 56
 
 
 def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -17,8 +20,9 @@ def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def tooltip(text: str) -> str:
-    """As rich text, which is what makes Qt wrap it."""
-    return "<p>" + escape(text).replace("\n", "<br>") + "</p>"
+    """Wrapped here, because Qt would make either one long line or a narrow tower."""
+    lines = "\n".join(fill(line, TOOLTIP_COLUMNS) for line in text.splitlines())
+    return f'<p style="white-space:pre">{escape(lines)}</p>'
 
 
 def legend(entries: Iterable[tuple[str, str]], mark: str = "●") -> str:

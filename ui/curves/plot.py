@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from ui.plots import round_up, still_plot
 from ui.widgets import column, legend, plain_label, row
 
 POINTS = ("extremum", "asymptote")
+DOT_SIZES = (17, 14, 11, 7)  # Each inside the last, so tyres at one slip all stay in sight.
 LEAST_GAP = 0.005  # Between the handles, as a share of the axis.
 
 
@@ -77,7 +79,7 @@ class CurvePlot(QWidget):
         self.plot.setLabel("bottom", slip_label)
         self.plot.setLabel("left", "grip, × load")
         self.plot.getAxis("left").setWidth(48)
-        self.dots = pg.ScatterPlotItem(size=9, pen=pg.mkPen("#111111"))
+        self.dots = pg.ScatterPlotItem(pen=None)
         self.dots.setZValue(10)
         self.plot.addItem(self.dots)
         self._legend = plain_label()
@@ -164,7 +166,7 @@ class CurvePlot(QWidget):
         slip = max(max(c.extremum_slip, c.asymptote_slip) for c in curves)
         grip = max(max(c.extremum_value, c.asymptote_value) * c.stiffness for c in curves)
         self._extent = round_up(1.25 * slip or 1.0), round_up(1.2 * grip or 1.0)
-        self.plot.setRange(xRange=(0, self._extent[0]), yRange=(0, self._extent[1]), padding=0.02)
+        self.plot.setRange(xRange=(0, self._extent[0]), yRange=(0, self._extent[1]), padding=0.04)
 
     def drag(self, handle: Handle, slip: float, grip: float, final: bool) -> None:
         """The handles stay on the plot, and cannot cross."""
@@ -184,11 +186,12 @@ class CurvePlot(QWidget):
 
     def show_tyres(self, samples: Sequence[WheelSample]) -> None:
         """A tyre past the end of the axis waits at its edge; one in the air has no dot."""
-        slips, grips, brushes = [], [], []
+        slips, grips, brushes, sizes = [], [], [], []
         wheels = self._editing.document.vehicle.wheels
-        for wheel, sample, brush in zip(wheels, samples, self._brushes, strict=False):
+        for wheel, sample, brush, size in zip(wheels, samples, self._brushes, cycle(DOT_SIZES)):
             if sample.grounded:
                 slips.append(min(abs(float(getattr(sample, self._slip_channel))), self._extent[0]))
                 grips.append(grip_at(getattr(wheel, self._name), slips[-1]))
                 brushes.append(brush)
-        self.dots.setData(x=slips, y=grips, brush=brushes)
+                sizes.append(size)
+        self.dots.setData(x=slips, y=grips, brush=brushes, size=sizes)

@@ -4,14 +4,31 @@ from math import floor, log10
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QSlider, QWidget
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QSizePolicy,
+    QSlider,
+    QStyle,
+    QStyleOptionSlider,
+    QWidget,
+)
 
 from physics.params import Kind
 from ui import theme
 from ui.inspector.link import Link
 from ui.inspector.scrubbing import ScrubLabel
-from ui.widgets import keep_keys_driving, row
+from ui.widgets import keep_keys_driving, row, tooltip
 from workbench.arithmetic import evaluate
 
 MIXED = "—"
@@ -38,6 +55,8 @@ class TextField(QLineEdit):
     def show_values(self, values: list[Any]) -> None:
         value = common(values)
         self._shown = MIXED if value is None else self._spelled(value)
+        each = ", ".join(dict.fromkeys(map(self._spelled, values)))
+        self.setToolTip(tooltip(f"The wheels differ: {each} {self._unit}") if value is None else "")
         if not self.isModified() and self.text() != self._shown:
             self._restore()
 
@@ -94,6 +113,7 @@ class Slider(QSlider):
     def __init__(self, link: Link, low: float, high: float) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._link, self._low, self._span = link, low, high - low
+        self._grip = self._travel = 0  # Of the drag in hand, in pixels.
         self.setObjectName(f"{link.pattern} slider")
         self.setRange(0, SLIDER_STEPS)
         self.setSingleStep(SLIDER_STEPS // 100)
@@ -114,6 +134,31 @@ class Slider(QSlider):
         value = self._low + self._span * self.sliderPosition() / SLIDER_STEPS
         tidy = round(value, 2 - floor(log10(self._span)))
         self._link.set(self._link.nearest_allowed(tidy), final=not self.isSliderDown())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A press on the track brings the knob there and starts a drag, as in Unity."""
+        if event.button() != Qt.MouseButton.LeftButton:
+            event.ignore()
+            return
+        option, x = QStyleOptionSlider(), round(event.position().x())
+        self.initStyleOption(option)
+        knob = self.style().subControlRect(
+            QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, self
+        )
+        on_knob = knob.left() <= x <= knob.right()
+        self._grip = x - knob.left() if on_knob else knob.width() // 2
+        self._travel = self.width() - knob.width()
+        self.setSliderDown(True)
+        if not on_knob:
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            x = round(event.position().x()) - self._grip
+            self.setSliderPosition(QStyle.sliderValueFromPosition(0, SLIDER_STEPS, x, self._travel))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # The wheel scrolls the inspector.

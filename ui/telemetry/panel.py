@@ -28,7 +28,7 @@ BODY_PLOTS = {
     Quantity("Yaw rate", "°/s", degrees(1), (-30.0, 30.0)): [Trace("yaw_rate", _A)],
 }
 WHEEL_PLOTS = {
-    "load": Quantity("Load", "kN", 1e-3, (0.0, 0.01)),
+    "load": Quantity("Load", "kN", 1e-3, (0.0, 0.1)),
     "jounce": Quantity("Travel", "mm", 1e3, (-20.0, 20.0)),
     "long_slip": Quantity("Forward slip", "ratio", 1.0, (-0.2, 0.2)),
     "lat_slip": Quantity("Sideways slip", "rad", 1.0, (-0.1, 0.1)),

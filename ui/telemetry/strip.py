@@ -37,7 +37,7 @@ class Strip(QWidget):
         self._range = (0.0, 0.0)
         self.plot = still_plot()
         self.plot.setXRange(-SECONDS, 0.0, padding=0.0)
-        self.plot.getAxis("bottom").setTicks([[(-8, "−8 s"), (-4, "−4 s"), (-0.3, "")], []])
+        self.plot.getAxis("bottom").setTicks([[(-8, "−8 s"), (-4, "−4 s")], []])
         self.plot.getAxis("bottom").setHeight(16)
         self.plot.addLine(y=0, pen="#484848")
         self.curves = {trace.channel: pg.PlotCurveItem(pen=trace.colour) for trace in traces}

@@ -1,5 +1,6 @@
 """Opening, saving and exporting, with the questions that keep edits from being lost."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -18,7 +19,8 @@ MOST_RECENT = 8
 
 def recent_files() -> list[Path]:
     stored = settings().value("recent", [], list)
-    return [Path(name) for name in stored] if isinstance(stored, list) else []
+    names = stored if isinstance(stored, list) else []
+    return [Path(name) for name in names if os.path.lexists(name)]
 
 
 class Filing(QObject):
@@ -35,6 +37,9 @@ class Filing(QObject):
             recent = [path.absolute(), *others][:MOST_RECENT]
             settings().setValue("recent", [str(each) for each in recent])
         self.files_changed.emit()
+
+    def is_open(self, path: Path) -> bool:
+        return self._document.path is not None and path.resolve() == self._document.path.resolve()
 
     def may_discard(self) -> bool:
         if not self._document.modified:
@@ -58,7 +63,7 @@ class Filing(QObject):
             car = self._chosen(cars_in(path))
             saved_before = self._document.saved
             if car and self.may_discard():
-                if self._document.saved is not saved_before and path == self._document.path:
+                if self._document.saved is not saved_before and self.is_open(path):
                     return  # The answer was to save into this very file.
                 self._document.open(car, path)
                 self.remember(path)
@@ -95,8 +100,6 @@ class Filing(QObject):
         path = self.ask_path("Save As", "Preset", ".toml")
         if path:
             with reporting(self._window, "Cannot save"):
-                if Preset(path).is_bundled:
-                    raise InputError(f"{path}: that folder belongs to the app; choose another")
                 self._document.save(path, path.stem)
                 self.remember(path)
                 self.done.emit(f"Saved {path.name}")
@@ -113,6 +116,8 @@ class Filing(QObject):
                 title = f"Export to {path.name}"
                 if not shown or DiffDialog(self._window, title, plan.diff(), plan.notes).exec():
                     plan.write()
+                    if self.is_open(path) and not plan.notes:  # No edit is left to lose.
+                        self._document.mark_saved(self._document.path, car.name)
                     self.done.emit(f"Exported {', '.join(each.name for each in plan.files)}")
 
     def ask_path(
@@ -126,16 +131,13 @@ class Filing(QObject):
         if not dialog.exec():
             return None
         path = Path(dialog.selectedFiles()[0])
-        if path.suffix.lower() != suffix.lower():
-            ask(
-                self._window,
-                title,
-                f"{path.name}: the name must end in {suffix}",
-                Button.Ok,
-                Button.Ok,
-            )
-            return None
-        return path
+        with reporting(self._window, title):
+            if path.suffix.lower() != suffix.lower():
+                raise InputError(f"{path.name}: the name must end in {suffix}")
+            if Preset(path).is_bundled:
+                raise InputError(f"{path}: that folder belongs to the app; choose another")
+            return path
+        return None
 
     def _folder(self) -> Path:
-        return next((path.parent for path in recent_files() if path.parent.is_dir()), Path.cwd())
+        return next((path.parent for path in recent_files()), Path.cwd())

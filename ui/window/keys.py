@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractItemView,
     QAbstractSlider,
     QAbstractSpinBox,
     QApplication,
@@ -30,7 +31,8 @@ _NAVIGATION: dict[int, Key] = {
 }
 _DRIVING = _LETTERS | _NAVIGATION
 _TAKES_TEXT = (QLineEdit, QAbstractSpinBox)
-_TAKES_NAVIGATION = (QAbstractButton, QAbstractSlider, QComboBox)  # Only Tab gives these the focus.
+# Only Tab gives these the focus.
+_TAKES_NAVIGATION = (QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox)
 _SHORTCUT = (
     Qt.KeyboardModifier.ControlModifier
     | Qt.KeyboardModifier.AltModifier
@@ -53,15 +55,16 @@ class DrivingKeys(QObject):
         super().__init__(window)
         self._window = window
         self._down: set[int] = set()
+        self._drove: set[int] = set()  # Keys whose latest press went to the car.
         window.installEventFilter(self)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._follow_focus)
 
     def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
-        if new and self._drives_from(new):
+        if new:
             new.installEventFilter(self)
-        else:
+        if not new or not self._drives_from(new):
             self._hold(set())
 
     def _drives_from(self, focus: QWidget) -> bool:
@@ -85,14 +88,18 @@ class DrivingKeys(QObject):
             if not event.isAutoRepeat():
                 self._hold(self._down - {key})
             return True
+        if event.type() != QEvent.Type.KeyPress:
+            return False
+        if not event.isAutoRepeat():
+            self._drove.discard(key)
         focus = QApplication.focusWidget() or self._window
         if (
-            event.type() != QEvent.Type.KeyPress
-            or event.modifiers() & _SHORTCUT
+            event.modifiers() & _SHORTCUT
             or not self._drives_from(focus)
             or (key in _NAVIGATION and isinstance(focus, _TAKES_NAVIGATION))
         ):
-            return False
+            return key in self._drove  # A key held since driving must not fill a field with "www".
+        self._drove.add(key)
         self._hold(self._down | {key})
         return True
 

@@ -11,6 +11,7 @@ from workbench.files import write_bytes
 from workbench.tables import write_columns
 
 DRAWING_MILLISECONDS = 400  # Long enough for the camera and the plots to have drawn.
+SIGNAL_MILLISECONDS = 200
 
 
 def launch(saved: Car, path: Path, edited: Car, options: Namespace) -> None:
@@ -52,13 +53,19 @@ def launch(saved: Car, path: Path, edited: Car, options: Namespace) -> None:
         window.loader.failed.connect(give_up)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, leave))
+    # Python handles a signal only while it runs, which a paused window never makes it do.
+    wake = QTimer(window, interval=SIGNAL_MILLISECONDS)
+    wake.timeout.connect(lambda: None)
+    wake.start()
     window.show()
     window.activateWindow()
     app.exec()
 
     if failures:
         raise InputError(f"the physics engine could not start: {failures[0]:.300}")
-    if options.record and window.live.drive:
+    if options.record:
+        if not window.live.drive:
+            raise InputError(f"{options.record}: not written, for the car had not yet started")
         write_columns(options.record, window.live.drive.run())
     if options.screenshot and picture.size():
         write_bytes(options.screenshot, bytes(picture.data().data()))

@@ -2,7 +2,14 @@
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QProgressBar, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDockWidget,
+    QMainWindow,
+    QProgressBar,
+    QTabWidget,
+    QWidget,
+)
 
 from ui import theme
 from ui.curves.panel import CurveEditor
@@ -38,13 +45,14 @@ class MainWindow(QMainWindow):
         self.telemetry = TelemetryPanel(self.editing)
         self.curves = CurveEditor(self.editing)
         self.setCentralWidget(self.viewport)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere else ends typing.
         self._add_docks()
         self.menus = Menus(self)
         self._restore_layout()
 
         DrivingKeys(self).changed.connect(self.live.hold)
         self.live.plots_due.connect(self._show_drive)
-        self.editing.typing_done.connect(self.viewport.setFocus)
+        self.editing.typing_done.connect(self.end_typing)
         self.editing.changed.connect(self._show_title)
         self.filing.done.connect(
             lambda text: self.statusBar().showMessage(text, STATUS_MILLISECONDS)
@@ -69,6 +77,7 @@ class MainWindow(QMainWindow):
         dock = self.docks[title] = QDockWidget(title, self)
         dock.setObjectName(title)
         dock.setWidget(panel)
+        dock.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # As for the window, should it float.
         dock.visibilityChanged.connect(self.live.redraw)
         self.addDockWidget(area, dock)
         return dock
@@ -86,6 +95,11 @@ class MainWindow(QMainWindow):
 
     def reset_layout(self) -> None:
         self.restoreState(self._first_layout)
+
+    def end_typing(self) -> None:
+        """Commits a number that is still being typed, and gives the keys back to the car."""
+        top = QApplication.activeWindow()
+        (top if isinstance(top, QDockWidget) else self.viewport).setFocus()
 
     def _load_engine(self) -> None:
         self.progress = QProgressBar(minimum=0, maximum=0, textVisible=False)
@@ -118,7 +132,7 @@ class MainWindow(QMainWindow):
                 panel.show_drive(drive)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.viewport.setFocus()  # Commits a number that is still being typed.
+        self.end_typing()
         if self.asks_before_closing and not self.filing.may_discard():
             event.ignore()
             return

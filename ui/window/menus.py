@@ -53,6 +53,7 @@ class Menus:
     def _add(self, menu: QMenu, text: str, act: Callable[[], object], *keys: str) -> QAction:
         action = self.actions[text] = menu.addAction(text)
         action.setShortcuts([QKeySequence(key) for key in keys])
+        action.triggered.connect(self._window.end_typing)
         action.triggered.connect(lambda: act())
         return action
 

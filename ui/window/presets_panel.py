@@ -2,8 +2,15 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from ui import theme
@@ -17,11 +24,21 @@ from workbench.library import Preset
 _PATH = Qt.ItemDataRole.UserRole
 
 
+class _CarList(QListWidget):
+    def selectionCommand(
+        self, index: QModelIndex | QPersistentModelIndex, event: QEvent | None = None
+    ) -> QItemSelectionModel.SelectionFlag:
+        """The mouse never moves the highlight off the open car, which the buttons act on."""
+        if isinstance(event, QMouseEvent):
+            return QItemSelectionModel.SelectionFlag.NoUpdate
+        return QItemSelectionModel.SelectionFlag.ClearAndSelect
+
+
 class PresetsPanel(QWidget):
     def __init__(self, editing: Editing, filing: Filing) -> None:
         super().__init__()
         self._document, self._filing = editing.document, filing
-        self.list = QListWidget()
+        self.list = _CarList()
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemClicked.connect(self._open)
         self.list.itemActivated.connect(self._open)
@@ -54,7 +71,7 @@ class PresetsPanel(QWidget):
         self.list.clear()
         bundled = [preset.path for preset in library.bundled_presets()]
         self._own = [preset.path for preset in library.user_presets()]
-        recent = [path for path in recent_files() if path not in self._own and path.exists()]
+        recent = [path for path in recent_files() if path not in self._own]
         for title, files in (("Bundled", bundled), ("Yours", self._own), ("Recent", recent)):
             if files:
                 heading = QListWidgetItem(title.upper(), self.list)
@@ -70,19 +87,20 @@ class PresetsPanel(QWidget):
     def _mark_open_car(self) -> None:
         path = self._document.path and self._document.path.absolute()
         rows = [self.list.item(row).data(_PATH) for row in range(self.list.count())]
-        self.list.setCurrentRow(rows.index(str(path)) if str(path) in rows else -1)
+        row = rows.index(str(path)) if str(path) in rows else -1
+        self.list.setCurrentRow(row, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         for name in ("Rename", "Delete"):
             self.buttons[name].setEnabled(path in self._own)
 
     def _open(self, item: QListWidgetItem) -> None:
-        path = Path(item.data(_PATH))
-        if not self._document.path or path != self._document.path.absolute():
-            self._filing.open(path)
+        name = item.data(_PATH)  # A heading has none.
+        if name and not self._filing.is_open(Path(name)):
+            self._filing.open(Path(name))
         self._mark_open_car()
 
     def _added(self, car: Car, title: str, suggestion: str) -> tuple[Preset, str] | None:
         name = ask_name(self, title, library.unused_name(suggestion))
-        with reporting(self, f"Cannot make {name}"):
+        with reporting(self, "Cannot make the preset"):
             return None if name is None else (library.add_preset(car, name), name)
         return None
 
