@@ -4,11 +4,8 @@ import pytest
 from physics.channels import BodySample, WheelSample
 from physics.records import zeroed
 from physics.vectors import ZERO, Vec3, from_euler
-from ui.viewport import prepare_opengl
 from workbench.drive import Moment
 from workbench.loading import load
-
-prepare_opengl()  # On collection, which is before pytest-qt makes the application.
 
 
 @pytest.fixture(scope="session")

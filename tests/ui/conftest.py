@@ -1,0 +1,253 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QWidget
+
+from physics.engine import warm_up
+from ui.theme import apply_theme
+from ui.viewport import prepare_opengl
+from ui.window.main_window import MainWindow
+from workbench.document import Document
+from workbench.loading import load, locate
+
+ROOT = Path(__file__).parents[2]
+PATIENCE = 120_000  # ms. Only a failing test waits this long.
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+# On collection, which is before pytest-qt makes the application.
+prepare_opengl()
+QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    warm_up()
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    apply_theme(qapp)
+
+
+@pytest.fixture
+def window(qtbot, themed, compiled):
+    """The sedan, ready to drive. It is paused, so only a test's own steps move it."""
+    window = MainWindow(Document(load("sedan"), locate("sedan")))
+    window.menus.actions["Pause"].setChecked(True)
+    window.resize(1280, 720)  # The least that the layout is meant for, and quicker to draw.
+    window.show()
+    window.activateWindow()
+    qtbot.waitUntil(lambda: bool(window.live.drive) and window.isActiveWindow(), timeout=PATIENCE)
+    yield window
+    window.asks_before_closing = False
+    window.close()
+    window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def user(window, qtbot):
+    user = User(window, qtbot)
+    yield user
+    user.watcher.stop()
+    assert not user.surprises, "a dialog came that the test did not expect"
+    assert not user.answers, "a dialog that the test expected never came"
+
+
+class User:
+    """Events enter at the window, so Qt routes them by focus and position as it does real ones."""
+
+    def __init__(self, window, qtbot):
+        self.window, self._qtbot = window, qtbot
+        self.answers, self.surprises, self.messages = [], [], []
+        self.watcher = QTimer(interval=5)
+        self.watcher.timeout.connect(self._notice_dialog)
+        self.watcher.start()
+
+    def wait_until(self, condition):
+        self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def find(self, name):
+        """An inspector widget by its field path, scrolled into view."""
+        QApplication.processEvents()
+        widget = self.window.findChild(QWidget, name)
+        assert widget.isVisible()
+        self.window.inspector.scroll_area.ensureWidgetVisible(widget)
+        return widget
+
+    def show_dock(self, title):
+        self.window.docks[title].raise_()
+        QApplication.processEvents()
+
+    def hold(self, *keys):
+        for key in keys:
+            self._key(QTest.keyPress, key)
+
+    def release(self, *keys):
+        for key in keys:
+            self._key(QTest.keyRelease, key)
+
+    def press(self, *keys):
+        for key in keys:
+            self._key(QTest.keyClick, key)
+
+    def repeat(self, letter):
+        """What the system sends while a key stays down."""
+        for kind in (QEvent.Type.KeyRelease, QEvent.Type.KeyPress):
+            event = QKeyEvent(kind, ord(letter.upper()), PLAIN, letter, autorep=True)
+            QApplication.sendEvent(QApplication.focusWidget(), event)
+
+    def type_into(self, name, text):
+        self.click(self.find(name))
+        self.wait_until(self.find(name).hasSelectedText)
+        self.type(text)
+
+    def type(self, text):
+        for letter in text:
+            QTest.keyClick(QApplication.focusWindow(), letter)
+
+    def enter(self, name, text):
+        self.type_into(name, text)
+        self.press("Return")
+
+    def click(self, widget, at=None, button=LEFT):
+        QApplication.processEvents()
+        top = widget.window()
+        point = widget.mapTo(top, widget.rect().center() if at is None else at)
+        QTest.mouseClick(top.windowHandle(), button, PLAIN, point)
+        self._come_back(top)
+
+    def drag(self, widget, start, by, meanwhile=lambda: None):
+        top = widget.window()
+        handle, start = top.windowHandle(), widget.mapTo(top, start)
+        QTest.mouseMove(handle, start)
+        QTest.mousePress(handle, LEFT, PLAIN, start)
+        for share in (0.25, 0.5, 0.75, 1.0):
+            QTest.qWait(15)  # pyqtgraph drops moves that come less than 10 ms apart.
+            QTest.mouseMove(handle, start + QPoint(*by) * share)
+        meanwhile()
+        QTest.mouseRelease(handle, LEFT, PLAIN, start + QPoint(*by))
+
+    def choose(self, action):
+        action.trigger()
+        self._come_back(self.window)
+
+    def drive(self, seconds, *keys):
+        """Steps the car with these keys down, and returns the telemetry of those steps."""
+        drive = self.window.live.drive
+        steps = round(seconds / drive.engine.timestep)
+        self.hold(*keys)
+        for _ in range(steps):
+            drive.step()
+        self.release(*keys)
+        self.window.live.redraw()
+        run = drive.run()
+        return {name: np.array(run[name][-steps:]) for name in run}
+
+    def will_answer(self, button, text=None):
+        """In the next dialog, fills in the text and clicks the button with this label."""
+        self.answers.append((button, text))
+
+    def pixels_of(self, widget, colour):
+        """The x and y of each pixel of this colour."""
+        image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+        pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1)
+        return np.argwhere(pixels == QColor(colour).rgb())[:, ::-1] / image.devicePixelRatio()
+
+    def _key(self, send, key):
+        chord, top = QKeySequence(key)[0], QApplication.activeWindow() or self.window
+        send(top.windowHandle(), chord.key(), chord.keyboardModifiers())
+        self._come_back(top)
+
+    def _come_back(self, top):
+        """With no window manager, nothing gives the focus back after a dialog."""
+        if top.isVisible() and not top.isActiveWindow():
+            top.activateWindow()
+            self.wait_until(top.isActiveWindow)
+
+    def _notice_dialog(self):
+        dialog = QApplication.activeModalWidget()
+        if dialog and dialog.isActiveWindow() and not dialog.property("noticed"):
+            dialog.setProperty("noticed", True)
+            QTimer.singleShot(0, lambda: self._answer(dialog))  # An answer may open another.
+        elif dialog and not dialog.property("noticed"):
+            dialog.activateWindow()
+
+    def _answer(self, dialog):
+        self.messages.append(dialog.text() if hasattr(dialog, "text") else dialog.windowTitle())
+        label, text = self.answers.pop(0) if self.answers else (None, None)
+        buttons = {b.text().replace("&", ""): b for b in dialog.findChildren(QAbstractButton)}
+        if not label or label not in buttons:
+            self.surprises.append((self.messages[-1], list(buttons)))
+            dialog.done(0)
+            return
+        if text is not None:
+            field = dialog.findChild(QLineEdit)
+            field.selectAll()
+            field.insert(str(text))
+        buttons[label].click()
+
+
+@pytest.fixture
+def kart(tmp_path):
+    return Path(shutil.copy(ROOT / "tests/data/unity/Kart.prefab", tmp_path))
+
+
+@pytest.fixture
+def start_app(compiled, tmp_path):
+    """Starts the app as a process. One that is `watched` reports itself in a JSON file."""
+    started = []
+
+    def start(*arguments, watched=None, **variables):
+        program = [Path(__file__).with_name("watched_app.py"), watched] if watched else ["-m", "ui"]
+        environment = os.environ | {"PYTHONPATH": str(ROOT), **variables}
+        command = [sys.executable, *map(str, [*program, *arguments])]
+        started.append(subprocess.Popen(command, cwd=tmp_path, env=environment))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.terminate()  # Which lets it stop its compiler too.
+        try:
+            process.wait(30)
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def watch_app(start_app, tmp_path):
+    report = tmp_path / "report.json"
+    return lambda *arguments, **variables: Watched(
+        start_app(*arguments, watched=report, **variables), report
+    )
+
+
+class Watched:
+    def __init__(self, process, report):
+        self.process, self._report = process, report
+
+    def until(self, condition, seconds=PATIENCE / 1000):
+        """The first report that meets the condition."""
+        deadline, state = time.monotonic() + seconds, None
+        while time.monotonic() < deadline and self.process.poll() is None:
+            with suppress(FileNotFoundError):
+                if condition(state := json.loads(self._report.read_text())):
+                    return state
+            time.sleep(0.02)
+        pytest.fail(f"the app (exit status {self.process.poll()}) got no further than {state}")
+
+    def settled(self):
+        """A report made after the event loop has turned again."""
+        turn = self.until(bool)["turn"]
+        return self.until(lambda state: state["turn"] > turn + 1)

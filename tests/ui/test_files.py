@@ -1,0 +1,163 @@
+"""The File menu and the Presets dock."""
+
+import pytest
+from PySide6.QtCore import Qt
+
+from ui.cli import main
+from workbench import load
+from workbench.export import FORMATS
+from workbench.library import user_presets
+from workbench.loading import locate
+
+MASS = "rigidbody.mass"
+
+
+def own_presets():
+    return {car.name: car.value(MASS) for car in (load(each.path) for each in user_presets())}
+
+
+def click_row(user, text, button=Qt.MouseButton.LeftButton):
+    cars = user.window.presets.list
+    (item,) = cars.findItems(text, Qt.MatchFlag.MatchEndsWith)
+    user.click(cars.viewport(), cars.visualItemRect(item).center(), button)
+
+
+def highlighted(window):
+    return [item.text().strip() for item in window.presets.list.selectedItems()]
+
+
+def open_file(user, path, *answers):
+    user.will_answer("Open", path)
+    for answer in answers:
+        user.will_answer(answer)
+    user.press("Ctrl+O")
+
+
+def test_presets_are_made_duplicated_renamed_and_deleted(window, user):
+    def use(button, *answer):
+        user.will_answer(*answer)
+        user.click(window.presets.buttons[button])
+
+    assert not window.presets.buttons["Rename"].isEnabled()
+    assert not window.presets.buttons["Delete"].isEnabled()
+    use("New", "OK", "Taxi")
+    user.enter(MASS, "1700")
+    use("Duplicate", "OK", "Van")
+    assert own_presets() == {"Taxi": 1400, "Van": 1700}
+    use("Rename", "OK", "<b>Bus")
+    assert own_presets() == {"Taxi": 1400, "<b>Bus": 1700}
+    assert highlighted(window) == ["<b>Bus"]
+    use("Delete", "Cancel")
+    assert len(own_presets()) == 2
+    use("Delete", "Yes")
+    assert own_presets() == {"Taxi": 1400}
+    assert highlighted(window) == ["Sedan"]
+    click_row(user, "Taxi")
+    assert window.windowTitle().startswith("Taxi ")
+
+
+def test_a_name_that_is_taken_is_refused(window, user):
+    user.will_answer("OK", "sedan")
+    user.will_answer("OK")
+    user.click(window.presets.buttons["Duplicate"])
+    assert "already a preset called sedan" in user.messages[-1]
+    assert not own_presets()
+
+
+def test_stray_clicks_leave_the_highlight_on_the_open_car(window, user):
+    user.press("Ctrl+S")
+    click_row(user, "BUNDLED")
+    click_row(user, "Sedan", Qt.MouseButton.RightButton)
+    assert highlighted(window) == ["Sedan copy"]
+
+
+def test_saving_a_bundled_preset_makes_a_copy_which_later_saves_go_to(window, user):
+    bundled = locate("sedan").read_bytes()
+    user.enter(MASS, "1500")
+    assert window.windowTitle().startswith("Sedan* ")
+    user.press("Ctrl+S")
+    assert window.windowTitle().startswith("Sedan copy ")
+    assert own_presets() == {"Sedan copy": 1500}
+
+    user.type_into(MASS, "1600")  # With no Enter.
+    user.press("Ctrl+S")
+    assert own_presets() == {"Sedan copy": 1600}
+    assert locate("sedan").read_bytes() == bundled
+
+
+def test_save_as_open_and_recent_files(window, user, tmp_path, kart):
+    def recent():
+        window.menus.recent.aboutToShow.emit()
+        return {action.text(): action for action in window.menus.recent.actions()}
+
+    saved = tmp_path / "heavy.toml"
+    user.enter(MASS, "1900")
+    user.will_answer("Save", tmp_path / "heavy")
+    user.press("Ctrl+Shift+S")
+    assert load(saved).value(MASS) == 1900
+    open_file(user, kart)
+    assert window.live.drive.vehicle == load(kart).vehicle
+    assert list(recent()) == [str(kart), str(saved)]
+
+    user.choose(recent()[str(saved)])
+    assert user.find(MASS).text() == "1900"
+    kart.unlink()
+    assert list(recent()) == [str(saved)]
+
+
+@pytest.mark.parametrize("answer", ["Cancel", "Discard", "Save"])
+@pytest.mark.parametrize("leaving", ["open", "quit"])
+def test_edits_are_not_lost_without_a_prompt(window, user, kart, leaving, answer):
+    user.enter(MASS, "1500")
+    if leaving == "open":
+        open_file(user, kart, answer)
+    else:
+        user.will_answer(answer)
+        user.press("Ctrl+Q")
+
+    assert user.messages[-1] == "Save the changes to Sedan?"
+    stayed = window.isVisible() and window.document.car.value(MASS) == 1500
+    assert stayed == (answer == "Cancel")
+    assert own_presets() == ({"Sedan copy": 1500} if answer == "Save" else {})
+
+
+def test_a_bad_file_is_named_with_its_field_and_changes_nothing(window, user, tmp_path):
+    bad = tmp_path / "bad.toml"
+    bad.write_text("format = 1\n[rigidbody]\nmass = -3\n")
+    user.enter(MASS, "1500")
+    car, drive = window.document.car, window.live.drive
+    open_file(user, bad, "OK")
+
+    assert all(part in user.messages[-1] for part in ("bad.toml", MASS, "-3"))
+    assert window.document.car is car
+    assert window.live.drive is drive
+    assert len(window.document.undo_steps) == 1
+
+
+def test_export_writes_every_format_as_the_command_does(window, user, tmp_path, kart):
+    actions = window.menus.export.actions()
+    assert [each.isEnabled() for each in actions] == [not kind.needs_source for kind in FORMATS]
+    open_file(user, kart)
+    user.enter(MASS, "333")
+    for kind, action in zip(FORMATS, actions, strict=True):
+        path = tmp_path / f"out{kind.suffixes[0]}"
+        user.will_answer("Save", path)
+        if kind.needs_source:
+            user.will_answer("Write")
+        user.choose(action)
+        written = path.read_bytes()
+        path.unlink()
+        assert main(["export", str(kart), "--set", f"{MASS}=333", "-o", str(path)]) == 0
+        assert written == path.read_bytes()
+    assert window.document.modified
+
+
+@pytest.mark.parametrize("answer", ["Write", "Cancel"])
+def test_export_into_the_open_prefab_clears_the_modified_mark(window, user, kart, answer):
+    open_file(user, kart)
+    user.enter(MASS, "333")
+    for button in ("Save", "Yes", answer):
+        user.will_answer(button)
+    user.press("Ctrl+E")
+    assert (load(kart).value(MASS) == 333) == (answer == "Write")
+    assert ("*" in window.windowTitle()) == (answer == "Cancel")

@@ -1,0 +1,45 @@
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QLabel
+
+from ui import theme
+
+
+def strip(window, title):
+    return next(each for each in window.telemetry.strips if each.title.text().startswith(title))
+
+
+def test_every_plot_has_its_unit_and_every_wheel_its_legend(window):
+    units = {"Speed": "km/h", "Inputs": "%", "Acceleration": "g", "Yaw rate": "°/s"}
+    units |= {"Load": "kN", "Travel": "mm", "Forward slip": "ratio", "Sideways slip": "rad"}
+    for title, unit in units.items():
+        assert f">{unit}<" in strip(window, title).title.text()
+    text = " ".join(label.text() for label in window.telemetry.findChildren(QLabel))
+    for name in ("throttle", "steer", "lateral", "Front&nbsp;left", "Rear&nbsp;right"):
+        assert name in text
+
+
+def test_the_speed_trace_ends_at_the_cars_speed_in_km_h(window, user):
+    speed = user.drive(5, "W")["speed"][-1]
+
+    plot = strip(window, "Speed").plot
+    pixels = user.pixels_of(plot, plot.listDataItems()[0].opts["pen"].color())
+    top = plot.getViewBox().mapSceneToView(QPointF(*pixels[pixels[:, 1].argmin()]))
+    assert top.y() == pytest.approx(3.6 * speed, rel=0.05)
+    assert top.x() == pytest.approx(0.0, abs=0.3)
+
+
+def test_a_right_turn_is_drawn_with_more_load_on_the_left_wheels(window, user):
+    user.drive(4, "W")
+    user.drive(3, "D")
+
+    def newest_height(colour):
+        pixels = user.pixels_of(strip(window, "Load").plot, colour)
+        return -pixels[pixels[:, 0].argmax(), 1]
+
+    front_left, front_right, rear_left, rear_right = map(newest_height, theme.SERIES[:4])
+    assert front_left > front_right + 5
+    assert rear_left > rear_right + 5
+    for each in window.telemetry.strips:
+        last = list(each.curves.values())[-1]
+        assert len(user.pixels_of(each.plot, last.opts["pen"].color())) > 50
