@@ -1,6 +1,7 @@
 """The rigid body as kernels see it: its state, and what one step knows of it."""
 
 from dataclasses import dataclass
+from math import asin, sqrt
 from typing import NamedTuple
 
 from physics.compiling import kernel
@@ -13,6 +14,7 @@ from physics.vectors import (
     add,
     axes_of,
     cross,
+    dot,
     put,
     put_quat,
     quat,
@@ -80,6 +82,25 @@ def add_force(body: BodyState, force: Vec3) -> None:
 
 
 @kernel
+def add_torque(body: BodyState, torque: Vec3) -> None:
+    put(body.torque, add(vec(body.torque), torque))
+
+
+@kernel
 def add_force_at(body: BodyState, force: Vec3, arm: Vec3) -> None:
     add_force(body, force)
-    put(body.torque, add(vec(body.torque), cross(arm, force)))
+    add_torque(body, cross(arm, force))
+
+
+@kernel
+def arm_of(setup: BodySetup, frame: Frame, point: Vec3) -> Vec3:
+    """From the centre of mass to a point that is given from the body's origin, in the world."""
+    return to_world(frame.axes, sub(point, vec(setup.center_of_mass)))
+
+
+@kernel
+def slip_angle_of(frame: Frame) -> float:
+    """From the nose to the velocity, positive right, within ±90°, and 0 below 1 m/s."""
+    ahead, across = dot(frame.velocity, frame.axes.forward), dot(frame.velocity, frame.axes.right)
+    speed = sqrt(ahead * ahead + across * across)
+    return asin(min(max(across / speed, -1.0), 1.0)) if speed >= 1.0 else 0.0

@@ -9,6 +9,7 @@ class Channel:
     label: str
     unit: str = ""
     limits: tuple[float, float] | None = None  # For a control.
+    needs: tuple[str, ...] = ()  # Only a car that uses one of these components has it.
 
 
 def channel(label: str, unit: str = "", **more: Any) -> Any:
@@ -29,11 +30,37 @@ class Controls:
     shift: float = channel("Gear lever, positive up", limits=(-1.0, 1.0))
 
 
+_ARCADE, _GEARED, _AIR = ("arcade",), ("drivetrain",), ("aerodynamics",)
+
+
+@dataclass(slots=True)
+class SystemSample:
+    """What the models and components report."""
+
+    gear: float = channel("Gear", needs=("drivetrain", "arcade"))
+    rpm: float = channel("Engine speed", "rpm", needs=_GEARED)
+    engine_torque: float = channel("Engine torque", "N·m", needs=_GEARED)
+    throttle_applied: float = channel("Throttle applied", needs=("drivetrain", "traction_control"))
+    abs_active: float = channel("Anti-lock brakes at work", needs=("anti_lock_brakes",))
+    engine_power: float = channel("Arcade engine power", "m²/s²", needs=_ARCADE)
+    handbrake_slide: float = channel("Handbrake slide", needs=_ARCADE)
+    can_drive: float = channel("Can drive", needs=_ARCADE)
+    can_steer: float = channel("Can steer", needs=_ARCADE)
+    long_drag: float = channel("Longitudinal drag force", "N", needs=_AIR)
+    lat_drag: float = channel("Lateral drag force", "N", needs=_AIR)
+    downforce: float = channel("Downforce", "N", needs=_AIR)
+    damage: float = channel("Damage", needs=_AIR)
+    wing_lift: float = channel("Wing lift", "N", needs=("wing",))
+    air_resistance: float = channel("Air resistance", "N", needs=("aerodynamic_resistance",))
+    flipped_time: float = channel("Time spent flipped", "s", needs=("flip_reset",))
+
+
 @dataclass(slots=True)
 class BodySample:
     """The body after a step, with the controls that were applied during it."""
 
     controls: Controls
+    systems: SystemSample
     t: float = channel("Time", "s")
     speed: float = channel("Speed", "m/s")
     forward_speed: float = channel("Forward speed", "m/s")
@@ -73,7 +100,10 @@ class WheelSample:
     lat_slip_speed: float = channel("Sideways slip speed", "m/s")
     long_force: float = channel("Forward tyre force", "N")
     lat_force: float = channel("Sideways tyre force", "N")
-    motor_torque: float = channel("Motor torque", "N·m")
-    brake_torque: float = channel("Brake torque", "N·m")
+    motor_torque: float = channel("Motor torque", "N·m", needs=("car_controller",))
+    brake_torque: float = channel("Brake torque", "N·m", needs=("car_controller",))
     steer_deg: float = channel("Steer angle", "°")
     angle: float = channel("Angle rolled", "rad")
+    skid: float = channel("Skid, from 0 to 1")
+    grip: float = channel("Grip factor of the surface and the aids")
+    bar_force: float = channel("Anti-roll bar force", "N", needs=("anti_roll_bar",))

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from physics.params import Choice, param
+from physics.params import Choice, Model, param
 from physics.vectors import ZERO, Vec3
 
 REACH = (-1e4, 1e4)  # Limits of a position on the car, m.
 TURN = (-360.0, 360.0)  # Limits of an Euler angle, degrees.
+_SUBSTEPS = (Model.WHEEL_COLLIDER,)
 
 
 @dataclass(frozen=True)
@@ -167,6 +168,7 @@ class Simulation:
         unit="m/s",
         limits=(0.0, 1e6),
         slider=(0.0, 30.0),
+        models=_SUBSTEPS,
         tip="The forward speed at which the wheels change from one substep count to the other "
         "(ConfigureVehicleSubsteps).",
     )
@@ -174,16 +176,19 @@ class Simulation:
         5,
         limits=(1, 1000),
         slider=(1, 30),
+        models=_SUBSTEPS,
         tip="Wheel substeps at low speed. More of them cure chatter when pulling away.",
     )
     steps_above_threshold: int = param(
         1,
         limits=(1, 1000),
         slider=(1, 30),
+        models=_SUBSTEPS,
         tip="Wheel substeps at speed. Unity's single one lets wheels chatter at a 0.02 s step.",
     )
     suspension_expansion_limited: bool = param(
         False,
+        models=_SUBSTEPS,
         tip="Lets a wheel leave the ground when the body rises faster than its spring can follow, "
         "so the damper cannot hold the car down.",
     )

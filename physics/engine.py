@@ -1,6 +1,7 @@
 """A running car: its rig, its ground and its state, around the compiled stepper."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import atan, ceil, degrees
 from typing import Any, NamedTuple, cast
 
@@ -8,7 +9,10 @@ import numpy as np
 
 from physics import compiling
 from physics.channels import BodySample, Controls, WheelSample
+from physics.components.drivetrain import cruising_gear
 from physics.ground import FLAT, Terrain, cast_ray
+from physics.models.adapting import as_simulated
+from physics.params import Model
 from physics.records import Records, layout, zeroed
 from physics.rig import OutsideAero, rig_of
 from physics.solver import Row
@@ -39,6 +43,7 @@ from physics.wheel import WheelCommand
 
 SETTLING_SECONDS = 2.0
 MOST_CONTACTS = 64
+_cached_rig = lru_cache(maxsize=32)(rig_of)
 _NO_COMMANDS = zeroed(WheelCommand, (0, 0))
 
 
@@ -71,8 +76,8 @@ class Engine:
     ) -> None:
         self.terrain = terrain
         self.states = zeroed(State, 1)  # Copy this to remember a moment; assign to go back to it.
-        self._outside_aero = outside_aero
-        self.change(vehicle)
+        self._outside_aero = tuple(outside_aero)
+        self._fit(vehicle)
         self.place(ZERO, about(UP, 0.0))
 
     @property
@@ -83,11 +88,32 @@ class Engine:
     def timestep(self) -> float:
         return self.vehicle.simulation.fixed_timestep
 
+    def _fit(self, vehicle: Vehicle) -> None:
+        self.vehicle = vehicle
+        self.rig = _cached_rig(vehicle, self._outside_aero)
+        self._rows = zeroed(Row, 3 * (len(vehicle.wheels) + MOST_CONTACTS))
+
     def change(self, vehicle: Vehicle) -> None:
         """Takes effect from the next step; the car goes on from where it is."""
-        self.vehicle = vehicle
-        self.rig = rig_of(vehicle, self._outside_aero)
-        self._rows = zeroed(Row, 3 * (len(vehicle.wheels) + MOST_CONTACTS))
+        before = self.vehicle
+        self._fit(vehicle)
+        if vehicle.model != before.model or bool(vehicle.drivetrain) != bool(before.drivetrain):
+            self._restart_systems()
+            self.states["wheels"]["has_jounce"] = False  # Each model counts it from its own rest.
+
+    def _restart_systems(self) -> None:
+        """As though the car's scripts had just been started, on a car that may be moving."""
+        for name in ("systems", "dents", "throttle_cut", "controller", "drivetrain", "arcade"):
+            self.states[name] = np.zeros_like(self.states[name])
+        for name in ("drive_friction", "drive_inertia", "last_brake", "last_omega"):
+            self.states["wheels"][name] = 0.0
+        if self.vehicle.drivetrain:
+            body = self.state.body
+            speed = dot(vec(body.velocity), axes_of(quat(body.rotation)).forward)
+            spin = speed / self.vehicle.wheels[0].radius
+            self.state.drivetrain.gear = cruising_gear(self.vehicle.drivetrain, spin)
+        else:
+            self.state.drivetrain.gear = 1
 
     def place(self, position: Vec3, rotation: Quat) -> None:
         """Starts afresh with the body's origin at rest in this pose. Only the clocks run on."""
@@ -96,6 +122,7 @@ class Engine:
         self.state.time, self.state.distance = time, distance
         put(self.state.body.position, position)
         put_quat(self.state.body.rotation, rotation)
+        self._restart_systems()
 
     def settle(self, spot: Vec3 = ZERO, heading: float = 0.0) -> None:
         """Stands the car at rest at ride height on the ground beneath `spot`."""
@@ -110,6 +137,8 @@ class Engine:
             put_quat(body.rotation, compose(about(UP, drift), settled))
             put(body.velocity, ZERO)
             put(body.angular_velocity, ZERO)
+            self.state.controls.brake = 0.0
+            self._restart_systems()
         else:  # A car that cannot stand still is left to show that from its nominal pose.
             self.place(position, rotation)
         self.state.time, self.state.distance = clocks
@@ -126,7 +155,7 @@ class Engine:
 
     def _resting_pose(self, spot: Vec3, heading: float) -> tuple[Vec3, Quat]:
         """Tilts the body until its resting tyres lie on the ground's plane, as near as they can."""
-        wheels = self.vehicle.wheels
+        wheels = as_simulated(self.vehicle).wheels
         feet = np.array([along(w.mount, UP, -w.bump_travel - w.radius) for w in wheels])
         centred = feet - feet.mean(axis=0)
         across, lengthwise = np.linalg.lstsq(centred[:, ::2], centred[:, 1], rcond=1e-3)[0]
@@ -150,10 +179,18 @@ class Engine:
         level = along(nose, normal, -dot(nose, normal))
         put(body.velocity, scale(level, speed / length(level)))
         for wheel, state in zip(self.vehicle.wheels, self.state.wheels, strict=False):
-            state.spin = speed / wheel.radius
+            state.spin = state.sample.omega = speed / wheel.radius
+        self._restart_systems()
 
-    def run(self, steps: int, controls: Records, commands: Records = _NO_COMMANDS) -> Samples:
-        """Commands, by step and wheel, bypass the controller."""
+    def run(
+        self,
+        steps: int,
+        controls: Records,
+        commands: Records = _NO_COMMANDS,
+        *,
+        are_keys: bool = False,
+    ) -> Samples:
+        """Commands, by step and wheel, bypass the controller. Keys go through the car's ramps."""
         from physics.stepper import Inputs, Log, advance  # Imports numba, which takes a while.
 
         count = len(self.vehicle.wheels)
@@ -166,7 +203,7 @@ class Engine:
                 self.rig,
                 self.terrain.ground,
                 self.states,
-                Inputs(cast(Any, controls), cast(Any, commands)),
+                Inputs(cast(Any, controls), are_keys, cast(Any, commands)),
                 self._rows,
                 Log(cast(Any, body), cast(Any, wheels)),
             )
@@ -176,9 +213,12 @@ class Engine:
         return Samples(body, wheels)
 
     def _likely_cause(self) -> str:
-        h = self.timestep / self.vehicle.simulation.steps_above_threshold
-        corner = self.vehicle.rigidbody.mass / len(self.vehicle.wheels)
-        springs = [wheel.suspension_spring for wheel in self.vehicle.wheels]
+        car = as_simulated(self.vehicle)
+        h = self.timestep / (
+            1 if car.model is Model.PACEJKA else car.simulation.steps_above_threshold
+        )
+        corner = car.rigidbody.mass / len(car.wheels)
+        springs = [wheel.suspension_spring for wheel in car.wheels]
         # Semi-implicit Euler is stable while k·h²/m + 2·c·h/m stays under 4.
         if any((s.spring * h + 2 * s.damper) * h / corner >= 4 for s in springs):
             return "the springs or dampers are too stiff for this mass and timestep"

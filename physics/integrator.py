@@ -44,14 +44,15 @@ def move_body(
 
     wheel_rows = _add_wheel_rows(rig, state, frame, mobility, rows)
     count = add_contacts(rig, ground, frame, moving, mobility, rows, wheel_rows)
-    state.body_contact = False
+    state.impact = 0.0
     if count > 0:
         # Until a contact pushes, the sweeps are exactly PhysX's: a near miss changes nothing.
         moving = solve(rows, count, moving, settings.solver_iterations, True)
-        state.body_contact = _pushes(rows, wheel_rows, count)
-        extra = CONTACT_SWEEPS if state.body_contact else 0
+        extra = CONTACT_SWEEPS if _contact_impulse(rows, wheel_rows, count) > 0.0 else 0
         moving = solve(rows, count, moving, extra, True)
         kept = solve(rows, count, moving, settings.solver_velocity_iterations + extra, False)
+        state.impact = _contact_impulse(rows, wheel_rows, count) / setup.body.mass
+        _report_holds(rig, state, rows)
 
     rotation, rate = frame.rotation, length(moving.angular_velocity)
     if rate > 0.0:
@@ -101,6 +102,7 @@ def _add_wheel_rows(
             if hold.force_limit > 0.0:
                 arm = to_world(frame.axes, vec(rig.wheels[i].force_point))
                 _start_hold(rows[count], mobility, hold, arm, dt)
+                hold.row = count
                 count += 1
     return count
 
@@ -115,8 +117,20 @@ def _start_hold(row: Row, mobility: Mobility, hold: Hold, arm: Vec3, dt: float) 
 
 
 @kernel
-def _pushes(rows: Sequence[Row], first: int, count: int) -> bool:
+def _contact_impulse(rows: Sequence[Row], first: int, count: int) -> float:
     total = 0.0
     for i in range(first, count, 3):
         total += rows[i].impulse
-    return total > 0.0
+    return total
+
+
+@kernel
+def _report_holds(rig: Rig, state: State, rows: Sequence[Row]) -> None:
+    """What the solver gave a held tyre is that tyre's force."""
+    dt = rig.setup[0].simulation.fixed_timestep
+    for i in range(len(rig.wheels)):
+        wheel = state.wheels[i]
+        if wheel.forward_hold.force_limit > 0.0:
+            wheel.sample.long_force += rows[wheel.forward_hold.row].impulse / dt
+        if wheel.sideways_hold.force_limit > 0.0:
+            wheel.sample.lat_force += rows[wheel.sideways_hold.row].impulse / dt

@@ -33,6 +33,8 @@ class Choice(IntEnum):
 
 class Model(Choice):
     WHEEL_COLLIDER = 0
+    ARCADE = 1
+    PACEJKA = 2
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Spec:
     when: tuple[str, tuple[object, ...]] | None = None  # In use while a sibling has such a value.
     folded: bool = False  # The inspector starts with this group closed.
     models: tuple[Model, ...] = ()  # The models that use it; empty for all.
+    replaced_by: str = ""  # A component that takes over its job.
 
 
 def param(default: Value, *, unity: str | tuple[str, ...] = (), **spec: Any) -> Value:
@@ -89,9 +92,11 @@ class Field:
         spec = Spec(self.spec.tip, self.spec.unit)
         return Field(self.name, _kind_of(self.type), self.type, self.type(), spec)
 
-    def in_use(self, group: object, model: Model) -> bool:
-        """Whether the field has any effect, given the group that holds it."""
-        if self.spec.models and model not in self.spec.models:
+    def in_use(self, group: object, vehicle: Any) -> bool:
+        """Whether the field has any effect, given the group and the car that hold it."""
+        if self.spec.models and vehicle.model not in self.spec.models:
+            return False
+        if self.spec.replaced_by and vehicle.uses(self.spec.replaced_by):
             return False
         return not self.spec.when or getattr(group, self.spec.when[0]) in self.spec.when[1]
 

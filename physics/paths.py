@@ -9,7 +9,8 @@ from typing import Any
 
 from physics.axles import SELECTORS, selected
 from physics.mass import with_automatic_values
-from physics.params import Choice, Field, InputError, Kind, Spec, checked, declared
+from physics.models.adapting import with_settings_for
+from physics.params import Choice, Field, InputError, Kind, Model, Spec, checked, declared
 from physics.vectors import Vec3
 from physics.vehicle import Vehicle
 from physics.wheel import Wheel
@@ -63,7 +64,10 @@ def edited(vehicle: Vehicle, changes: Mapping[str, object]) -> Vehicle:
     list's last one is added by setting it.
     """
     leaves = list(_flattened(changes, ""))
-    result = _assigned_all(vehicle, leaves)
+    own = [(path, value) for path, value in leaves if _model_of(path)]
+    result = _assigned_all(
+        vehicle, [(path, value) for path, value in leaves if not _model_of(path)]
+    )
     for switch, names in AUTOMATIC.items():
         given = [(path, value) for path, value in leaves if _rigidbody_field(path) in names]
         switch_given = any(_rigidbody_field(path) == switch for path, _ in leaves)
@@ -74,7 +78,21 @@ def edited(vehicle: Vehicle, changes: Mapping[str, object]) -> Vehicle:
             kept: dict[str, Any] = {name: getattr(automatic, name) for name in names}
             body = replace(result.rigidbody, **{**kept, switch: False})
             result = _assigned_all(replace(result, rigidbody=body), given)
-    return result
+    # A model's settings come last, over first ones that suit the car as it is now.
+    for path, value in own:
+        if (model := _model_of(path)) and value is not None:
+            result = with_settings_for(result, model)
+        result = _assigned_all(result, [(path, value)])
+    if any(wheel.pacejka for wheel in result.wheels):  # Either every wheel has them, or none.
+        result = with_settings_for(result, Model.PACEJKA)
+    return with_settings_for(result, result.model)
+
+
+def _model_of(path: str) -> Model | None:
+    """The model whose own settings the path lies in."""
+    names = path.split(".")
+    name = names[2] if names[0] == "wheels" and len(names) > 2 else names[0]
+    return {"arcade": Model.ARCADE, "pacejka": Model.PACEJKA}.get(name)
 
 
 def leaves(value: Any, declaration: Field = ROOT, prefix: str = "") -> dict[str, Any]:

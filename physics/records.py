@@ -2,6 +2,7 @@
 
 from dataclasses import fields, is_dataclass
 from functools import cache
+from types import UnionType
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -27,13 +28,13 @@ def packed(group: type, rows: Any) -> Any:
 
 @cache
 def _members(group: type) -> list[tuple[str, Any]]:
-    """Text and lists of no fixed length stay outside a record."""
+    """Text, optional parts and lists of no fixed length stay outside a record."""
     hints = get_type_hints(group, include_extras=True)
     names = [member.name for member in fields(group)] if is_dataclass(group) else list(hints)
     return [
         (name, hints[name])
         for name in names
-        if hints[name] is not str and get_origin(hints[name]) is not tuple
+        if hints[name] is not str and get_origin(hints[name]) not in (tuple, UnionType)
     ]
 
 

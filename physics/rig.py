@@ -1,33 +1,90 @@
 """From a car's declaration to the records that kernels read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple, cast
 
-from physics.axles import corners
+import numpy as np
+
+from physics.axles import Corner, corners
 from physics.body import BodySetup
 from physics.chassis import Rigidbody, Simulation
-from physics.components.car_controller import CarController
+from physics.components.aerodynamics import (
+    AerodynamicResistance,
+    Aerodynamics,
+    DownforcePoint,
+    Wing,
+)
+from physics.components.anti_roll_bar import AntiRollBar
+from physics.components.assists import AntiLockBrakes, TractionControl, TractionHelper
+from physics.components.car_controller import CarController, is_driven
+from physics.components.drivetrain import Drivetrain
+from physics.components.flip_reset import FlipReset
+from physics.components.input_ramps import InputRamps
+from physics.components.surface_grip import SurfaceGrip
+from physics.ground import ASPHALT
 from physics.hull import Bounds, Probe, bounds_of, probes_of
 from physics.mass import sprung_masses, with_automatic_values
 from physics.materials import PhysicsMaterial
-from physics.params import Model
+from physics.models.adapting import as_simulated
+from physics.models.arcade_settings import Arcade
+from physics.models.pacejka_settings import PacejkaWheel
+from physics.params import Model, declared
 from physics.records import packed
-from physics.vectors import UP, ZERO, Vec3, along, from_euler, length, sub
+from physics.tyres.curves import CurveType
+from physics.tyres.magic_formula import PeakSlips, peak_slips
+from physics.vectors import UP, ZERO, Vec3, along, from_euler, length, scale, sub
 from physics.vehicle import Vehicle
-from physics.wheel import WheelSetup
+from physics.wheel import Wheel, WheelSetup
+
+USEFUL_SLIP = 0.1  # The ratio that anti-lock brakes aim at on a curve whose slip is a speed.
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """The optional components that the car has and its model uses."""
+
+    drivetrain: bool
+    input_ramps: bool
+    traction_control: bool
+    anti_lock_brakes: bool
+    traction_helper: bool
+    anti_roll_bar: bool
+    aerodynamics: bool
+    wing: bool
+    aerodynamic_resistance: bool
+    surface_grip: bool
+    flip_reset: bool
 
 
 @dataclass(frozen=True)
 class Setup:
+    """A component that is not fitted stands here with its defaults, unread."""
+
     model: Model
+    quirks: bool  # The Pacejka model's.
+    has: Fitted
     body: BodySetup
     bounds: Bounds
     physics_material: PhysicsMaterial
+    asphalt: PhysicsMaterial
     simulation: Simulation
     car_controller: CarController
     steering_pivot: Vec3  # The middle of the rear wheels, from the centre of mass.
     wheelbase: float  # From there to the foremost wheel.
+    steering_lock: float  # Degrees.
+    arcade: Arcade
+    drivetrain: Drivetrain
+    input_ramps: InputRamps
+    traction_control: TractionControl
+    anti_lock_brakes: AntiLockBrakes
+    traction_helper: TractionHelper
+    anti_roll_bar: AntiRollBar
+    aerodynamics: Aerodynamics
+    wing: Wing
+    aerodynamic_resistance: AerodynamicResistance
+    surface_grip: SurfaceGrip
+    flip_reset: FlipReset
 
 
 @dataclass(frozen=True)
@@ -45,60 +102,104 @@ class Rig(NamedTuple):
     setup: Sequence[Setup]  # Exactly one.
     wheels: Sequence[WheelSetup]
     probes: Sequence[Probe]
+    gear_ratios: Sequence[float]
+    downforce_points: Sequence[DownforcePoint]
     outside_aero: Sequence[OutsideAero]
 
 
 def rig_of(vehicle: Vehicle, outside_aero: Sequence[OutsideAero] = ()) -> Rig:
+    vehicle = as_simulated(vehicle)
     body = with_automatic_values(vehicle.rigidbody, vehicle.colliders)
-    wheels = wheel_setups(vehicle, body.center_of_mass)
+    pacejka = vehicle.pacejka if vehicle.model is Model.PACEJKA else None
+    body_setup = _body_setup(body, vehicle.simulation, pacejka.inertia_factor if pacejka else 1.0)
+    wheels = _wheel_setups(vehicle, body_setup)
     probes = probes_of(vehicle.colliders, body.center_of_mass)
     rear = [wheel.rest_centre for wheel in wheels if not wheel.is_front]
     pivot = Vec3(*(sum(axis) / len(rear) for axis in zip(*rear, strict=True)))
+    locks = [wheel.pacejka.max_steering_angle for wheel in wheels]
+    names = [member.name for member in fields(Fitted)]
+    parts = {name: getattr(vehicle, name) or declared(Vehicle)[name].type() for name in names}
     setup = Setup(
         model=vehicle.model,
-        body=_body_setup(body, vehicle.simulation),
+        quirks=bool(pacejka and pacejka.original_quirks),
+        has=Fitted(*(vehicle.uses(name) for name in names)),
+        body=body_setup,
         bounds=bounds_of(probes),
         physics_material=vehicle.physics_material,
+        asphalt=ASPHALT.material,
         simulation=vehicle.simulation,
         car_controller=vehicle.car_controller,
         steering_pivot=pivot,
         wheelbase=max(max(wheel.rest_centre.z for wheel in wheels) - pivot.z, 1e-6),
+        steering_lock=max(locks) if pacejka else vehicle.car_controller.maximum_steer_angle,
+        arcade=vehicle.arcade or Arcade(),
+        **parts,
     )
     return Rig(
         packed(Setup, [setup]),
         packed(WheelSetup, wheels),
         packed(Probe, probes),
+        cast(Any, np.array(setup.drivetrain.gear_ratios, dtype=float)),
+        packed(DownforcePoint, setup.aerodynamics.downforce_points),
         packed(OutsideAero, outside_aero),
     )
 
 
-def wheel_setups(vehicle: Vehicle, center_of_mass: Vec3) -> list[WheelSetup]:
-    centres = [
-        along(sub(wheel.mount, center_of_mass), UP, -wheel.bump_travel) for wheel in vehicle.wheels
-    ]
-    shares = sprung_masses(vehicle.rigidbody.mass, centres)
-    gravity = length(vehicle.simulation.gravity)
-    return [
-        WheelSetup(
-            declared=wheel,
-            rest_centre=centre,
-            force_point=along(centre, UP, wheel.force_app_point_distance - wheel.radius),
-            bump_travel=wheel.bump_travel,
-            droop_travel=wheel.suspension_distance - wheel.bump_travel,
-            sprung_mass=share,
-            rest_load=(max(share, 0.0) + wheel.mass) * gravity,
-            spin_inertia=0.5 * wheel.mass * wheel.radius**2,
-            is_front=corner.is_front,
+def _wheel_setups(vehicle: Vehicle, body: BodySetup) -> list[WheelSetup]:
+    centres = [along(sub(w.mount, body.center_of_mass), UP, -w.bump_travel) for w in vehicle.wheels]
+    shares = sprung_masses(body.mass, centres)
+    gravity, found = length(vehicle.simulation.gravity), corners(vehicle.wheels)
+    setups = []
+    for index, wheel in enumerate(vehicle.wheels):
+        centre, share, is_front = centres[index], shares[index], found[index].is_front
+        point = along(centre, UP, wheel.force_app_point_distance - wheel.radius)
+        droop, tyre = wheel.suspension_distance - wheel.bump_travel, wheel.pacejka or PacejkaWheel()
+        if vehicle.model is Model.ARCADE and gravity > 0.0:  # Its springs have no preload to spare.
+            share = wheel.suspension_spring.spring * droop / gravity
+        is_pacejka = vehicle.model is Model.PACEJKA
+        peaks = (
+            peak_slips(tyre.longitudinal, tyre.lateral) if is_pacejka else _collider_peaks(wheel)
         )
-        for wheel, centre, share, corner in zip(
-            vehicle.wheels, centres, shares, corners(vehicle.wheels), strict=True
+        pitch, yaw, roll = body.inverse_inertia
+        response = 1 / body.mass + point.z**2 * yaw + point.y**2 * max(roll, pitch)
+        setups.append(
+            WheelSetup(
+                declared=wheel,
+                pacejka=tyre,
+                peak_slips=peaks,
+                rest_centre=centre,
+                force_point=point,
+                bump_travel=wheel.bump_travel,
+                droop_travel=droop,
+                sprung_mass=share,
+                side_mass=1.5 / (len(centres) * response),  # Stable up to 2.
+                rest_load=(max(share, 0.0) + wheel.mass) * gravity,
+                spin_inertia=tyre.inertia if is_pacejka else 0.5 * wheel.mass * wheel.radius**2,
+                is_front=is_front,
+                is_driven=is_driven(vehicle.car_controller, is_front),
+                opposite=_opposite(index, found, centres),
+            )
         )
-    ]
+    return setups
 
 
-def _body_setup(body: Rigidbody, simulation: Simulation) -> BodySetup:
+def _collider_peaks(wheel: Wheel) -> PeakSlips:
+    forward = wheel.forward_friction
+    useful = forward.extremum_slip if forward.curve is CurveType.WHEEL_COLLIDER else USEFUL_SLIP
+    return PeakSlips(forward.extremum_slip, wheel.sideways_friction.extremum_slip, useful)
+
+
+def _opposite(index: int, found: Sequence[Corner], centres: Sequence[Vec3]) -> int:
+    """The wheel that mirrors this one on its axle, or else itself."""
+    axle = [i for i, corner in enumerate(found) if corner.axle == found[index].axle]
+    axle.sort(key=lambda i: centres[i].x)
+    return axle[-1 - axle.index(index)]
+
+
+def _body_setup(body: Rigidbody, simulation: Simulation, inertia_factor: float) -> BodySetup:
     position, rotation = body.constraints.freeze_position, body.constraints.freeze_rotation
-    locked = zip(body.inertia_tensor, (rotation.x, rotation.y, rotation.z), strict=True)
+    moments = scale(body.inertia_tensor, inertia_factor)
+    locked = zip(moments, (rotation.x, rotation.y, rotation.z), strict=True)
     return BodySetup(
         mass=body.mass,
         center_of_mass=body.center_of_mass,

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from physics.body import BodyState
+from physics.channels import Controls, SystemSample
 from physics.components.car_controller import ControllerState
+from physics.components.drivetrain import DrivetrainState
+from physics.models.arcade import ArcadeState
 from physics.wheel import MOST_WHEELS, WheelState
 
 
@@ -12,8 +15,13 @@ from physics.wheel import MOST_WHEELS, WheelState
 class State:
     time: float
     distance: float
-    seed: int  # Of the random numbers that a model may draw.
+    controls: Controls  # As they act, after any ramps.
+    systems: SystemSample
     body: BodyState
-    body_contact: bool
+    impact: float  # The change of speed that contacts gave the body in this step, m/s.
+    dents: float  # Damage from impacts.
+    throttle_cut: float  # By traction control.
     controller: ControllerState
+    drivetrain: DrivetrainState
+    arcade: ArcadeState  # With the seed of the only random numbers that are drawn.
     wheels: Annotated[list[WheelState], MOST_WHEELS]

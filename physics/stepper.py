@@ -3,28 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from physics.body import Frame, add_force_at, frame_of
+from physics.body import Frame, add_force_at, arm_of, frame_of
 from physics.channels import BodySample, Controls, WheelSample
 from physics.compiling import entry, kernel
-from physics.components import car_controller
+from physics.components import aerodynamics, anti_roll_bar, flip_reset, surface_grip
+from physics.control import control, follow_keys
 from physics.ground import Ground
 from physics.integrator import move_body
-from physics.models.wheel_collider import find_ground, update_wheels
+from physics.models import arcade, pacejka, wheel_collider
+from physics.params import Model
 from physics.rig import Rig
-from physics.solver import Row
+from physics.solver import Motion, Row
 from physics.state import State
-from physics.vectors import (
-    along,
-    axes_of,
-    dot,
-    length,
-    quat,
-    scale,
-    sub,
-    to_local,
-    to_world,
-    vec,
-)
+from physics.vectors import Vec3, along, axes_of, dot, length, quat, scale, sub, to_local, vec
 from physics.wheel import WheelCommand
 
 FASTEST = 1e5  # A car past this speed has diverged, m/s.
@@ -32,6 +23,7 @@ FASTEST = 1e5  # A car past this speed has diverged, m/s.
 
 class Inputs(NamedTuple):
     controls: Sequence[Controls]  # One for each step; the last one stays in force.
+    are_keys: bool  # On or off, so they go through the car's ramps.
     commands: Sequence[Sequence[WheelCommand]]  # By step and wheel. Any bypass the controller.
 
 
@@ -43,37 +35,56 @@ class Log(NamedTuple):
 
 
 @kernel
-def _control(rig: Rig, state: State, frame: Frame, controls: Controls) -> None:
-    setup, wheels, states = rig.setup[0], rig.wheels, state.wheels
-    p = setup.car_controller
-    grounded = True
-    for i in range(len(wheels)):
-        grounded &= states[i].sample.grounded != 0.0
-    angle = controls.steer * car_controller.steering_lock(p, length(frame.velocity))
-    pivot = vec(setup.steering_pivot)
-    car_controller.steer_wheels(p, pivot, setup.wheelbase, wheels, states, angle)
-    car_controller.drive_wheels(p, state.controller, wheels, states, controls)
-    car_controller.brake_wheels(p, wheels, states, controls)
-    car_controller.push_body(p, state.controller, state.body, frame, grounded)
-    car_controller.control_traction(p, state.controller, wheels, states)
-
-
-@kernel
 def _obey(state: State, commands: Sequence[WheelCommand]) -> None:
     for i in range(len(commands)):
         sample, command = state.wheels[i].sample, commands[i]
         sample.motor_torque = command.motor_torque
         sample.brake_torque = command.brake_torque
         sample.steer_deg = command.steer_deg
+        state.wheels[i].grip_factor = 1.0
 
 
 @kernel
-def _add_outside_aero(rig: Rig, state: State, frame: Frame) -> None:
+def _add_air(rig: Rig, state: State, frame: Frame) -> None:
+    setup, body, systems = rig.setup[0], state.body, state.systems
+    if setup.has.aerodynamics:
+        aerodynamics.drag_and_press(
+            setup.aerodynamics, rig.downforce_points, state.dents, setup.body, body, frame, systems
+        )
+    if setup.has.wing:
+        systems.wing_lift = aerodynamics.lift(setup.wing, setup.body, body, frame)
+    if setup.has.aerodynamic_resistance:
+        systems.air_resistance = aerodynamics.resist(setup.aerodynamic_resistance, body, frame)
     for i in range(len(rig.outside_aero)):
         aero, speed = rig.outside_aero[i], length(frame.velocity)
         force = along(scale(frame.velocity, aero.drag), frame.axes.up, aero.downforce * speed)
-        arm = to_world(frame.axes, sub(vec(aero.point), vec(rig.setup[0].body.center_of_mass)))
-        add_force_at(state.body, scale(force, -speed), arm)
+        add_force_at(body, scale(force, -speed), arm_of(setup.body, frame, vec(aero.point)))
+
+
+@kernel
+def _run_wheels(rig: Rig, ground: Ground, state: State, frame: Frame) -> Motion:
+    setup, wheels, states = rig.setup[0], rig.wheels, state.wheels
+    for i in range(len(wheels)):
+        wheel = states[i]
+        wheel.overtravel = wheel.forward_hold.force_limit = wheel.sideways_hold.force_limit = 0.0
+        if setup.model == Model.PACEJKA:
+            pacejka.find_ground(wheels[i], wheel, ground, frame)
+        else:
+            wheel_collider.find_ground(wheels[i], wheel, ground, frame)
+        surface = ground.surfaces[wheel.surface]
+        wheel.sample.grip = wheel.grip_factor * surface.tyre_grip
+        if setup.has.surface_grip:
+            wheel.sample.grip *= surface_grip.grip_on(
+                setup.surface_grip, surface.material, setup.asphalt
+            )
+    if setup.has.anti_roll_bar:
+        anti_roll_bar.push_body(setup.anti_roll_bar, wheels, states, state.body, frame)
+    if setup.model != Model.PACEJKA:
+        return wheel_collider.update_wheels(setup, wheels, states, frame)
+    mass, dt = setup.body.mass, setup.simulation.fixed_timestep
+    for i in range(len(wheels)):
+        pacejka.update_wheel(wheels[i], states[i], state.body, frame, mass, bool(setup.quirks), dt)
+    return Motion(frame.velocity, frame.angular_velocity)
 
 
 @kernel
@@ -82,17 +93,53 @@ def _step(
 ) -> None:
     setup = rig.setup[0]
     frame = frame_of(setup.body, state.body)
+    controls = inputs.controls[min(step, len(inputs.controls) - 1)]
+    if inputs.are_keys:
+        follow_keys(rig, state, frame, controls)
+    else:
+        state.controls = controls
     if len(inputs.commands) > 0:
         _obey(state, inputs.commands[min(step, len(inputs.commands) - 1)])
     else:
-        _control(rig, state, frame, inputs.controls[min(step, len(inputs.controls) - 1)])
-    _add_outside_aero(rig, state, frame)
+        control(rig, state, frame)
 
-    frame = frame_of(setup.body, state.body)  # A script may have set the velocity.
-    for i in range(len(rig.wheels)):
-        find_ground(rig.wheels[i], state.wheels[i], ground, frame)
-    motion = update_wheels(setup, rig.wheels, state.wheels, frame)
-    move_body(rig, ground, state, frame, motion, rows)
+    frame = frame_of(setup.body, state.body)  # A script may have set the pose or the velocity.
+    _add_air(rig, state, frame)
+    move_body(rig, ground, state, frame, _run_wheels(rig, ground, state, frame), rows)
+    state.dents += aerodynamics.damage_from(state.impact)
+    if setup.model == Model.ARCADE:
+        arcade.dress_wheels(setup.arcade, rig.wheels, state.wheels, state.controls)
+    if setup.has.flip_reset:
+        dt, systems = setup.simulation.fixed_timestep, state.systems
+        systems.flipped_time, righted = flip_reset.watch(
+            setup.flip_reset, state.body, systems.flipped_time, dt
+        )
+        if righted:
+            state.arcade.power = 0.0
+
+
+@kernel
+def _record(sample: BodySample, state: State, velocity_before: Vec3, dt: float) -> None:
+    body = state.body
+    velocity, spin, axes = (
+        vec(body.velocity),
+        vec(body.angular_velocity),
+        axes_of(quat(body.rotation)),
+    )
+    sample.speed = length(velocity)
+    state.time += dt
+    state.distance += sample.speed * dt
+    sample.t, sample.distance = state.time, state.distance
+    sample.controls, sample.systems = state.controls, state.systems
+    sample.side_speed, _, sample.forward_speed = to_local(axes, velocity)
+    acceleration = to_local(axes, scale(sub(velocity, velocity_before), 1.0 / dt))
+    sample.lat_accel, sample.vert_accel, sample.long_accel = acceleration
+    sample.yaw_rate = dot(spin, axes.up) + state.arcade.yaw_rate
+    sample.px, sample.py, sample.pz = vec(body.position)
+    sample.qx, sample.qy, sample.qz, sample.qw = quat(body.rotation)
+    sample.vx, sample.vy, sample.vz = velocity
+    sample.wx, sample.wy, sample.wz = spin
+    sample.body_contact = 1.0 if state.impact > 0.0 else 0.0
 
 
 @entry
@@ -100,32 +147,17 @@ def advance(
     rig: Rig, ground: Ground, states: Sequence[State], inputs: Inputs, rows: Sequence[Row], log: Log
 ) -> int:
     """Runs the one state in `states`, and returns the steps done: fewer if it diverged."""
-    state, dt = states[0], rig.setup[0].simulation.fixed_timestep
+    state = states[0]
     body = state.body
     for step in range(len(log.body)):
         before = vec(body.velocity)
         _step(rig, ground, state, inputs, step, rows)
-        velocity, spin = vec(body.velocity), vec(body.angular_velocity)
-        speed, wheel_sum = length(velocity), 0.0
+        size = abs(body.angular_velocity.x) + abs(body.position.y) + abs(state.systems.rpm)
         for i in range(len(rig.wheels)):
             log.wheels[step][i] = state.wheels[i].sample
-            wheel_sum += abs(state.wheels[i].sample.angle)
-        # Phrased so that NaN fails too.
-        if not (speed < FASTEST and wheel_sum + length(spin) + length(vec(body.position)) < 1e30):
+            size += abs(state.wheels[i].sample.angle)
+        velocity = vec(body.velocity)
+        if not (dot(velocity, velocity) < FASTEST * FASTEST and size < 1e30):  # NaN fails too.
             return step
-        state.time += dt
-        state.distance += speed * dt
-
-        sample, axes = log.body[step], axes_of(quat(body.rotation))
-        sample.t, sample.distance, sample.speed = state.time, state.distance, speed
-        sample.controls = inputs.controls[min(step, len(inputs.controls) - 1)]
-        sample.side_speed, _, sample.forward_speed = to_local(axes, velocity)
-        acceleration = to_local(axes, scale(sub(velocity, before), 1.0 / dt))
-        sample.lat_accel, sample.vert_accel, sample.long_accel = acceleration
-        sample.yaw_rate = dot(spin, axes.up)
-        sample.px, sample.py, sample.pz = vec(body.position)
-        sample.qx, sample.qy, sample.qz, sample.qw = quat(body.rotation)
-        sample.vx, sample.vy, sample.vz = velocity
-        sample.wx, sample.wy, sample.wz = spin
-        sample.body_contact = 1.0 if state.body_contact else 0.0
+        _record(log.body[step], state, before, rig.setup[0].simulation.fixed_timestep)
     return len(log.body)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.axles import corners
-from physics.channels import BodySample, Channel, Controls, WheelSample, channels_of
+from physics.channels import BodySample, Channel, Controls, SystemSample, WheelSample, channels_of
 from physics.engine import Samples
 from physics.records import Records
 from physics.vehicle import Vehicle
@@ -41,13 +41,20 @@ _DERIVED: dict[str, tuple[Channel, Callable[[Records], Series]]] = {
     "sideslip": (Channel("Body slip angle, positive right", "rad"), _sideslip),
 }
 CONTROLS = channels_of(Controls)
+SYSTEM_CHANNELS = channels_of(SystemSample)
 WHEEL_CHANNELS = channels_of(WheelSample)
 BODY_CHANNELS = {
     "t": channels_of(BodySample)["t"],
     **CONTROLS,
     **channels_of(BodySample),
     **{name: channel for name, (channel, _) in _DERIVED.items()},
+    **SYSTEM_CHANNELS,
 }
+
+
+def available(channels: Mapping[str, Channel], vehicle: Vehicle) -> list[str]:
+    """A channel that the car lacks is absent, not zero."""
+    return [n for n, c in channels.items() if not c.needs or any(map(vehicle.uses, c.needs))]
 
 
 class Run(Mapping[str, Series]):
@@ -58,11 +65,16 @@ class Run(Mapping[str, Series]):
         self._samples = samples
 
     @cached_property
+    def _body_columns(self) -> list[str]:
+        return available(BODY_CHANNELS, self._vehicle)
+
+    @cached_property
     def _wheel_columns(self) -> dict[str, tuple[int, str]]:
+        names = available(WHEEL_CHANNELS, self._vehicle)
         return {
             f"{corner.tag}_{name}": (index, name)
             for index, corner in enumerate(corners(self._vehicle.wheels))
-            for name in WHEEL_CHANNELS
+            for name in names
         }
 
     def __getitem__(self, name: str) -> Series:
@@ -71,13 +83,13 @@ class Run(Mapping[str, Series]):
             return body["controls"][name]
         if name in _DERIVED:
             return _DERIVED[name][1](body)
-        if name in BODY_CHANNELS:
-            return body[name]
+        if name in self._body_columns:
+            return body["systems"][name] if name in SYSTEM_CHANNELS else body[name]
         index, column = self._wheel_columns[name]
         return wheels[column][:, index]
 
     def __iter__(self) -> Iterator[str]:
-        yield from BODY_CHANNELS
+        yield from self._body_columns
         yield from self._wheel_columns
 
     def __len__(self) -> int:

@@ -3,21 +3,42 @@
 from dataclasses import dataclass
 
 from physics.chassis import Collider, Rigidbody, Simulation
+from physics.components.aerodynamics import AerodynamicResistance, Aerodynamics, Wing
+from physics.components.anti_roll_bar import AntiRollBar
+from physics.components.assists import AntiLockBrakes, TractionControl, TractionHelper
 from physics.components.car_controller import CarController
+from physics.components.drivetrain import Drivetrain
+from physics.components.flip_reset import FlipReset
+from physics.components.input_ramps import InputRamps
+from physics.components.surface_grip import SurfaceGrip
 from physics.materials import PhysicsMaterial
-from physics.params import Model, param
+from physics.models.arcade_settings import Arcade
+from physics.models.pacejka_settings import Pacejka
+from physics.params import Model, declared, param
 from physics.vectors import Vec3
 from physics.wheel import MOST_WHEELS, Transform, Wheel
 
 _FOUR_WHEELS = tuple(
     Wheel(transform=Transform(Vec3(x, 0.65, z))) for z in (1.35, -1.35) for x in (-0.8, 0.8)
 )
+_WHEEL_DRIVEN = (Model.WHEEL_COLLIDER, Model.PACEJKA)
 
 
 @dataclass(frozen=True)
 class Vehicle:
-    model: Model = param(Model.WHEEL_COLLIDER, tip="The physics that drives the car.")
+    model: Model = param(
+        Model.WHEEL_COLLIDER,
+        tip="The physics that drives the car. Each model keeps its own settings when you switch.",
+    )
     rigidbody: Rigidbody = param(Rigidbody(), tip="The body's mass, and how it is spread.")
+    arcade: Arcade | None = param(
+        None,
+        models=(Model.ARCADE,),
+        tip="The arcade model, which pushes and turns the body itself.",
+    )
+    pacejka: Pacejka | None = param(
+        None, models=(Model.PACEJKA,), tip="The Pacejka model's settings for the whole car."
+    )
     wheels: tuple[Wheel, ...] = param(
         _FOUR_WHEELS,
         label="Wheel Collider",
@@ -25,8 +46,43 @@ class Vehicle:
         tip="Each wheel's size, suspension and grip.",
     )
     car_controller: CarController = param(
-        CarController(), tip="The script that turns the controls into torque and steer angles."
+        CarController(),
+        models=_WHEEL_DRIVEN,
+        tip="The script that turns the controls into torque and steer angles.",
     )
+    drivetrain: Drivetrain | None = param(
+        None,
+        models=_WHEEL_DRIVEN,
+        tip="An engine and a gearbox, in place of the Car Controller's constant torque.",
+    )
+    input_ramps: InputRamps | None = param(
+        None, folded=True, tip="How fast keys move the pedals and the steering."
+    )
+    traction_control: TractionControl | None = param(
+        None, models=_WHEEL_DRIVEN, tip="Closes the throttle while the driven wheels spin."
+    )
+    anti_lock_brakes: AntiLockBrakes | None = param(
+        None,
+        models=_WHEEL_DRIVEN,
+        tip="Keeps braking wheels turning, so that the car still steers.",
+    )
+    traction_helper: TractionHelper | None = param(
+        None, models=_WHEEL_DRIVEN, tip="Makes a slide easier to catch."
+    )
+    anti_roll_bar: AntiRollBar | None = param(
+        None, models=_WHEEL_DRIVEN, tip="Resists body roll without stiffening the ride."
+    )
+    aerodynamics: Aerodynamics | None = param(
+        None, tip="Drag from the car's size and damage, and downforce at chosen points."
+    )
+    wing: Wing | None = param(None, tip="Lift or downforce that grows with the square of speed.")
+    aerodynamic_resistance: AerodynamicResistance | None = param(
+        None, tip="Drag on each of the body's axes."
+    )
+    surface_grip: SurfaceGrip | None = param(
+        None, tip="Makes wet, gravel, grass and ice slippery. In Unity this needs a script."
+    )
+    flip_reset: FlipReset | None = param(None, tip="Puts a rolled car back on its wheels.")
     colliders: tuple[Collider, ...] = param(
         (Collider(),),
         limits=(0, 1000),
@@ -39,3 +95,8 @@ class Vehicle:
         tip="How the body slides and bounces. Wheels ignore it, as in Unity.",
     )
     simulation: Simulation = param(Simulation(), tip="The timestep, gravity and substeps.")
+
+    def uses(self, component: str) -> bool:
+        """Whether the car has a component, and its model takes notice of it."""
+        present = getattr(self, component) is not None
+        return present and declared(Vehicle)[component].in_use(self, self)

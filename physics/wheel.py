@@ -4,11 +4,16 @@ from dataclasses import dataclass
 
 from physics.channels import WheelSample
 from physics.chassis import REACH, TURN
-from physics.params import param
+from physics.compiling import kernel
+from physics.models.pacejka_settings import PacejkaWheel
+from physics.params import Model, param
 from physics.tyres.curves import FrictionCurve
-from physics.vectors import ZERO, Vec3, VecSlot, add, from_euler, rotate
+from physics.tyres.magic_formula import PeakSlips
+from physics.vectors import ZERO, Vec3, VecSlot, add, from_euler, put, rotate
 
 MOST_WHEELS = 16
+LEAST_SLIP_DIVISOR = 4.0  # Keeps a slip ratio calm at low speed, m/s.
+_COLLIDER = (Model.WHEEL_COLLIDER,)
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,7 @@ class Wheel:
         limits=(1e-6, 1e9),
         slider=(5.0, 100.0),
         unity="m_Mass",
+        models=_COLLIDER,
         tip="Sets how hard the wheel is to spin up. A light wheel chatters. It adds no weight.",
     )
     radius: float = param(
@@ -71,7 +77,7 @@ class Wheel:
         unit="m",
         limits=(1e-5, 1e4),
         slider=(0.15, 1.0),
-        unity="m_Radius",
+        unity=("m_Radius", "radius"),
         scaled=True,
         tip="A larger wheel lifts the car and pushes less hard for the same torque.",
     )
@@ -81,6 +87,7 @@ class Wheel:
         limits=(0.0, 1e9),
         slider=(0.0, 5.0),
         unity="m_WheelDampingRate",
+        models=_COLLIDER,
         tip="Torque against the wheel's spin. It slows a coasting car, like rolling resistance.",
     )
     suspension_distance: float = param(
@@ -88,7 +95,8 @@ class Wheel:
         unit="m",
         limits=(0.0, 1e4),
         slider=(0.02, 0.6),
-        unity="m_SuspensionDistance",
+        unity=("m_SuspensionDistance", "suspensionTravel"),
+        models=(Model.WHEEL_COLLIDER, Model.PACEJKA),
         scaled=True,
         tip="The whole travel. More soaks up landings, and raises the car.",
     )
@@ -98,6 +106,7 @@ class Wheel:
         limits=REACH,
         slider=(0.0, 1.0),
         unity="m_ForceAppPointDistance",
+        models=_COLLIDER,
         tip="The height above the resting tyre's base at which forces act. Nearer the centre of "
         "mass gives less roll and pitch; above it, the car leans into bends.",
     )
@@ -110,15 +119,27 @@ class Wheel:
         tip="The hub at full compression, from the wheel's object. Higher lowers the car.",
     )
     suspension_spring: SuspensionSpring = param(
-        SuspensionSpring(), unity="m_SuspensionSpring", tip="The spring and the damper."
+        SuspensionSpring(),
+        unity="m_SuspensionSpring",
+        models=_COLLIDER,
+        tip="The spring and the damper.",
     )
     forward_friction: FrictionCurve = param(
-        FrictionCurve(), unity="m_ForwardFriction", tip="Grip when driving and braking."
+        FrictionCurve(),
+        unity="m_ForwardFriction",
+        models=_COLLIDER,
+        tip="Grip when driving and braking.",
     )
     sideways_friction: FrictionCurve = param(
         FrictionCurve(extremum_slip=0.2, asymptote_slip=0.5, asymptote_value=0.75),
         unity="m_SidewaysFriction",
+        models=_COLLIDER,
         tip="Grip when cornering.",
+    )
+    pacejka: PacejkaWheel | None = param(
+        None,
+        models=(Model.PACEJKA,),
+        tip="The wheel's spring, brakes and tyre in the Pacejka model.",
     )
     transform: Transform = param(Transform(), folded=True, tip="Where the wheel is on the car.")
     name: str = param("", tip="The wheel's object in Unity.")
@@ -139,14 +160,19 @@ class WheelSetup:
     """A wheel as kernels read it. Points are from the centre of mass, in the body's axes."""
 
     declared: Wheel
+    pacejka: PacejkaWheel
+    peak_slips: PeakSlips
     rest_centre: Vec3
     force_point: Vec3
     bump_travel: float  # Above the rest position, m.
     droop_travel: float  # Below it, m.
     sprung_mass: float
+    side_mass: float  # The most of the body that this tyre may stop in a step and stay stable.
     rest_load: float  # The load about which PhysX filters the tyre's, N.
     spin_inertia: float
     is_front: bool
+    is_driven: bool
+    opposite: int  # The wheel at the other end of its anti-roll bar.
 
 
 @dataclass(slots=True)
@@ -165,6 +191,7 @@ class Hold:
     force_limit: float  # 0 for no request.
     direction: VecSlot
     target_speed: float
+    row: int  # Where the solver has put it.
 
 
 @dataclass(slots=True)
@@ -175,15 +202,43 @@ class WheelState:
     has_jounce: bool  # False until the first step, whose damper has no speed to measure.
     forward_timer: float  # Seconds spent nearly still, after which the tyre sticks.
     sideways_timer: float
+    last_steer: float  # rad
+    last_brake: float  # What the anti-lock brakes saw a step ago.
+    last_omega: float
+    drive_friction: float  # The engine's share on a Pacejka wheel, N·m.
+    drive_inertia: float
     # The rest is rebuilt in every step.
     ray_hit: bool
     ground_normal: VecSlot
     ground_point: VecSlot
     surface: int
-    grip: float
+    grip_factor: float  # What a script has made of the grip.
     rolling_speed: float  # Of the body at the contact, along the wheel, m/s.
     steer_cos: float
     steer_sin: float
     overtravel: float  # How far the wheel is past its bump stop, m.
     forward_hold: Hold
     sideways_hold: Hold
+
+
+@kernel
+def lose_grip(state: WheelState) -> None:
+    sample = state.sample
+    state.forward_timer = state.sideways_timer = 0.0
+    sample.long_slip = sample.lat_slip = sample.long_force = sample.lat_force = 0.0
+    sample.long_slip_speed = sample.lat_slip_speed = sample.skid = 0.0
+
+
+@kernel
+def leave_ground(state: WheelState) -> None:
+    lose_grip(state)
+    state.sample.load = state.sample.grounded = state.rolling_speed = 0.0
+
+
+@kernel
+def ask_to_hold(hold: Hold, force: float, direction: Vec3, target_speed: float) -> None:
+    """Adds to what has been asked for in this step."""
+    if force > 0.0:
+        hold.force_limit += force
+        hold.target_speed = target_speed
+        put(hold.direction, direction)

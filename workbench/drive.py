@@ -54,8 +54,7 @@ class Drive:
     def reset(self) -> None:
         """Back to the start, at rest. Keys that are down stay down."""
         self.engine.settle(*self._start)
-        held, self.keyboard = self.keyboard.held, Keyboard()
-        self.keyboard.held = held
+        self.keyboard.reverse = False
         self.failure, self._owed, self._steps_since_reset = "", 0.0, 0
         self.resets += 1
         self.step()
@@ -73,8 +72,7 @@ class Drive:
         last = self.history.last(1).body
         speed = float(last["forward_speed"][0]) if self._steps_since_reset else 0.0
         try:
-            controls = self.keyboard.controls(self.engine.timestep, speed)
-            self.history.append(self.engine.run(1, controls))
+            self.history.append(self.engine.run(1, self.keyboard.controls(speed), are_keys=True))
             self._steps_since_reset += 1
         except DivergedError as error:
             self.failure = str(error)

@@ -1,14 +1,10 @@
-"""Turns keys, which are on or off, into controls that a car can be driven with."""
+"""From held keys to controls. The stepper then ramps them, on the car's clock."""
 
 from enum import Enum, auto
 
 from physics.engine import controls_of
 from physics.records import Records
-from physics.vectors import clamp
 
-PEDAL_RATE = 4.0  # Of full travel each second.
-STEER_RATE = 2.5
-CENTRING_RATE = 4.0
 REST_SPEED = 0.5  # Below this the brake key selects reverse, and the other one first gear, m/s.
 
 
@@ -18,38 +14,37 @@ class Key(Enum):
     LEFT = auto()
     RIGHT = auto()
     HANDBRAKE = auto()
+    SHIFT_UP = auto()
+    SHIFT_DOWN = auto()
 
 
 class Keyboard:
     def __init__(self) -> None:
-        self.held: set[Key] = set()
-        self._throttle = self._brake = self._steer = 0.0
-        self._reverse = False
+        self._held: set[Key] = set()
+        self._tapped: set[Key] = set()
+        self.reverse = False
 
-    def controls(self, dt: float, forward_speed: float) -> Records:
-        """The controls for the next step. Ramps run on the car's clock, not the screen's."""
-        ahead, back = Key.ACCELERATE in self.held, Key.BRAKE in self.held
+    @property
+    def held(self) -> set[Key]:
+        return self._held
+
+    @held.setter
+    def held(self, keys: set[Key]) -> None:
+        self._held = keys
+        self._tapped |= keys & {Key.SHIFT_UP, Key.SHIFT_DOWN}  # A tap between two steps counts.
+
+    def controls(self, forward_speed: float) -> Records:
+        keys, self._tapped = self._held | self._tapped, set()
+        ahead, back = Key.ACCELERATE in keys, Key.BRAKE in keys
         if back and not ahead and forward_speed < REST_SPEED:
-            self._select(reverse=True)
+            self.reverse = True
         elif ahead and not back and forward_speed > -REST_SPEED:
-            self._select(reverse=False)
-        go, stop = (back, ahead) if self._reverse else (ahead, back)
-        # A pedal lets go at once: any brake torque at all would hold a stopped wheel.
-        self._throttle = min(self._throttle + PEDAL_RATE * dt, 1.0) if go else 0.0
-        self._brake = min(self._brake + PEDAL_RATE * dt, 1.0) if stop else 0.0
-
-        target = (Key.RIGHT in self.held) - (Key.LEFT in self.held)
-        centring = (target - self._steer) * self._steer < 0.0
-        reach = (CENTRING_RATE if centring else STEER_RATE) * dt
-        self._steer += clamp(target - self._steer, -reach, reach)
+            self.reverse = False
         return controls_of(
-            throttle=self._throttle,
-            brake=self._brake,
-            steer=self._steer,
-            handbrake=Key.HANDBRAKE in self.held,
-            reverse=self._reverse,
+            throttle=back if self.reverse else ahead,
+            brake=ahead if self.reverse else back,
+            steer=(Key.RIGHT in keys) - (Key.LEFT in keys),
+            handbrake=Key.HANDBRAKE in keys,
+            reverse=self.reverse,
+            shift=(Key.SHIFT_UP in keys) - (Key.SHIFT_DOWN in keys),
         )
-
-    def _select(self, reverse: bool) -> None:
-        if reverse != self._reverse:
-            self._reverse, self._throttle, self._brake = reverse, 0.0, 0.0

@@ -100,7 +100,8 @@ def preset_text(car: Car, path: Path) -> str:
         )
     for text in filter(None, earlier):
         with suppress(InputError, tomlkit.exceptions.TOMLKitError):
-            updated = _updated(text, car, path)
+            # Twice: values that a file leaves out may follow from ones that have just changed.
+            updated = _updated(_updated(text, car, path), car, path)
             if parse_preset(updated, path) == replace(car, notes=()):
                 return updated
     # A layout that cannot be edited in place still keeps its comments, at the top.
@@ -232,7 +233,7 @@ def _update_wheels(document: Table, wheels: tuple[Wheel, ...], old: tuple[Wheel,
     groups |= {str(index): [index] for index in range(len(wheels))}
     rows, old_rows = ([dict(_entries(paths.plain(w))) for w in each] for each in (wheels, old))
     for keys in rows[0]:
-        now = [row[keys] for row in old_rows]
+        now = [row.get(keys) for row in old_rows]
         wanted = [row[keys] for row in rows]
         for position, (name, members) in enumerate(groups.items()):
             narrower = [n for n in list(groups)[position + 1 :] if _has(layers, (n, *keys))]

@@ -4,21 +4,33 @@ from typing import Any
 
 from physics import paths
 from physics.axles import corners
-from physics.rig import wheel_setups
+from physics.models.adapting import as_simulated, shares_of
+from physics.params import declared
+from physics.wheel import Wheel
 from workbench.car import Car
+
+_FLATTENED = ("transform", "suspension_spring")
 
 
 def summary_of(car: Car) -> dict[str, Any]:
     vehicle = paths.resolved(car.vehicle)
     body = vehicle.rigidbody
-    setups = wheel_setups(vehicle, body.center_of_mass)
     wheels = []
-    for wheel, corner, setup in zip(vehicle.wheels, corners(vehicle.wheels), setups, strict=True):
+    places = zip(
+        as_simulated(vehicle).wheels, corners(vehicle.wheels), shares_of(vehicle), strict=True
+    )
+    for wheel, corner, share in places:
         values = paths.plain(wheel)
-        del values["transform"]
-        spring = values.pop("suspension_spring")
+        spring = values["suspension_spring"]
+        if vehicle.uses("arcade") and (p := vehicle.arcade):  # In the script's own units.
+            force = p.suspension_spring_front if corner.is_front else p.suspension_spring_rear
+            spring |= {"spring": force, "damper": p.suspension_damper}
+        used = {n: v for n, v in values.items() if declared(Wheel)[n].in_use(wheel, vehicle)}
         place = {"corner": corner.tag, "position": list(wheel.mount), "center": list(wheel.center)}
-        wheels.append(values | place | spring | {"sprung_mass": setup.sprung_mass})
+        travel = {"suspension_distance": wheel.suspension_distance, "sprung_mass": share}
+        wheels.append(
+            {n: v for n, v in used.items() if n not in _FLATTENED} | place | spring | travel
+        )
     return {
         "name": car.name,
         "model": car.model,

@@ -37,7 +37,7 @@ def _columns(lines: list[str], wanted: Collection[str]) -> tuple[dict[str, Serie
     reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
     for row in reader:
         line = start + 1 + reader.line_num
-        if not "".join(row).strip() or row[0].startswith("#"):
+        if not "".join(row).strip() or row[0].startswith("# "):
             continue
         if "".join(row[width:]).strip():
             cause = "with decimal commas, separate the columns by semicolons"

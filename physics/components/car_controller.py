@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from math import atan2, degrees, radians, tan
 
 from physics.body import BodyState, Frame, add_force
-from physics.channels import Controls
 from physics.compiling import kernel
-from physics.params import Choice, param
+from physics.params import Choice, Model, param
 from physics.vectors import UP, Vec3, about, clamp, heading_of, length, put, rotate, scale, vec
 from physics.wheel import WheelSetup, WheelState
 
 TRACTION_STEP = 10.0  # N·m for each wheel and step, whatever the step's length, as in the original.
 LARGEST_HELPED_TURN = radians(10.0)
+_COLLIDER = (Model.WHEEL_COLLIDER,)  # Pacejka wheels carry their own brakes and steering.
 
 
 class DriveType(Choice):
@@ -36,6 +36,7 @@ class CarController:
         limits=(0.0, 1e12),
         slider=(200.0, 8000.0),
         unity="m_FullTorqueOverAllWheels",
+        replaced_by="drivetrain",
         tip="Torque at full throttle, over all driven wheels together (Full Torque Over All "
         "Wheels).",
     )
@@ -45,6 +46,7 @@ class CarController:
         limits=(0.0, 1e12),
         slider=(50.0, 2000.0),
         unity="m_ReverseTorque",
+        replaced_by="drivetrain",
         tip="Torque in reverse on each wheel, driven or not.",
     )
     brake_torque: float = param(
@@ -53,6 +55,7 @@ class CarController:
         limits=(0.0, 1e39),
         slider=(200.0, 6000.0),
         unity="m_BrakeTorque",
+        models=_COLLIDER,
         tip="Brake torque on each wheel at an even bias. Too much locks the wheels.",
     )
     brake_bias: float = param(
@@ -60,6 +63,7 @@ class CarController:
         unit="front",
         limits=(0.0, 1.0),
         slider=(0.0, 1.0),
+        models=_COLLIDER,
         tip="The front's share of the braking. If the rear locks first, the car spins.",
     )
     handbrake_torque: float = param(
@@ -68,6 +72,7 @@ class CarController:
         limits=(0.0, 1e39),
         slider=(0.0, 10e3),
         unity="m_MaxHandbrakeTorque",
+        models=_COLLIDER,
         tip="Torque on each rear wheel. Enough to lock them swings the tail out.",
     )
     maximum_steer_angle: float = param(
@@ -76,6 +81,7 @@ class CarController:
         limits=(-180.0, 180.0),
         slider=(5.0, 60.0),
         unity="m_MaximumSteerAngle",
+        models=_COLLIDER,
         tip="Steering lock. More gives a tighter turning circle and a twitchier car.",
     )
     ackermann: float = param(
@@ -83,10 +89,13 @@ class CarController:
         unit="of full",
         limits=(0.0, 1.0),
         slider=(0.0, 1.0),
+        models=_COLLIDER,
         tip="Turns the inner wheel further than the outer, so neither scrubs in a tight turn.",
     )
     speed_sensitive_steering: bool = param(
-        False, tip="Narrows the lock as speed rises, so that a key press does not spin the car."
+        False,
+        models=_COLLIDER,
+        tip="Narrows the lock as speed rises, so that a key press does not spin the car.",
     )
     high_speed_steer_angle: float = param(
         6.0,
@@ -94,6 +103,7 @@ class CarController:
         limits=(0.01, 180.0),
         slider=(1.0, 30.0),
         when=("speed_sensitive_steering", (True,)),
+        models=_COLLIDER,
         tip="The lock left at High Speed and above.",
     )
     high_speed: float = param(
@@ -102,6 +112,7 @@ class CarController:
         limits=(0.01, 1e6),
         slider=(5.0, 80.0),
         when=("speed_sensitive_steering", (True,)),
+        models=_COLLIDER,
         tip="The speed by which the lock has narrowed fully.",
     )
     steer_helper: float = param(
@@ -110,6 +121,7 @@ class CarController:
         limits=(-1e3, 1e3),
         slider=(0.0, 1.0),
         unity="m_SteerHelper",
+        models=_COLLIDER,
         tip="Turns the velocity along with the nose, past the tyres. 1 runs on rails.",
     )
     traction_control: float = param(
@@ -118,6 +130,8 @@ class CarController:
         limits=(0.0, 1e3),
         slider=(0.0, 1.0),
         unity="m_TractionControl",
+        models=_COLLIDER,
+        replaced_by="drivetrain",
         tip="How quickly torque is taken away while a driven wheel spins. 0 is off.",
     )
     slip_limit: float = param(
@@ -126,6 +140,8 @@ class CarController:
         limits=(-1e9, 1e9),
         slider=(0.05, 1.0),
         unity="m_SlipLimit",
+        models=_COLLIDER,
+        replaced_by="drivetrain",
         tip="The forward slip at which traction control steps in.",
     )
     top_speed: float = param(
@@ -142,6 +158,7 @@ class CarController:
         limits=(-1e9, 1e9),
         slider=(0.0, 500.0),
         unity="m_Downforce",
+        models=_COLLIDER,
         tip="Presses the car down in proportion to its speed, for more grip in fast bends.",
     )
 
@@ -152,11 +169,9 @@ class ControllerState:
     last_heading: float
 
 
-@kernel
-def is_driven(p: CarController, wheel: WheelSetup) -> bool:
-    if p.drive_type == DriveType.FOUR_WHEEL_DRIVE:
-        return True
-    return wheel.is_front == (p.drive_type == DriveType.FRONT_WHEEL_DRIVE)
+def is_driven(p: CarController, is_front: bool) -> bool:
+    idle = DriveType.REAR_WHEEL_DRIVE if is_front else DriveType.FRONT_WHEEL_DRIVE
+    return p.drive_type is not idle
 
 
 @kernel
@@ -197,29 +212,35 @@ def drive_wheels(
     state: ControllerState,
     wheels: Sequence[WheelSetup],
     states: Sequence[WheelState],
-    controls: Controls,
+    throttle: float,
+    reversing: bool,
 ) -> None:
     driven = 0
     for i in range(len(wheels)):
-        driven += is_driven(p, wheels[i])
+        driven += wheels[i].is_driven
     share = (p.motor_torque - state.torque_cut) / max(driven, 1)
     for i in range(len(wheels)):
-        if controls.reverse > 0.5:
-            torque = -p.reverse_torque
-        else:
-            torque = share if is_driven(p, wheels[i]) else 0.0
-        states[i].sample.motor_torque = torque * controls.throttle
+        torque = -p.reverse_torque if reversing else share if wheels[i].is_driven else 0.0
+        states[i].sample.motor_torque = torque * throttle
 
 
 @kernel
 def brake_wheels(
-    p: CarController, wheels: Sequence[WheelSetup], states: Sequence[WheelState], controls: Controls
+    p: CarController, wheels: Sequence[WheelSetup], states: Sequence[WheelState], pedal: float
 ) -> None:
-    pedal = 2.0 * p.brake_torque * controls.brake
-    front = pedal * p.brake_bias
-    rear = max(pedal * (1.0 - p.brake_bias), p.handbrake_torque * controls.handbrake)
     for i in range(len(wheels)):
-        states[i].sample.brake_torque = front if wheels[i].is_front else rear
+        share = p.brake_bias if wheels[i].is_front else 1.0 - p.brake_bias
+        states[i].sample.brake_torque = 2.0 * p.brake_torque * pedal * share
+
+
+@kernel
+def pull_handbrake(
+    p: CarController, wheels: Sequence[WheelSetup], states: Sequence[WheelState], lever: float
+) -> None:
+    for i in range(len(wheels)):
+        if not wheels[i].is_front:
+            sample = states[i].sample
+            sample.brake_torque = max(sample.brake_torque, p.handbrake_torque * lever)
 
 
 @kernel
@@ -235,7 +256,7 @@ def control_traction(
         return
     change = TRACTION_STEP * p.traction_control
     for i in range(len(wheels)):
-        if is_driven(p, wheels[i]):
+        if wheels[i].is_driven:
             if states[i].sample.long_slip >= p.slip_limit and state.torque_cut <= p.motor_torque:
                 state.torque_cut += change
             else:
@@ -243,20 +264,25 @@ def control_traction(
 
 
 @kernel
-def push_body(
-    p: CarController, state: ControllerState, body: BodyState, frame: Frame, grounded: bool
-) -> None:
-    """What the script does to the Rigidbody itself: steer helper, speed cap and downforce."""
-    velocity = vec(body.velocity)
-    if grounded and p.steer_helper != 0.0:
+def help_steering(p: CarController, state: ControllerState, body: BodyState, frame: Frame) -> None:
+    if p.steer_helper != 0.0:
         # Unity's heading runs from 0 to 360°, so the step that crosses north is not helped.
         heading = heading_of(frame.axes) % radians(360.0)
         turned = heading - state.last_heading
         if abs(turned) < LARGEST_HELPED_TURN:
-            velocity = rotate(about(UP, turned * p.steer_helper), velocity)
+            put(body.velocity, rotate(about(UP, turned * p.steer_helper), vec(body.velocity)))
         state.last_heading = heading
-    speed = length(velocity)
+
+
+@kernel
+def cap_speed(p: CarController, body: BodyState) -> float:
+    """Returns the speed that is left."""
+    speed = length(vec(body.velocity))
     if speed > p.top_speed:
-        velocity, speed = scale(velocity, p.top_speed / speed), p.top_speed
-    put(body.velocity, velocity)
+        put(body.velocity, scale(vec(body.velocity), p.top_speed / speed))
+    return min(speed, p.top_speed)
+
+
+@kernel
+def press_down(p: CarController, body: BodyState, frame: Frame, speed: float) -> None:
     add_force(body, scale(frame.axes.up, -p.downforce * speed))

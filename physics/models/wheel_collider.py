@@ -15,6 +15,7 @@ from physics.compiling import kernel
 from physics.ground import Ground, cast_ray
 from physics.rig import Setup
 from physics.solver import Motion
+from physics.tyres.curves import CurveType, FrictionCurve, grip_limit
 from physics.tyres.law import Grip, Slip, tyre_forces
 from physics.vectors import (
     ZERO,
@@ -37,18 +38,26 @@ from physics.vectors import (
     unit,
     vec,
 )
-from physics.wheel import Hold, WheelSetup, WheelState
+from physics.wheel import (
+    LEAST_SLIP_DIVISOR,
+    Hold,
+    WheelSetup,
+    WheelState,
+    ask_to_hold,
+    leave_ground,
+    lose_grip,
+)
 
 STICKY_SPEED = 0.2  # Below this a tyre starts to stick, m/s.
 STICKY_SECONDS = 1.0
 STICKY_FORWARD_KEEP = 0.01  # The share of its speed that a stuck tyre keeps in a step.
 STICKY_SIDEWAYS_KEEP = 0.1
-LEAST_SLIP_DIVISOR = 4.0  # For a wheel with no torque on it, m/s.
 BLEND_SPEED = 5.0  # Below this the reported spin is blended with that of pure rolling, m/s.
 
 
 class Substep(NamedTuple):
     seconds: float
+    share: float  # Of the whole step.
     is_first: bool
     driving: bool  # Some wheel has motor torque, and none at all has brake torque.
 
@@ -68,7 +77,7 @@ def update_wheels(
     h = settings.fixed_timestep / substeps
 
     for n in range(substeps):
-        substep = Substep(h, n == 0, motor and not brake)
+        substep = Substep(h, 1.0 / substeps, n == 0, motor and not brake)
         force = torque = ZERO
         for i in range(len(wheels)):
             push = _push_of_wheel(setup, wheels[i], states[i], frame, substep)
@@ -78,6 +87,7 @@ def update_wheels(
         frame = _moved_scratch(setup, frame, force, torque, h)
     for i in range(len(wheels)):
         _report_spin(wheels[i], states[i], settings.fixed_timestep)
+        _report_skid(wheels[i], states[i])
     return Motion(frame.velocity, frame.angular_velocity)
 
 
@@ -98,25 +108,9 @@ def find_ground(wheel: WheelSetup, state: WheelState, ground: Ground, frame: Fra
     if state.ray_hit:
         put(state.ground_normal, hit.normal)
         put(state.ground_point, along(start, down, hit.distance))
-        state.surface = hit.surface
-        state.grip = ground.surfaces[hit.surface].tyre_grip
+    state.surface = hit.surface
     steer = radians(state.sample.steer_deg)
     state.steer_cos, state.steer_sin = (cos(steer), sin(steer)) if steer != 0.0 else (1.0, 0.0)
-    state.overtravel = state.forward_hold.force_limit = state.sideways_hold.force_limit = 0.0
-
-
-@kernel
-def _lose_grip(state: WheelState) -> None:
-    sample = state.sample
-    state.forward_timer = state.sideways_timer = 0.0
-    sample.long_slip = sample.lat_slip = sample.long_force = sample.lat_force = 0.0
-    sample.long_slip_speed = sample.lat_slip_speed = 0.0
-
-
-@kernel
-def _leave_ground(state: WheelState) -> None:
-    _lose_grip(state)
-    state.sample.load = state.sample.grounded = state.rolling_speed = 0.0
 
 
 @kernel
@@ -137,7 +131,7 @@ def _push_of_wheel(
     state.last_jounce = sample.jounce = jounce
     state.has_jounce = True
     if not touching:
-        _leave_ground(state)
+        leave_ground(state)
         return ZERO
     if substep.is_first and raw_jounce > wheel.bump_travel:
         state.overtravel = upright * (raw_jounce - wheel.bump_travel)
@@ -148,7 +142,7 @@ def _push_of_wheel(
     if setup.simulation.suspension_expansion_limited and rate < 0.0 and jounce <= 0.0:
         fastest = h * (spring.spring * (before + wheel.droop_travel) / p.mass + gravity_down)
         if rate < -fastest:
-            _leave_ground(state)
+            leave_ground(state)
             return ZERO
 
     # The preload carries the weight. Only the spring is clamped: the damper may pull.
@@ -180,8 +174,8 @@ def _grip(
     sample = state.sample
     ahead, across = dot(velocity, forward), dot(velocity, right)
     state.rolling_speed = ahead
-    if state.grip * wheel.rest_load <= 0.0:
-        _lose_grip(state)
+    if sample.grip * wheel.rest_load <= 0.0:
+        lose_grip(state)
         return
     rim = state.spin * wheel.declared.radius
     creeping = abs(ahead) < STICKY_SPEED and not substep.driving
@@ -195,34 +189,56 @@ def _grip(
     fastest = max(abs(ahead), abs(rim))
     worked = sample.brake_torque != 0.0 or (substep.driving and sample.motor_torque != 0.0)
     divisor = fastest + 0.1 if worked else max(fastest, LEAST_SLIP_DIVISOR)
+    p, free_speed, compliance = wheel.declared, 0.0, 0.0
+    if p.forward_friction.curve != CurveType.WHEEL_COLLIDER:
+        stuck = False
+        free_speed, compliance = _free_slip(wheel, state, substep.seconds)
+    stuck_across &= p.sideways_friction.curve == CurveType.WHEEL_COLLIDER
     sample.long_slip = 0.0 if stuck else (rim - ahead) / divisor
     sample.lat_slip = 0.0 if stuck_across else atan(across / (abs(ahead) + 1.0))
     sample.long_slip_speed, sample.lat_slip_speed = rim - ahead, across
 
     lengthwise, sideways = tyre_forces(
         wheel,
-        Slip(sample.long_slip, rim - ahead, stuck),
-        Slip(-sample.lat_slip, -across, stuck_across),
+        Slip(sample.long_slip, rim - ahead, stuck, free_speed, compliance),
+        Slip(-sample.lat_slip, -across, stuck_across, 0.0, 0.0),
         sample.load,
-        state.grip,
+        sample.grip,
     )
     sample.long_force, sample.lat_force = lengthwise.force, sideways.force
-    if substep.is_first:
-        _ask_to_hold(state.forward_hold, lengthwise, forward, STICKY_FORWARD_KEEP * ahead)
-        _ask_to_hold(state.sideways_hold, sideways, right, STICKY_SIDEWAYS_KEEP * across)
+    _hold(state.forward_hold, lengthwise, forward, STICKY_FORWARD_KEEP * ahead, substep)
+    _hold(state.sideways_hold, sideways, right, STICKY_SIDEWAYS_KEEP * across, substep)
+
+
+@kernel
+def _free_slip(wheel: WheelSetup, state: WheelState, h: float) -> tuple[float, float]:
+    """A wheel that is locked, or will be however its tyre pulls, is left to the solver."""
+    sample, radius = state.sample, wheel.declared.radius
+    if sample.brake_torque != 0.0:
+        sliding = grip_limit(wheel.declared.forward_friction, abs(state.rolling_speed))
+        turning = wheel.spin_inertia * abs(state.spin) / h + abs(sample.motor_torque)
+        turning += radius * sliding * sample.grip * sample.load
+        if state.spin == 0.0 or sample.brake_torque > turning:
+            return 0.0, 0.0
+    inertia = wheel.spin_inertia + h * wheel.declared.wheel_damping_rate
+    torque = sample.motor_torque - sign(state.spin) * sample.brake_torque
+    rim = radius * (wheel.spin_inertia * state.spin + h * torque) / inertia
+    return rim - state.rolling_speed, h * (radius * radius / inertia + 1.0 / wheel.side_mass)
+
+
+@kernel
+def _hold(hold: Hold, grip: Grip, direction: Vec3, sticky_speed: float, substep: Substep) -> None:
+    """PhysX's sticky tyres count in the first substep alone; a limit is averaged over them all."""
+    if grip.hold < inf:
+        ask_to_hold(hold, grip.hold * substep.share, direction, 0.0)
+    elif substep.is_first:
+        ask_to_hold(hold, inf, direction, sticky_speed)
 
 
 @kernel
 def _ticked(timer: float, seconds: float) -> float:
     """In single precision: rounding decides on which substep PhysX's timers pass one second."""
     return float(np.float32(timer) + np.float32(seconds))
-
-
-@kernel
-def _ask_to_hold(hold: Hold, grip: Grip, direction: Vec3, target_speed: float) -> None:
-    if grip.hold > 0.0:
-        hold.force_limit, hold.target_speed = grip.hold, target_speed
-        put(hold.direction, direction)
 
 
 @kernel
@@ -258,3 +274,21 @@ def _report_spin(wheel: WheelSetup, state: WheelState, dt: float) -> None:
         spin = (1.0 - share) * state.rolling_speed / wheel.declared.radius + share * spin
     sample.omega = spin
     sample.angle += spin * dt
+
+
+@kernel
+def _report_skid(wheel: WheelSetup, state: WheelState) -> None:
+    sample, p = state.sample, wheel.declared
+    sample.skid = max(
+        _skid(p.forward_friction, abs(sample.long_slip), abs(sample.long_slip_speed)),
+        _skid(p.sideways_friction, abs(sample.lat_slip), abs(sample.lat_slip_speed)),
+    )
+
+
+@kernel
+def _skid(curve: FrictionCurve, slip: float, speed: float) -> float:
+    """Grows from the curve's peak to twice that slip. Slow chatter is no skid."""
+    amount = slip if curve.curve == CurveType.WHEEL_COLLIDER else speed
+    if amount <= curve.extremum_slip or speed <= 1.5:
+        return 0.0
+    return min(amount / max(curve.extremum_slip, 1e-9) - 1.0, 0.5 * (speed - 1.5), 1.0)

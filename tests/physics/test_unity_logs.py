@@ -1,7 +1,6 @@
 """Logs of the AutoDRIVE F1TENTH car in Unity 2022.3 (SDU-Apex-Autodrive), with nothing fitted."""
 
 import csv
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +8,7 @@ import pytest
 from physics.engine import controls_of
 from physics.paths import edited
 from physics.records import zeroed
-from physics.rig import wheel_setups
+from physics.rig import rig_of
 from physics.telemetry import Run
 from physics.tyres.law import Slip, tyre_forces
 from physics.vectors import Quat, axes_of, euler_of, normalised
@@ -99,12 +98,12 @@ def replayed(schedule, steps):
 
 
 def test_tyre_law_gives_the_32_logged_forces(shared):
-    setups = wheel_setups(CAR, CAR.rigidbody.center_of_mass)
+    setups = rig_of(CAR).wheels
     errors = []
     for row in logged(shared, "unity-force-points.csv"):
         setup = setups[("FL", "FR", "RL", "RR").index(row["wheel"])]
         assert setup.sprung_mass == pytest.approx(float(row["sprung_mass_kg"]), rel=1e-3)
-        setup = replace(setup, rest_load=(float(row["sprung_mass_kg"]) + 0.109) * G)
+        setup.rest_load = (float(row["sprung_mass_kg"]) + 0.109) * G
         slips = (Slip(float(row[name]), 0.0, False) for name in ("forward_slip", "sideways_slip"))
         forward, _ = tyre_forces(setup, *slips, float(row["hit_force_n"]), 1.0)
         errors.append(abs(forward.force / float(row["forward_force_from_spin_balance_n"]) - 1))

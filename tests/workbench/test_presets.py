@@ -35,7 +35,8 @@ def edits(draw):
             Kind.NUMBER: lambda low=low, high=high: st.floats(low, high),
             Kind.VECTOR: lambda: st.tuples(*[st.floats(0.01, 0.1)] * 3),
         }[field.kind]()
-        if not pattern.endswith("transform.position"):  # That would leave selectors with no wheel.
+        # Moved wheels would leave selectors with none, and a row of a list must exist or be next.
+        if not pattern.endswith("transform.position"):
             changes[pattern.replace("*", draw(st.sampled_from(selectors)))] = draw(value)
     return changes
 

@@ -73,7 +73,7 @@ class Inspector(QWidget):
         self.notes.setVisible(bool(car.notes) and self._notes_header.is_open)
         for component in self.components.values():
             values = component.link.values()
-            in_use = bool(values) and component.field.in_use(car.vehicle, car.vehicle.model)
+            in_use = bool(values) and component.field.in_use(car.vehicle, car.vehicle)
             component.setVisible(in_use)
             if in_use:
-                component.show_values(values, component.link.saved_values(), car.vehicle.model)
+                component.show_values(values, component.link.saved_values())

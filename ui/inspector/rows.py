@@ -13,7 +13,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QMenu, QPushButton, QWidget
 
-from physics.params import Kind, Model, declared
+from physics.params import Kind, declared
 from ui import theme
 from ui.inspector.editors import editor_for
 from ui.inspector.link import Link
@@ -33,7 +33,7 @@ class Line(QWidget):
         super().__init__()
         self.link = link
 
-    def show_values(self, values: list[Any], saved: list[Any], model: Model) -> None:
+    def show_values(self, values: list[Any], saved: list[Any]) -> None:
         """One value for each selected wheel, now and as last saved."""
         raise NotImplementedError
 
@@ -57,7 +57,7 @@ class FieldRow(Line):
         self.setFixedHeight(ROW_HEIGHT)
         self.setToolTip(tooltip(field.spec.tip))
 
-    def show_values(self, values: list[Any], saved: list[Any], model: Model) -> None:
+    def show_values(self, values: list[Any], saved: list[Any]) -> None:
         if (values, saved) == self._shown:
             return
         self._shown = values, saved
@@ -140,13 +140,20 @@ class Fields(Line):
         for line in self.lines.values():
             layout.addWidget(line)
 
-    def show_values(self, values: list[Any], saved: list[Any], model: Model) -> None:
+    def show_values(self, values: list[Any], saved: list[Any]) -> None:
         for name, line in self.lines.items():
-            in_use = any(line.link.field.in_use(group, model) for group in values)
+            in_use = any(
+                line.link.field.in_use(group, self.link.editing.document.vehicle)
+                for group in values
+            )
             line.setVisible(in_use)
             if in_use:
-                now, then = ([getattr(g, name) for g in groups] for groups in (values, saved))
-                line.show_values(now, then, model)
+                now, then = (_members(groups, name) for groups in (values, saved))
+                line.show_values(now, then)
+
+
+def _members(groups: list[Any], name: str) -> list[Any]:
+    return [value for group in groups if (value := getattr(group, name)) is not None]
 
 
 class Rows(Line):
@@ -176,7 +183,7 @@ class Rows(Line):
         rows = self.link.values()[0]
         self.link.set((*rows, rows[-1] if rows else self.link.field.row.default))
 
-    def show_values(self, values: list[Any], saved: list[Any], model: Model) -> None:
+    def show_values(self, values: list[Any], saved: list[Any]) -> None:
         rows = values[0]
         if len(rows) != len(self.lines):
             clear(self._list)
@@ -191,7 +198,7 @@ class Rows(Line):
         self.add.setEnabled(len(rows) < high)
         self.remove.setEnabled(len(rows) > max(low, 0))
         for i, line in enumerate(self.lines):
-            line.show_values([rows[i]], [each[i] for each in saved if i < len(each)], model)
+            line.show_values([rows[i]], [each[i] for each in saved if i < len(each)])
 
 
 class Foldout(Line):
@@ -201,7 +208,7 @@ class Foldout(Line):
         super().__init__(link)
         self.header, self._depth = header, depth
         self.content: Line | None = None
-        self._latest: tuple[list[Any], list[Any], Model] | None = None
+        self._latest: tuple[list[Any], list[Any], object] | None = None
         self._layout = column(self)
         self._layout.addWidget(header)
         header.setToolTip(tooltip(link.field.spec.tip))
@@ -210,9 +217,11 @@ class Foldout(Line):
     def make_content(self) -> Line:
         return (Rows if self.link.field.kind is Kind.LIST else Fields)(self.link, self._depth)
 
-    def show_values(self, values: list[Any], saved: list[Any], model: Model) -> None:
-        if (values, saved, model) != self._latest:
-            self._latest = values, saved, model
+    def show_values(self, values: list[Any], saved: list[Any]) -> None:
+        vehicle = self.link.editing.document.vehicle
+        context = vehicle.model, vehicle.uses("drivetrain")  # These decide which fields are in use.
+        if (values, saved, context) != self._latest:
+            self._latest = values, saved, context
             self._refresh()
 
     def _refresh(self) -> None:
@@ -220,7 +229,7 @@ class Foldout(Line):
             if not self.content:
                 self.content = self.make_content()
                 self._layout.addWidget(self.content)
-            self.content.show_values(*self._latest)
+            self.content.show_values(*self._latest[:2])
         if self.content:
             self.content.setVisible(self.header.is_open)
 

@@ -21,6 +21,8 @@ _LETTERS: dict[int, Key] = {
     Qt.Key.Key_S: Key.BRAKE,
     Qt.Key.Key_A: Key.LEFT,
     Qt.Key.Key_D: Key.RIGHT,
+    Qt.Key.Key_E: Key.SHIFT_UP,
+    Qt.Key.Key_Q: Key.SHIFT_DOWN,
 }
 _NAVIGATION: dict[int, Key] = {
     Qt.Key.Key_Up: Key.ACCELERATE,

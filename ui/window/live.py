@@ -4,6 +4,7 @@ from time import perf_counter
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from physics.models.adapting import as_simulated
 from ui.editing import Editing
 from ui.viewport import Viewport
 from workbench.drive import Drive
@@ -75,7 +76,7 @@ class LiveDrive(QObject):
 
     def _follow_document(self) -> None:
         vehicle = self._document.vehicle
-        self._viewport.set_vehicle(vehicle)
+        self._viewport.set_vehicle(as_simulated(vehicle))
         if self.drive and self._opened != self._document.opened:
             self._new_drive()
         elif self.drive and vehicle != self.drive.vehicle:

@@ -21,6 +21,7 @@ W or ↑\taccelerate
 S or ↓\tbrake, then reverse
 A D or ← →\tsteer
 Space\thandbrake
+E Q\tshift up, shift down
 R\tback to the start
 P\tpause
 .\tone step

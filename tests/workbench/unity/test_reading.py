@@ -4,7 +4,7 @@ import pytest
 
 from physics.chassis import Shape
 from physics.components.car_controller import DriveType
-from physics.tyres.curves import FrictionCurve
+from physics.tyres.curves import CurveType, FrictionCurve
 from physics.wheel import SuspensionSpring
 from workbench.unity import read_cars
 
@@ -26,8 +26,10 @@ def test_every_wheel_field_is_read(prefab):
     assert (wheel.suspension_distance, wheel.force_app_point_distance) == (0.2, 0.1)
     assert (wheel.center, wheel.transform.position) == ((0, 0.05, 0), (-0.8, 0.4, 1.2))
     assert wheel.suspension_spring == SuspensionSpring(30000, 3000, 0.4)
-    assert wheel.forward_friction == FrictionCurve(0.3, 1.1, 0.7, 0.6, 1)
-    assert wheel.sideways_friction == FrictionCurve(0.15, 1.3, 0.45, 0.9, 2)
+    assert wheel.forward_friction == FrictionCurve(CurveType.WHEEL_COLLIDER, 0.3, 1.1, 0.7, 0.6, 1)
+    assert wheel.sideways_friction == FrictionCurve(
+        CurveType.WHEEL_COLLIDER, 0.15, 1.3, 0.45, 0.9, 2
+    )
 
 
 @pytest.mark.parametrize(
@@ -236,7 +238,9 @@ def test_a_wrapped_reference_is_followed(prefab):
 def test_a_missing_field_takes_its_default_with_a_note(prefab):
     prefab.car(collider={"m_SidewaysFriction": {"m_Stiffness": 2}})
     car = prefab.read()
-    assert car.vehicle.wheels[0].sideways_friction == FrictionCurve(0.2, 1, 0.5, 0.75, 2)
+    assert car.vehicle.wheels[0].sideways_friction == FrictionCurve(
+        CurveType.WHEEL_COLLIDER, 0.2, 1, 0.5, 0.75, 2
+    )
     assert noted(car, "no m_SidewaysFriction.m_ExtremumSlip")
 
 

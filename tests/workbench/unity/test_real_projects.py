@@ -87,7 +87,7 @@ def test_wheels_have_the_expected_values(cars):
             assert found == pytest.approx({name: wanted[name] for name in found}), car.name
             assert wheel.transform.position == pytest.approx(wanted["transform_position"], abs=1e-4)
             for side in ("forward", "sideways"):
-                curve = plain(getattr(wheel, f"{side}_friction")).values()
+                curve = list(plain(getattr(wheel, f"{side}_friction")).values())[1:6]
                 assert dict(zip(CURVE_NAMES, curve, strict=True)) == pytest.approx(wanted[side])
 
 

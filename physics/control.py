@@ -1,0 +1,120 @@
+"""From the driver's controls to each wheel's torques and steer angle, through the car's scripts."""
+
+from physics.body import Frame
+from physics.channels import Controls
+from physics.compiling import kernel
+from physics.components import assists, car_controller, drivetrain, input_ramps
+from physics.models import arcade, pacejka
+from physics.params import Model
+from physics.rig import Rig
+from physics.state import State
+from physics.vectors import length, vec
+
+DEMAND_SECONDS = 1.0  # How fast the automatic follows the throttle, where no ramps say.
+
+
+@kernel
+def _wheelspin(rig: Rig, state: State) -> tuple[float, float]:
+    geared, gear = rig.setup[0].has.drivetrain, state.drivetrain.gear
+    if geared and gear == drivetrain.NEUTRAL:
+        return 0.0, 0.0
+    backwards = gear == drivetrain.REVERSE if geared else state.controls.reverse > 0.5
+    return assists.drive_slip(rig.wheels, state.wheels, backwards)
+
+
+@kernel
+def follow_keys(rig: Rig, state: State, frame: Frame, keys: Controls) -> None:
+    setup, now = rig.setup[0], state.controls
+    dt = setup.simulation.fixed_timestep
+    if now.reverse != keys.reverse:  # The two keys have swapped pedals.
+        now.throttle = now.brake = 0.0
+    now.reverse, now.shift = keys.reverse, keys.shift
+    if setup.has.input_ramps:
+        spin, _ = _wheelspin(rig, state)
+        input_ramps.follow(setup.input_ramps, now, keys, frame, spin, setup.steering_lock, dt)
+    else:
+        input_ramps.follow_plainly(now, keys, dt)
+
+
+@kernel
+def control(rig: Rig, state: State, frame: Frame) -> None:
+    setup, wheels, states, controls = rig.setup[0], rig.wheels, state.wheels, state.controls
+    dt, p = setup.simulation.fixed_timestep, setup.car_controller
+    if setup.model == Model.ARCADE:
+        arcade.push_and_turn(
+            setup.arcade,
+            state.arcade,
+            setup.body,
+            state.body,
+            wheels,
+            states,
+            controls,
+            state.systems,
+            dt,
+        )
+        return
+
+    on_colliders = setup.model == Model.WHEEL_COLLIDER
+    if on_colliders:
+        angle = controls.steer * car_controller.steering_lock(p, length(frame.velocity))
+        pivot = vec(setup.steering_pivot)
+        car_controller.steer_wheels(p, pivot, setup.wheelbase, wheels, states, angle)
+        car_controller.brake_wheels(p, wheels, states, controls.brake)
+    else:
+        pacejka.steer_and_brake(wheels, states, controls)
+    if setup.has.anti_lock_brakes:
+        state.systems.abs_active = assists.ease_brakes(
+            setup.anti_lock_brakes, wheels, states, frame, dt
+        )
+    _drive(rig, state, frame)
+
+    grip, grounded = 1.0, True
+    if setup.has.traction_helper:
+        grip = assists.front_grip(setup.traction_helper, frame, controls.steer)
+    for i in range(len(wheels)):
+        states[i].grip_factor = grip if wheels[i].is_front else 1.0
+        grounded &= states[i].sample.grounded != 0.0
+    if on_colliders:
+        car_controller.pull_handbrake(p, wheels, states, controls.handbrake)
+        if grounded:
+            car_controller.help_steering(p, state.controller, state.body, frame)
+        car_controller.press_down(p, state.body, frame, car_controller.cap_speed(p, state.body))
+    else:
+        pacejka.pull_handbrake(wheels, states, controls.handbrake)
+        car_controller.cap_speed(p, state.body)
+
+
+@kernel
+def _drive(rig: Rig, state: State, frame: Frame) -> None:
+    setup, wheels, states, controls = rig.setup[0], rig.wheels, state.wheels, state.controls
+    dt, p, throttle = setup.simulation.fixed_timestep, setup.car_controller, controls.throttle
+    if setup.has.traction_control:
+        spin, peak = _wheelspin(rig, state)
+        state.throttle_cut = assists.throttle_cut(
+            setup.traction_control, state.throttle_cut, throttle, spin, peak, dt
+        )
+        throttle = min(throttle, 1.0 - state.throttle_cut)
+    state.systems.throttle_applied = throttle
+    on_colliders = setup.model == Model.WHEEL_COLLIDER
+    if setup.has.drivetrain:
+        seconds = setup.input_ramps.throttle_time if setup.has.input_ramps else DEMAND_SECONDS
+        gearing = drivetrain.Gearing(
+            rig.gear_ratios, not on_colliders, bool(setup.quirks), seconds, dt
+        )
+        drivetrain.drive_wheels(
+            setup.drivetrain,
+            state.drivetrain,
+            gearing,
+            state.body,
+            frame,
+            wheels,
+            states,
+            controls,
+            state.systems,
+        )
+    else:
+        car_controller.drive_wheels(
+            p, state.controller, wheels, states, throttle, controls.reverse > 0.5
+        )
+        if on_colliders:
+            car_controller.control_traction(p, state.controller, wheels, states)
