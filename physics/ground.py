@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from physics.compiling import kernel
-from physics.materials import PhysicsMaterial
+from physics.materials import Combine, PhysicsMaterial
 from physics.params import Choice
 from physics.records import packed
 from physics.vectors import (
@@ -37,7 +37,15 @@ class Surface:
     tyre_grip: float = 1.0  # PhysX's own factor for every tyre. Unity leaves it at 1.
 
 
-ASPHALT = Surface("Asphalt")
+ASPHALT = Surface("Asphalt")  # Unity's default material.
+SURFACES = (
+    ASPHALT,
+    Surface("Wet", PhysicsMaterial(0.42, 0.48)),
+    Surface("Gravel", PhysicsMaterial(0.36, 0.4)),
+    Surface("Grass", PhysicsMaterial(0.27, 0.33)),
+    Surface("Ice", PhysicsMaterial(0.08, 0.1, friction_combine=Combine.MINIMUM)),
+    Surface("Concrete", PhysicsMaterial(0.6, 0.7, bounciness=0.3)),
+)
 
 
 class Form(Choice):
