@@ -149,6 +149,7 @@ def _wheel_setups(vehicle: Vehicle, body: BodySetup) -> list[WheelSetup]:
     centres = [along(sub(w.mount, body.center_of_mass), UP, -w.bump_travel) for w in vehicle.wheels]
     shares = sprung_masses(body.mass, centres)
     gravity, found = length(vehicle.simulation.gravity), corners(vehicle.wheels)
+    quirks = bool(vehicle.pacejka and vehicle.pacejka.original_quirks)
     setups = []
     for index, wheel in enumerate(vehicle.wheels):
         centre, share, is_front = centres[index], shares[index], found[index].is_front
@@ -158,7 +159,9 @@ def _wheel_setups(vehicle: Vehicle, body: BodySetup) -> list[WheelSetup]:
             share = wheel.suspension_spring.spring * droop / gravity
         is_pacejka = vehicle.model is Model.PACEJKA
         peaks = (
-            peak_slips(tyre.longitudinal, tyre.lateral) if is_pacejka else _collider_peaks(wheel)
+            peak_slips(tyre.longitudinal, tyre.lateral, quirks)
+            if is_pacejka
+            else _collider_peaks(wheel)
         )
         pitch, yaw, roll = body.inverse_inertia
         response = 1 / body.mass + point.z**2 * yaw + point.y**2 * max(roll, pitch)

@@ -64,7 +64,7 @@ class Vehicle:
     anti_lock_brakes: AntiLockBrakes | None = param(
         None,
         models=_WHEEL_DRIVEN,
-        tip="Keeps braking wheels turning, so that the car still steers.",
+        tip="Keeps braking wheels turning, near their peak grip.",
     )
     traction_helper: TractionHelper | None = param(
         None, models=_WHEEL_DRIVEN, tip="Makes a slide easier to catch."

@@ -13,6 +13,8 @@ from tomlkit.items import InlineTable
 
 from physics import paths
 from physics.axles import SELECTORS, selected
+from physics.models.arcade_settings import Arcade
+from physics.models.pacejka_settings import PacejkaWheel
 from physics.params import InputError
 from physics.vehicle import Vehicle
 from physics.wheel import Wheel
@@ -78,6 +80,12 @@ def _vehicle(tree: dict[str, Any]) -> Vehicle:
         tree["wheels"] = {key: layers[key] for key in order}
     elif layers is not None:
         tree["wheels"] = layers
+    # What a model's table leaves out has its default, and not a value sized to the car.
+    if "arcade" in tree:
+        vehicle = replace(vehicle, arcade=Arcade())
+    if isinstance(layers, dict) and any(_has(layer, ("pacejka",)) for layer in layers.values()):
+        wheels = tuple(replace(wheel, pacejka=PacejkaWheel()) for wheel in vehicle.wheels)
+        vehicle = replace(vehicle, wheels=wheels)
     # The file's own values stand, so the switches go first and nothing automatic is filled in.
     body = tree.get("rigidbody")
     if isinstance(body, dict):

@@ -16,6 +16,8 @@ RPM = 30.0 / pi  # For each rad/s.
 REVERSE, NEUTRAL = -1, 0
 LIMITER_RATE = 0.006  # The share of torque lost for each rpm over the limit.
 CLUTCH_RPM = 3000.0  # What full throttle adds to idle in first gear.
+SPIN_GUARD = 0.7  # The share of the upshift revs that must come from road speed, not wheelspin.
+UPSHIFT_HOLD = 1.5  # How long an upshift stands before a downshift may undo it, s.
 IDLING_SPEED = 1.0  # Below this a WheelCollider off the throttle gets no torque, and can park, m/s.
 _RPM = {"unit": "rpm", "limits": (1.0, 1e6)}
 
@@ -147,6 +149,7 @@ class DrivetrainState:
     rpm: float
     demand: float  # How hard the automatic thinks that the driver is trying.
     shift_remaining: float  # s
+    hold_remaining: float  # s
     last_lever: float
     was_reversing: bool
 
@@ -199,7 +202,7 @@ def _move_lever(p: Drivetrain, state: DrivetrainState, gears: int, controls: Con
 
 @kernel
 def _shift_automatically(
-    p: Drivetrain, state: DrivetrainState, gearing: Gearing, controls: Controls
+    p: Drivetrain, state: DrivetrainState, gearing: Gearing, controls: Controls, road_rpm: float
 ) -> None:
     reach = gearing.dt / max(gearing.demand_seconds, 1e-9)
     if not gearing.quirks:
@@ -211,12 +214,14 @@ def _shift_automatically(
     if not p.automatic or state.gear < 1:
         return
     up, gear = p.max_rpm * (0.5 + 0.5 * state.demand), state.gear
+    state.hold_remaining = max(state.hold_remaining - gearing.dt, 0.0)
+    # The original has neither guard, and hunts in wheelspin or between wide ratios.
     if state.rpm >= up:
-        state.gear = min(gear + 1, len(gearing.ratios))
+        if gear < len(gearing.ratios) and (gearing.quirks or road_rpm >= SPIN_GUARD * up):
+            state.gear, state.hold_remaining = gear + 1, UPSHIFT_HOLD
     elif state.rpm <= p.max_rpm * (0.25 + 0.4 * state.demand) and gear > 1:
-        # Between wide ratios the original would shift straight back up, and hunt.
-        lower = state.rpm * gearing.ratios[gear - 2]
-        if gearing.quirks or lower < 0.95 * up * gearing.ratios[gear - 1]:
+        has_room = state.rpm * gearing.ratios[gear - 2] < 0.95 * up * gearing.ratios[gear - 1]
+        if gearing.quirks or (has_room and state.hold_remaining == 0.0):
             state.gear = gear - 1
 
 
@@ -243,31 +248,25 @@ def drive_wheels(
         ratio = gearing.ratios[state.gear - 1]
     ratio *= p.final_drive_ratio
 
-    driven, mean_spin = 0, 0.0
+    driven, mean_spin, road_spin = 0, 0.0, 0.0
     for i in range(len(wheels)):
         if wheels[i].is_driven:
             driven += 1
             mean_spin += states[i].sample.omega
+            road_spin += states[i].rolling_speed / wheels[i].declared.radius
     mean_spin /= max(driven, 1)
     if state.gear != NEUTRAL:
         state.rpm = mean_spin * ratio * RPM
-    slipping = state.gear == 1 or (state.gear == REVERSE and not gearing.quirks)
-    state.rpm = max(
-        state.rpm, p.min_rpm + (CLUTCH_RPM * throttle if slipping and gearing.quirks else 0.0)
-    )
-    if slipping and not gearing.quirks:  # Kept under the revs at which the automatic shifts up.
-        state.rpm = max(
-            state.rpm, p.min_rpm + throttle * min(CLUTCH_RPM, 0.45 * p.max_rpm - p.min_rpm)
-        )
+    state.rpm = max(state.rpm, _lowest_rpm(p, state.gear, throttle, gearing.quirks))
     friction = p.engine_base_friction + p.engine_rpm_friction * state.rpm
     gross = (engine_torque(p, state.rpm) + friction) * throttle
-    if not gearing.quirks:  # Else friction alone would hold the wheels against a light throttle.
+    if not gearing.quirks and state.gear != NEUTRAL:
+        # Else friction alone would hold the wheels against a light throttle.
         gross += friction * (1.0 - throttle) * _clutch_slip(p, mean_spin * ratio * RPM, throttle)
     systems.gear, systems.rpm = float(state.gear), state.rpm
     systems.engine_torque, systems.throttle_applied = gross - friction, throttle
 
     if state.gear == NEUTRAL:
-        gross = (engine_torque(p, state.rpm) + friction) * throttle
         state.rpm += (gross - friction) / p.engine_inertia * gearing.dt * RPM
         axis = vec(p.engine_orientation)
         if gearing.coupled:
@@ -277,7 +276,16 @@ def drive_wheels(
     for i in range(len(wheels)):
         share = ratio / driven if wheels[i].is_driven else 0.0
         _feed_wheel(p, gearing, wheels[i], states[i], share, ratio, gross, friction, mean_spin)
-    _shift_automatically(p, state, gearing, controls)
+    _shift_automatically(p, state, gearing, controls, road_spin / max(driven, 1) * ratio * RPM)
+
+
+@kernel
+def _lowest_rpm(p: Drivetrain, gear: int, throttle: float, quirks: bool) -> float:
+    """The clutch slips to keep the engine at idle, or higher when pulling away."""
+    if quirks:
+        return p.min_rpm + (CLUTCH_RPM * throttle if gear == 1 else 0.0)
+    room = clamp(0.45 * p.max_rpm - p.min_rpm, 0.0, CLUTCH_RPM)  # Short of any upshift.
+    return p.min_rpm + (room * throttle if abs(gear) == 1 else 0.0)
 
 
 @kernel

@@ -107,9 +107,9 @@ def update_wheel(
             tyre = _grip_as_shipped(wheel, state, frame, velocity, mass, dt)
         else:
             tyre = _grip(wheel, state, frame, velocity, dt)
-        add_force_at(
-            body, along(tyre, up, load - wheel.pacejka.damping * dot(velocity, normal)), arm
-        )
+        # The original pushes along the strut, so a car that sits nose-down drives itself.
+        strut = load - wheel.pacejka.damping * dot(velocity, normal)
+        add_force_at(body, along(tyre, up if quirks else normal, strut), arm)
         sample.long_slip_speed = state.spin * wheel.declared.radius - state.rolling_speed
         sample.skid = clamp(abs(sample.long_slip) - 0.2, 0.0, 1.0)
         if not quirks:  # The original leaves no mark for side slip alone.

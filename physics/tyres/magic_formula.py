@@ -6,6 +6,7 @@ from math import atan, degrees, exp, sin, sqrt
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from physics.compiling import kernel
 from physics.params import param
@@ -13,6 +14,7 @@ from physics.params import param
 RATED_LOAD = 4000.0  # At which the slips that weigh combined slip are found, N.
 # On a curve with no peak, the original's search ends only by single-precision rounding, here.
 PEAKLESS_SLIP, PEAKLESS_ANGLE = 0.734, 1.448
+KNEE = 0.8  # Of the greatest force.
 
 
 def _coefficient(default: float, key: str, tip: str) -> float:
@@ -109,16 +111,27 @@ class PeakSlips:
 
 
 @lru_cache(maxsize=64)
-def peak_slips(b: Longitudinal, a: Lateral) -> PeakSlips:
-    """Found by walking each curve at the rated load until its force stops rising."""
+def peak_slips(b: Longitudinal, a: Lateral, as_shipped: bool = False) -> PeakSlips:
+    """Found by walking each curve at the rated load until its force stops rising.
+
+    A curve with no peak gives its knee instead. With the lateral formula, the original's values
+    would let a little drive slip take most of the cornering stiffness.
+    """
     slips = (np.arange(1, 1501) / 1000).tolist()
     forward = np.array([longitudinal_force(b, RATED_LOAD, slip) for slip in slips])
     sideways = np.array([lateral_force(a, RATED_LOAD, slip) for slip in slips])
-    ratio, angle = (
-        slips[int(np.argmax(falls))] if (falls := np.diff(forces) < 0).any() else peakless
-        for forces, peakless in ((forward, PEAKLESS_SLIP), (sideways, PEAKLESS_ANGLE))
+
+    def reaching(forces: NDArray[np.float64], share: float) -> float:
+        return float(slips[int(np.argmax(forces >= share * forces.max()))])
+
+    def peak(forces: NDArray[np.float64], shipped: float) -> float:
+        if (falls := np.diff(forces) < 0).any():
+            return float(slips[int(np.argmax(falls))])
+        return shipped if as_shipped else reaching(forces, KNEE)
+
+    return PeakSlips(
+        peak(forward, PEAKLESS_SLIP), peak(sideways, PEAKLESS_ANGLE), reaching(forward, 0.99)
     )
-    return PeakSlips(ratio, angle, slips[int(np.argmax(forward >= 0.99 * forward.max()))])
 
 
 class Combined(NamedTuple):
