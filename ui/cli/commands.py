@@ -13,6 +13,7 @@ from workbench.export import plan_export
 from workbench.input_file import run_inputs
 from workbench.library import bundled_presets, user_presets
 from workbench.loading import cars_in, locate
+from workbench.push_rig import measure_wheel
 from workbench.summary import summary_of, summary_text
 from workbench.tables import write_columns
 
@@ -115,6 +116,21 @@ def run(options: Namespace) -> None:
         _note(f"note: not controls, so ignored: {', '.join(ignored[:5])}{more}")
     write_columns(options.output, result)
     _answer(options, {"steps": len(result["t"]), "channels": list(result)}, "")
+
+
+def rig(options: Namespace) -> None:
+    result = measure_wheel(_car(options).vehicle, options.wheel)
+    target = options.output / result.file_name if options.output.is_dir() else options.output
+    _refuse_overwriting(target, locate(options.source))
+    result.write(target)
+    peak = result.extremum
+    answer = {
+        "file": str(target),
+        "finished": result.last is not None,
+        "reference_stiffness": result.reference_stiffness,
+        "extremum": {"slip": peak.slip, "value": peak.grip} if peak else None,
+    }
+    _answer(options, answer, f"{result.summary()}\nWrote {target}")
 
 
 def replay(options: Namespace) -> bool:

@@ -48,6 +48,14 @@ def _run(parser: ArgumentParser) -> None:
     parser.add_argument("--initial-speed", metavar="M/S", type=float, default=0.0)
 
 
+def _rig(parser: ArgumentParser) -> None:
+    _takes_car(parser)
+    parser.add_argument(
+        "-o", "--output", metavar="CSV", type=Path, required=True, help="a file, or a folder for it"
+    )
+    parser.add_argument("--wheel", default="0", help="front, rear or an index; 0 unless given")
+
+
 def _replay(parser: ArgumentParser) -> None:
     parser.add_argument("recording", metavar="RECORDING.json", type=Path)
     parser.add_argument("--trace", metavar="NAME", help="which of its traces")
@@ -63,6 +71,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, command
         commands.export,
     ),
     "run": ("replay driver inputs and write telemetry", _run, commands.run),
+    "rig": ("measure the sideways friction curve with the push rig", _rig, commands.rig),
     "replay": ("replay a recording and print our errors", _replay, commands.replay),
 }
 

@@ -1,6 +1,7 @@
 """One direction's friction curves, with handles to drag and a dot for each tyre."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
@@ -13,16 +14,24 @@ from PySide6.QtWidgets import QWidget
 from physics import paths
 from physics.axles import corners, selected
 from physics.channels import WheelSample
-from physics.tyres.curves import FrictionCurve, grip_at
+from physics.params import Model
+from physics.telemetry import Series
 from physics.vehicle import Vehicle
 from ui import theme
+from ui.curves.kinds import Direction, Graph, Point, graphs_of
+from ui.curves.type_picker import TypePicker
 from ui.editing import Editing
 from ui.plots import round_up, still_plot
 from ui.widgets import column, legend, plain_label, row
 
-POINTS = ("extremum", "asymptote")
+HANDLES = {  # The symbol, the name, and what a drag changes.
+    "static": ("t1", "Static Friction", "the grip at no slip"),
+    "extremum": ("s", "Extremum Point", "its slip and its grip"),
+    "asymptote": ("d", "Asymptote Point", "its slip and its grip"),
+}
+MEASURED = "#FF6B6B"
 DOT_SIZES = (17, 14, 11, 7)  # Each inside the last, so tyres at one slip all stay in sight.
-LEAST_GAP = 0.005  # Between the handles, as a share of the axis.
+LINE_POINTS = 160
 
 
 @dataclass(frozen=True)
@@ -32,17 +41,22 @@ class Shown:
     selector: str
     label: str
     colour: str
-    curve: FrictionCurve
-    editable: bool
+    graph: Graph
+    in_hand: bool
+
+    @property
+    def handles(self) -> dict[str, Point]:
+        return self.graph.handles() if self.in_hand else {}
 
 
 class Handle(pg.TargetItem):
     """Asks for a move; only the document's answer moves it."""
 
     def __init__(self, plot: "CurvePlot", selector: str, point: str, colour: str) -> None:
+        symbol, name, effect = HANDLES[point]
         super().__init__(
             size=12,
-            symbol="s" if point == "extremum" else "d",
+            symbol=symbol,
             pen=pg.mkPen("#111111"),
             brush=colour,
             hoverPen=pg.mkPen("#FFFFFF", width=2),
@@ -51,7 +65,7 @@ class Handle(pg.TargetItem):
         self._plot, self.selector, self.point = plot, selector, point
         self.setZValue(20)
         self.setCursor(Qt.CursorShape.SizeAllCursor)
-        self.setToolTip(f"{point.title()}: drag to change its slip and its grip")
+        self.setToolTip(f"{name}: drag to change {effect}")
 
     def mouseDragEvent(self, event: Any) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
@@ -65,27 +79,37 @@ class Handle(pg.TargetItem):
 
 
 class CurvePlot(QWidget):
-    def __init__(self, editing: Editing, name: str, slip_channel: str, slip_label: str) -> None:
+    def __init__(self, editing: Editing, direction: Direction) -> None:
         super().__init__()
-        self._editing, self._name, self._slip_channel = editing, name, slip_channel
+        self._editing, self._direction = editing, direction
         self._shown: list[Shown] = []
-        self._lines: list[pg.PlotCurveItem] = []
+        self._samples: Sequence[WheelSample] = ()
+        self._points: Sequence[Point] = ()
+        self._items: list[Any] = []
+        self.lines: dict[str, pg.PlotCurveItem] = {}
+        self.guides: dict[tuple[str, str], pg.PlotCurveItem] = {}
+        self.guide_colours: dict[str, str] = {}
         self.handles: dict[tuple[str, str], Handle] = {}
         self._dragging = False
         self._extent = (1.0, 1.0)
 
         self.plot = still_plot()
         self.plot.showGrid(x=True, y=True, alpha=0.25)
-        self.plot.setLabel("bottom", slip_label)
         self.plot.setLabel("left", "grip, × load")
         self.plot.getAxis("left").setWidth(48)
         self.dots = pg.ScatterPlotItem(pen=None)
         self.dots.setZValue(10)
         self.plot.addItem(self.dots)
+        self.measured = pg.ScatterPlotItem(pen=None, brush=MEASURED, size=3)
+        self.measured.setZValue(5)
+        self.plot.addItem(self.measured)
+        self.types = TypePicker(editing, direction)
         self._legend = plain_label()
         self._legend.setTextFormat(Qt.TextFormat.RichText)
         top = row()
-        top.addWidget(plain_label(paths.field_at(f"wheels.all.{name}").label), 1)
+        top.addWidget(plain_label(direction.name.title()))
+        top.addWidget(self.types)
+        top.addStretch()
         top.addWidget(self._legend)
         layout = column(self, spacing=3)
         layout.addLayout(top)
@@ -100,8 +124,7 @@ class CurvePlot(QWidget):
 
     def _curves(self, vehicle: Vehicle) -> list[Shown]:
         """One curve where all wheels agree, else one for each axle, else one for each wheel."""
-        wheels, chosen = vehicle.wheels, self._editing.wheels
-        curves = [getattr(wheel, self._name) for wheel in wheels]
+        wheels, chosen, curves = vehicle.wheels, self._editing.wheels, self._graphs
         if self._dragging:  # The curves stay the same ones even if a drag makes two alike.
             parts = [(shown.selector, shown.label, shown.colour) for shown in self._shown]
         elif chosen == "all" and len(set(curves)) == 1:
@@ -121,7 +144,7 @@ class CurvePlot(QWidget):
                 selector,
                 label,
                 colour,
-                paths.values_at(vehicle, f"wheels.{selector}.{self._name}")[0],
+                curves[int(selector) if selector.isdigit() else selected(wheels, selector)[0]],
                 in_hand.issuperset(paths.expanded(vehicle, f"wheels.{selector}")),
             )
             for selector, label, colour in parts
@@ -130,68 +153,105 @@ class CurvePlot(QWidget):
     def _refresh(self) -> None:
         vehicle = self._editing.document.vehicle
         self._brushes = [pg.mkBrush(c) for c in theme.wheel_colours(corners(vehicle.wheels))]
-        shown = self._curves(vehicle)
-        if [(s.selector, s.editable) for s in shown] != [
-            (s.selector, s.editable) for s in self._shown
-        ]:
-            self._rebuild(shown)
-        self._shown = shown
+        self._graphs = graphs_of(vehicle, self._direction)
+        self.types.setVisible(vehicle.model is Model.WHEEL_COLLIDER)
+        before, self._shown = self._shown, self._curves(vehicle)
+        if _layout_of(before) != _layout_of(self._shown):
+            self._rebuild()
+        self._draw()
+
+    def _rebuild(self) -> None:
+        for item in self._items:
+            self.plot.removeItem(item)
+        self.lines, self.guides, self.guide_colours, self.handles = {}, {}, {}, {}
+        for each in self._shown:
+            pen = pg.mkPen(each.colour + ("FF" if each.in_hand else "70"), width=1.0)
+            self.lines[each.selector] = pg.PlotCurveItem(pen=pen, antialias=True)
+            for guide in each.graph.guides() if each.in_hand else ():
+                pen = pg.mkPen(guide.colour, style=Qt.PenStyle.DashLine)
+                self.guides[each.selector, guide.label] = pg.PlotCurveItem(pen=pen, antialias=True)
+                self.guide_colours[guide.label] = guide.colour
+            for point in each.handles:
+                self.handles[each.selector, point] = Handle(self, each.selector, point, each.colour)
+        self._items = [*self.guides.values(), *self.lines.values(), *self.handles.values()]
+        for item in self._items:
+            self.plot.addItem(item)
+        self._legend.setText(legend(((each.label, each.colour) for each in self._shown[:6]), "━"))
+        self.plot.setLabel("bottom", self._slip_label())
+
+    def _slip_label(self) -> str:
+        """Where the curves' units differ, it says whose is whose."""
+        owners: dict[str, list[str]] = {}
+        for each in self._shown:
+            owners.setdefault(each.graph.axis.label, []).append(each.label)
+        if len(owners) == 1:
+            return next(iter(owners))
+        return " · ".join(f"{', '.join(names)}: {label}" for label, names in owners.items())
+
+    def _draw(self) -> None:
         if not self._dragging:  # The axes hold still under the hand.
             self._fit_axes()
-        for each, line in zip(shown, self._lines, strict=True):
-            curve = each.curve
-            knots = [curve.extremum_slip, curve.asymptote_slip]
-            slips = np.sort(np.append(np.linspace(0.0, self._extent[0], 160), knots))
-            line.setData(slips, np.array([grip_at(curve, slip) for slip in slips.tolist()]))
-            for point in POINTS:
-                if handle := self.handles.get((each.selector, point)):
-                    value = getattr(curve, f"{point}_value") * curve.stiffness
-                    handle.setPos(getattr(curve, f"{point}_slip"), value)
-
-    def _rebuild(self, shown: Sequence[Shown]) -> None:
-        for item in (*self._lines, *self.handles.values()):
-            self.plot.removeItem(item)
-        self._lines, self.handles = [], {}
-        for each in shown:
-            pen = pg.mkPen(each.colour + ("FF" if each.editable else "70"), width=1.0)
-            self._lines.append(pg.PlotCurveItem(pen=pen, antialias=True))
-            for point in POINTS if each.editable else ():
-                self.handles[each.selector, point] = Handle(self, each.selector, point, each.colour)
-        for item in (*self._lines, *self.handles.values()):
-            self.plot.addItem(item)
-        self._legend.setText(legend(((each.label, each.colour) for each in shown[:6]), "━"))
+        end = self._extent[0]
+        for each in self._shown:
+            self.lines[each.selector].setData(*_traced(each.graph, each.graph.grip, 0.0, end))
+            for guide in each.graph.guides() if each.in_hand else ():
+                points = _traced(each.graph, guide.grip, guide.start, min(guide.end, end))
+                self.guides[each.selector, guide.label].setData(*points)
+            for point, place in each.handles.items():
+                self.handles[each.selector, point].setPos(*place)
+        self._place_dots()
 
     def _fit_axes(self) -> None:
-        curves = [each.curve for each in self._shown]
-        slip = max(max(c.extremum_slip, c.asymptote_slip) for c in curves)
-        grip = max(max(c.extremum_value, c.asymptote_value) * c.stiffness for c in curves)
-        self._extent = round_up(1.25 * slip or 1.0), round_up(1.2 * grip or 1.0)
-        self.plot.setRange(xRange=(0, self._extent[0]), yRange=(0, self._extent[1]), padding=0.04)
+        graphs = [each.graph for each in self._shown]
+        slip = max([graph.reach for graph in graphs] + [point.slip for point in self._points])
+        end = round_up(slip or 1.0)
+        grip = max(_traced(graph, graph.working_grip, 0.0, end)[1].max() for graph in graphs)
+        grip = max([grip, *(point.grip for graph in graphs for point in graph.handles().values())])
+        self._extent = end, round_up(1.2 * grip if grip > 0.0 else 1.0)
+        self.plot.setRange(xRange=(0, end), yRange=(0, self._extent[1]), padding=0.04)
 
     def drag(self, handle: Handle, slip: float, grip: float, final: bool) -> None:
-        """The handles stay on the plot, and cannot cross."""
-        curve = next(each.curve for each in self._shown if each.selector == handle.selector)
-        gap = LEAST_GAP * self._extent[0]
-        if handle.point == "extremum":
-            slip = max(min(slip, curve.asymptote_slip - gap), gap)
-        else:
-            slip = max(min(slip, self._extent[0]), curve.extremum_slip + gap)
-        path = f"wheels.{handle.selector}.{self._name}.{handle.point}"
-        changes = {f"{path}_slip": float(f"{slip:.3g}")}
-        if curve.stiffness > 0.0:
-            value = min(max(grip, 0.0), self._extent[1]) / curve.stiffness
-            changes[f"{path}_value"] = float(f"{value:.3g}")
+        graph = next(each.graph for each in self._shown if each.selector == handle.selector)
+        to = Point(slip, min(max(grip, 0.0), self._extent[1]))
+        changes = {
+            f"wheels.{handle.selector}.{path}": float(f"{value:.3g}")
+            for path, value in graph.dragged(handle.point, to, self._extent[0]).items()
+        }
         self._dragging = not final
-        self._editing.edit(changes, f"{handle.point.title()} Point", final=final)
+        self._editing.edit(changes, HANDLES[handle.point][1], final=final)
+
+    def show_measured(self, points: Sequence[Point]) -> None:
+        if points != self._points:
+            self._points = points
+            self.measured.setData(x=[p.slip for p in points], y=[p.grip for p in points])
+            self._draw()
 
     def show_tyres(self, samples: Sequence[WheelSample]) -> None:
+        self._samples = copy(samples)  # The drive reuses its rows.
+        self._place_dots()
+
+    def _place_dots(self) -> None:
         """A tyre past the end of the axis waits at its edge; one in the air has no dot."""
         slips, grips, brushes, sizes = [], [], [], []
-        wheels = self._editing.document.vehicle.wheels
-        for wheel, sample, brush, size in zip(wheels, samples, self._brushes, cycle(DOT_SIZES)):
+        tyres = zip(self._graphs, self._samples, self._brushes, cycle(DOT_SIZES))
+        for graph, sample, brush, size in tyres:
             if sample.grounded:
-                slips.append(min(abs(float(getattr(sample, self._slip_channel))), self._extent[0]))
-                grips.append(grip_at(getattr(wheel, self._name), slips[-1]))
+                slips.append(min(abs(float(getattr(sample, graph.axis.channel))), self._extent[0]))
+                grips.append(graph.working_grip(slips[-1]))
                 brushes.append(brush)
                 sizes.append(size)
         self.dots.setData(x=slips, y=grips, brush=brushes, size=sizes)
+
+
+def _layout_of(shown: Sequence[Shown]) -> list[object]:
+    """What decides which items the plot holds."""
+    return [(each.selector, each.label, each.in_hand, type(each.graph)) for each in shown]
+
+
+def _traced(
+    graph: Graph, grip: Callable[[float], float], start: float, end: float
+) -> tuple[Series, Series]:
+    """A line that passes exactly through the graph's handles."""
+    knots = [point.slip for point in graph.handles().values() if start < point.slip < end]
+    slips = np.sort(np.append(np.linspace(start, end, LINE_POINTS), knots))
+    return slips, np.array([grip(slip) for slip in slips.tolist()])

@@ -1,0 +1,239 @@
+"""Each kind of curve as the editor sees it: its slip, its line, its handles and its guides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from physics.models.adapting import STANDARD_GRAVITY, as_simulated, shares_of
+from physics.models.pacejka_settings import PacejkaWheel
+from physics.params import Model
+from physics.tyres import magic_formula
+from physics.tyres.curves import (
+    STICKING_SPEED,
+    CurveType,
+    FrictionCurve,
+    grip_at,
+    grip_limit,
+    spline,
+)
+from physics.vehicle import Vehicle
+
+LEAST_GAP = 0.005  # Between the handles, as a share of the axis.
+
+
+class Direction(Enum):
+    """Each value is the wheel's field that holds the curve."""
+
+    FORWARD = "forward_friction"
+    SIDEWAYS = "sideways_friction"
+
+
+class SlipAxis(NamedTuple):
+    channel: str
+    label: str
+
+
+_RATIO_OR_ANGLE = {
+    Direction.FORWARD: SlipAxis("long_slip", "slip ratio"),
+    Direction.SIDEWAYS: SlipAxis("lat_slip", "slip angle, rad"),
+}
+_SPEED = {
+    Direction.FORWARD: SlipAxis("long_slip_speed", "slip speed, m/s"),
+    Direction.SIDEWAYS: SlipAxis("lat_slip_speed", "slip speed, m/s"),
+}
+
+
+class Point(NamedTuple):
+    slip: float
+    grip: float
+
+
+class Guide(NamedTuple):
+    """A line that explains a curve, between two slips."""
+
+    label: str
+    colour: str
+    grip: Callable[[float], float]
+    start: float = 0.0
+    end: float = float("inf")
+
+
+@dataclass(frozen=True)
+class Graph(ABC):
+    """One wheel's grip against slip in one direction. Equal graphs share a line on the plot."""
+
+    direction: Direction
+
+    @property
+    def axis(self) -> SlipAxis:
+        return _RATIO_OR_ANGLE[self.direction]
+
+    @property
+    @abstractmethod
+    def reach(self) -> float:
+        """The slip up to which there is something to see."""
+
+    @abstractmethod
+    def grip(self, slip: float) -> float:
+        """Force over load while sliding."""
+
+    def working_grip(self, slip: float) -> float:
+        """Where a tyre's dot goes."""
+        return self.grip(slip)
+
+    def guides(self) -> list[Guide]:
+        return []
+
+    def handles(self) -> dict[str, Point]:
+        return {}
+
+    def dragged(self, handle: str, to: Point, axis_end: float) -> dict[str, float]:
+        """The changes that put a handle there, by their paths within the wheel."""
+        return {}
+
+
+@dataclass(frozen=True)
+class ColliderGraph(Graph):
+    curve: FrictionCurve
+
+    @property
+    def reach(self) -> float:
+        return 1.25 * max(self.curve.extremum_slip, self.curve.asymptote_slip)
+
+    def grip(self, slip: float) -> float:
+        return grip_at(self.curve, slip)
+
+    def working_grip(self, slip: float) -> float:
+        return grip_limit(self.curve, slip)
+
+    def handles(self) -> dict[str, Point]:
+        c = self.curve
+        return {
+            "extremum": Point(c.extremum_slip, c.extremum_value * self._scale(c.extremum_slip)),
+            "asymptote": Point(c.asymptote_slip, c.asymptote_value * self._scale(c.asymptote_slip)),
+        }
+
+    def dragged(self, handle: str, to: Point, axis_end: float) -> dict[str, float]:
+        """The handles stay on the plot, and cannot cross."""
+        gap = LEAST_GAP * axis_end
+        if handle == "extremum":
+            slip = max(min(to.slip, self.curve.asymptote_slip - gap), gap)
+        else:
+            slip = max(min(to.slip, axis_end), self.curve.extremum_slip + gap)
+        moved = {f"{self.direction.value}.{handle}_slip": slip}
+        return moved | self._valued(f"{handle}_value", Point(slip, to.grip))
+
+    def _scale(self, slip: float) -> float:
+        """The grip that a value of 1 gives at this slip."""
+        return self.curve.stiffness
+
+    def _valued(self, field: str, at: Point) -> dict[str, float]:
+        scale = self._scale(at.slip)
+        return {f"{self.direction.value}.{field}": at.grip / scale} if scale > 0.0 else {}
+
+
+class SlipSpeedGraph(ColliderGraph):
+    @property
+    def axis(self) -> SlipAxis:
+        return _SPEED[self.direction]
+
+    @property
+    def reach(self) -> float:
+        """Far enough to show the slope past the asymptote."""
+        return 2.0 * max(self.curve.extremum_slip, self.curve.asymptote_slip)
+
+
+class CorrectedGraph(SlipSpeedGraph):
+    """The corrected spline, or its four straight pieces."""
+
+    def handles(self) -> dict[str, Point]:
+        static = Point(0.0, self.curve.static_friction * self.curve.stiffness)
+        return {"static": static} | super().handles()
+
+    def dragged(self, handle: str, to: Point, axis_end: float) -> dict[str, float]:
+        if handle == "static":
+            return self._valued("static_friction", to)
+        return super().dragged(handle, to, axis_end)
+
+
+class LegacyGraph(SlipSpeedGraph):
+    """Its values are the gradients of the two guide lines, which the handles therefore lie on."""
+
+    def guides(self) -> list[Guide]:
+        c, knee = self.curve, self.curve.extremum_slip
+        return [
+            Guide("Manual's promise", "#B48CFF", lambda s: self._scale(1.0) * spline(c, s)),
+            Guide(
+                "Extremum guide", "#8FD18F", lambda s: self._scale(s) * c.extremum_value, 0, knee
+            ),
+            Guide("Asymptote guide", "#7FA8D9", lambda s: self._scale(s) * c.asymptote_value, knee),
+            Guide("Sticking limit", "#D98C8C", lambda _: grip_limit(c, 0.0), 0, STICKING_SPEED),
+        ]
+
+    def _scale(self, slip: float) -> float:
+        return slip * self.curve.stiffness / self.curve.reference_stiffness
+
+
+class ArcadeGraph(LegacyGraph):
+    """The arcade model's curve is fixed."""
+
+    def handles(self) -> dict[str, Point]:
+        return {}
+
+
+@dataclass(frozen=True)
+class MagicFormulaGraph(Graph):
+    """Slip in one direction alone, at one load."""
+
+    forward: magic_formula.Curve
+    sideways: magic_formula.Curve
+    peaks: magic_formula.PeakSlips
+    grip_per_newton: float
+    as_shipped: bool
+
+    @property
+    def reach(self) -> float:
+        return 1.0 if self.direction is Direction.FORWARD else 0.6
+
+    def grip(self, slip: float) -> float:
+        ratio, angle = (slip, 0.0) if self.direction is Direction.FORWARD else (0.0, slip)
+        pull, side, _ = magic_formula.combined_forces(
+            self.forward, self.sideways, self.peaks, ratio, angle, self.as_shipped
+        )
+        return (pull + side) * self.grip_per_newton
+
+
+_BY_TYPE = {
+    CurveType.WHEEL_COLLIDER: ColliderGraph,
+    CurveType.LEGACY: LegacyGraph,
+    CurveType.CORRECTED: CorrectedGraph,
+    CurveType.FOUR_PIECE: CorrectedGraph,
+}
+
+
+def graphs_of(vehicle: Vehicle, direction: Direction) -> list[Graph]:
+    """What each wheel grips by under the car's present model."""
+    if vehicle.model is Model.PACEJKA:
+        as_shipped = bool(vehicle.pacejka and vehicle.pacejka.original_quirks)
+        return [
+            _at_rest(direction, wheel.pacejka or PacejkaWheel(), share, as_shipped)
+            for wheel, share in zip(vehicle.wheels, shares_of(vehicle), strict=True)
+        ]
+    curves = [getattr(wheel, direction.value) for wheel in as_simulated(vehicle).wheels]
+    if vehicle.model is Model.ARCADE:
+        return [ArcadeGraph(direction, curve) for curve in curves]
+    return [_BY_TYPE[curve.curve](direction, curve) for curve in curves]
+
+
+def _at_rest(direction: Direction, tyre: PacejkaWheel, share: float, as_shipped: bool) -> Graph:
+    load = max(round(share * STANDARD_GRAVITY), 1)  # Rounded, so that an axle's wheels agree.
+    return MagicFormulaGraph(
+        direction,
+        magic_formula.longitudinal_curve(tyre.longitudinal, load),
+        magic_formula.lateral_curve(tyre.lateral, load),
+        magic_formula.peak_slips(tyre.longitudinal, tyre.lateral),
+        tyre.grip / load,
+        as_shipped,
+    )
