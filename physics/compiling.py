@@ -31,8 +31,8 @@ def entry(function: Function) -> Function:
     import numba
     from numba.extending import register_jitable
 
-    while _unregistered:
-        register_jitable(no_cfunc_wrapper=True, **_OPTIONS)(_unregistered.pop())
+    while _unregistered:  # Inlined, a step takes a third less time.
+        register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(_unregistered.pop())
     function.__qualname__ += "_" + _stamp(numba.__version__)
     return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
 

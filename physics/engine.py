@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import atan, ceil, degrees
+from math import ceil
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -10,9 +10,10 @@ import numpy as np
 from physics import compiling
 from physics.channels import BodySample, Controls, WheelSample
 from physics.components.drivetrain import cruising_gear
-from physics.ground import FLAT, Terrain, cast_ray
+from physics.ground import FLAT, Terrain
 from physics.models.adapting import as_simulated
 from physics.params import Model
+from physics.placing import resting_pose
 from physics.records import Records, layout, zeroed
 from physics.rig import OutsideAero, rig_of
 from physics.solver import Row
@@ -23,19 +24,17 @@ from physics.vectors import (
     Quat,
     Vec3,
     about,
-    add,
     along,
     axes_of,
     compose,
     dot,
-    from_euler,
     heading_of,
     length,
     put,
     put_quat,
     quat,
-    rotate,
     scale,
+    sub,
     vec,
 )
 from physics.vehicle import Vehicle
@@ -117,59 +116,19 @@ class Engine:
 
     def place(self, position: Vec3, rotation: Quat) -> None:
         """Starts afresh with the body's origin at rest in this pose. Only the clocks run on."""
-        time, distance = self.state.time, self.state.distance
-        self.states = zeroed(State, 1)
-        self.state.time, self.state.distance = time, distance
+        self._start_from(zeroed(State, 1))
         put(self.state.body.position, position)
         put_quat(self.state.body.rotation, rotation)
+
+    def _start_from(self, states: Records) -> None:
+        for clock in ("time", "distance"):
+            states[clock] = self.states[clock]
+        self.states = states
         self._restart_systems()
 
     def settle(self, spot: Vec3 = ZERO, heading: float = 0.0) -> None:
         """Stands the car at rest at ride height on the ground beneath `spot`."""
-        clocks = self.state.time, self.state.distance
-        position, rotation = self._resting_pose(spot, heading)
-        self.place(position, rotation)
-        if self._comes_to_rest(position):
-            body = self.state.body
-            settled = quat(body.rotation)
-            drift = heading - heading_of(axes_of(settled))
-            put(body.position, Vec3(position.x, body.position.y, position.z))
-            put_quat(body.rotation, compose(about(UP, drift), settled))
-            put(body.velocity, ZERO)
-            put(body.angular_velocity, ZERO)
-            self.state.controls.brake = 0.0
-            self._restart_systems()
-        else:  # A car that cannot stand still is left to show that from its nominal pose.
-            self.place(position, rotation)
-        self.state.time, self.state.distance = clocks
-
-    def _comes_to_rest(self, near: Vec3) -> bool:
-        try:
-            self.run(ceil(SETTLING_SECONDS / self.timestep), controls_of(brake=1.0))
-        except DivergedError:
-            return False
-        body = self.state.body
-        upright = axes_of(quat(body.rotation)).up.y > 0.7
-        moved = length(along(vec(body.position), near, -1.0))
-        return upright and moved < 1.0 and length(vec(body.velocity)) < 0.5
-
-    def _resting_pose(self, spot: Vec3, heading: float) -> tuple[Vec3, Quat]:
-        """Tilts the body until its resting tyres lie on the ground's plane, as near as they can."""
-        wheels = as_simulated(self.vehicle).wheels
-        feet = np.array([along(w.mount, UP, -w.bump_travel - w.radius) for w in wheels])
-        centred = feet - feet.mean(axis=0)
-        across, lengthwise = np.linalg.lstsq(centred[:, ::2], centred[:, 1], rcond=1e-3)[0]
-        tilt = from_euler(Vec3(degrees(atan(lengthwise)), 0.0, -degrees(atan(across))))
-
-        above = along(spot, UP, 1000.0)
-        hit = cast_ray(self.terrain.ground.shapes, above, scale(UP, -1.0), 2000.0)
-        normal = Vec3(*map(float, hit.normal))
-        slope = Quat(normal.z, 0.0, -normal.x, 1.0 + normal.y)  # The shortest turn from up.
-        slope = Quat(*(np.array(slope) / np.linalg.norm(slope)).tolist())
-        rotation = compose(slope, compose(about(UP, heading), tilt))
-        lift = -np.mean([dot(normal, rotate(rotation, Vec3(*foot))) for foot in feet.tolist()])
-        base = along(above, UP, -float(hit.distance))
-        return add(base, scale(normal, float(lift))), rotation
+        self._start_from(_settled(self.vehicle, self.terrain, spot, heading).copy())
 
     def set_speed(self, speed: float) -> None:
         """Rolls the car along the ground in the direction of its nose."""
@@ -223,6 +182,30 @@ class Engine:
         if any((s.spring * h + 2 * s.damper) * h / corner >= 4 for s in springs):
             return "the springs or dampers are too stiff for this mass and timestep"
         return "a torque, a force or the grip is too large for this mass and timestep"
+
+
+@lru_cache(maxsize=32)
+def _settled(vehicle: Vehicle, terrain: Terrain, spot: Vec3, heading: float) -> Records:
+    """A car that cannot stand still is left to show that from its nominal pose."""
+    engine, (position, rotation) = (
+        Engine(vehicle, terrain),
+        resting_pose(vehicle, terrain, spot, heading),
+    )
+    engine.place(position, rotation)
+    nominal, body = engine.states.copy(), engine.state.body
+    try:
+        engine.run(ceil(SETTLING_SECONDS / engine.timestep), controls_of(brake=1.0))
+    except DivergedError:
+        return nominal
+    axes, moved = axes_of(quat(body.rotation)), length(sub(vec(body.position), position))
+    if axes.up.y < 0.7 or moved > 1.0 or length(vec(body.velocity)) > 0.5:
+        return nominal
+    put(body.position, Vec3(position.x, body.position.y, position.z))
+    put_quat(body.rotation, compose(about(UP, heading - heading_of(axes)), quat(body.rotation)))
+    put(body.velocity, ZERO)
+    put(body.angular_velocity, ZERO)
+    engine.state.controls.brake = 0.0
+    return engine.states
 
 
 def is_compiled() -> bool:
