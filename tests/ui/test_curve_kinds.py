@@ -111,9 +111,10 @@ def test_the_rig_plots_reports_and_saves_until_its_curve_changes(window, user, d
     assert "Reference stiffness 776" in window.notes.text()
     assert grips[-10:] == pytest.approx(0.2 * slips[-11:-1])  # Each lags its slip by a step.
 
+    readings = window.rig.measurement.readings
     user.will_answer("Save", tmp_path / "rig.csv")
     user.click(window.rig.save_button)
-    assert len((tmp_path / "rig.csv").read_text().splitlines()) == 1 + len(slips)
+    assert len((tmp_path / "rig.csv").read_text().splitlines()) == 1 + len(readings)
 
     document.undo()
     assert len(window.sideways.measured.data) == 0

@@ -223,7 +223,9 @@ class CurvePlot(QWidget):
     def show_measured(self, points: Sequence[Point]) -> None:
         if points != self._points:
             self._points = points
-            self.measured.setData(x=[p.slip for p in points], y=[p.grip for p in points])
+            # A creeping wheel leaves thousands on one spot, which would slow every frame.
+            apart = {f"{p.slip:.3g} {p.grip:.3g}": p for p in points}.values()
+            self.measured.setData(x=[p.slip for p in apart], y=[p.grip for p in apart])
             self._draw()
 
     def show_tyres(self, samples: Sequence[WheelSample]) -> None:
