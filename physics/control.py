@@ -14,12 +14,12 @@ DEMAND_SECONDS = 1.0  # How fast the automatic follows the throttle, where no ra
 
 
 @kernel
-def _wheelspin(rig: Rig, state: State) -> tuple[float, float]:
+def _wheelspin(rig: Rig, state: State, frame: Frame) -> tuple[float, float]:
     geared, gear = rig.setup[0].has.drivetrain, state.drivetrain.gear
     if geared and gear == drivetrain.NEUTRAL:
         return 0.0, 0.0
     backwards = gear == drivetrain.REVERSE if geared else state.controls.reverse > 0.5
-    return assists.drive_slip(rig.wheels, state.wheels, backwards)
+    return assists.drive_slip(rig.wheels, state.wheels, frame, backwards)
 
 
 @kernel
@@ -30,7 +30,7 @@ def follow_keys(rig: Rig, state: State, frame: Frame, keys: Controls) -> None:
         now.throttle = now.brake = 0.0
     now.reverse, now.shift = keys.reverse, keys.shift
     if setup.has.input_ramps:
-        spin, _ = _wheelspin(rig, state)
+        spin, _ = _wheelspin(rig, state, frame)
         input_ramps.follow(setup.input_ramps, now, keys, frame, spin, setup.steering_lock, dt)
     else:
         input_ramps.follow_plainly(now, keys, dt)
@@ -89,7 +89,7 @@ def _drive(rig: Rig, state: State, frame: Frame) -> None:
     setup, wheels, states, controls = rig.setup[0], rig.wheels, state.wheels, state.controls
     dt, p, throttle = setup.simulation.fixed_timestep, setup.car_controller, controls.throttle
     if setup.has.traction_control:
-        spin, peak = _wheelspin(rig, state)
+        spin, peak = _wheelspin(rig, state, frame)
         state.throttle_cut = assists.throttle_cut(
             setup.traction_control, state.throttle_cut, throttle, spin, peak, dt
         )

@@ -1,7 +1,9 @@
 """A wheel: what is declared, what follows from that, and what changes as it runs."""
 
 from dataclasses import dataclass
+from math import cos, radians, sin
 
+from physics.body import Frame, velocity_at
 from physics.channels import WheelSample
 from physics.chassis import REACH, TURN
 from physics.compiling import kernel
@@ -9,7 +11,18 @@ from physics.models.pacejka_settings import PacejkaWheel
 from physics.params import Model, param
 from physics.tyres.curves import FrictionCurve
 from physics.tyres.magic_formula import PeakSlips
-from physics.vectors import ZERO, Vec3, VecSlot, add, from_euler, put, rotate
+from physics.vectors import (
+    ZERO,
+    Vec3,
+    VecSlot,
+    add,
+    from_euler,
+    put,
+    rotate,
+    to_local,
+    to_world,
+    vec,
+)
 
 MOST_WHEELS = 16
 LEAST_SLIP_DIVISOR = 4.0  # Keeps a slip ratio calm at low speed, m/s.
@@ -242,3 +255,11 @@ def ask_to_hold(hold: Hold, force: float, direction: Vec3, target_speed: float) 
         hold.force_limit += force
         hold.target_speed = target_speed
         put(hold.direction, direction)
+
+
+@kernel
+def road_speed(wheel: WheelSetup, state: WheelState, frame: Frame) -> float:
+    """The hub's speed along the steered wheel, which a Unity script can work out too."""
+    velocity = velocity_at(frame, to_world(frame.axes, vec(wheel.rest_centre)))
+    local, steer = to_local(frame.axes, velocity), radians(state.sample.steer_deg)
+    return local.z * cos(steer) + local.x * sin(steer)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from physics.body import Frame, slip_angle_of
 from physics.compiling import kernel
 from physics.params import param
-from physics.vectors import clamp, dot, sign
-from physics.wheel import LEAST_SLIP_DIVISOR, WheelSetup, WheelState
+from physics.vectors import clamp, sign
+from physics.wheel import LEAST_SLIP_DIVISOR, WheelSetup, WheelState, road_speed
 
 SLOWEST_ANTI_LOCK = 2.5  # Below this the brakes may lock, so that the car stops, m/s.
 ANTI_LOCK_GAIN = 0.6  # The share of its error in spin that a wheel makes up in a step.
@@ -63,14 +63,15 @@ class TractionHelper:
 
 @kernel
 def drive_slip(
-    wheels: Sequence[WheelSetup], states: Sequence[WheelState], backwards: bool
+    wheels: Sequence[WheelSetup], states: Sequence[WheelState], frame: Frame, backwards: bool
 ) -> tuple[float, float]:
     """The driven wheels' mean slip, positive in wheelspin either way, and their peak slip."""
     slip, peak, count = 0.0, 0.0, 0
     for i in range(len(wheels)):
         if wheels[i].is_driven:
-            speed = max(abs(states[i].rolling_speed), LEAST_SLIP_DIVISOR)
-            slip += states[i].sample.long_slip_speed / speed
+            speed = road_speed(wheels[i], states[i], frame)
+            rim = states[i].sample.omega * wheels[i].declared.radius
+            slip += (rim - speed) / max(abs(speed), LEAST_SLIP_DIVISOR)
             peak += wheels[i].peak_slips.useful_ratio
             count += 1
     return (-slip if backwards else slip) / max(count, 1), peak / max(count, 1)
@@ -98,10 +99,11 @@ def ease_brakes(
 
     The tyre's own torque is read off the last step: the brake then, and the change in spin.
     """
-    speed, eased = dot(frame.velocity, frame.axes.forward), 0.0
-    way = sign(speed)
+    eased = 0.0
     for i in range(len(wheels)):
         wheel, state = wheels[i], states[i]
+        speed = road_speed(wheel, state, frame)
+        way = sign(speed)
         spin, response = way * state.sample.omega, (wheel.spin_inertia + state.drive_inertia) / dt
         if abs(speed) > SLOWEST_ANTI_LOCK and state.sample.brake_torque > 0.0:
             slip = min(p.target_slip * wheel.peak_slips.useful_ratio, 0.9)

@@ -10,7 +10,7 @@ from physics.channels import Controls, SystemSample
 from physics.compiling import kernel
 from physics.params import Model, param
 from physics.vectors import Vec3, clamp, scale, sign, to_world, vec
-from physics.wheel import WheelSetup, WheelState
+from physics.wheel import WheelSetup, WheelState, road_speed
 
 RPM = 30.0 / pi  # For each rad/s.
 REVERSE, NEUTRAL = -1, 0
@@ -253,7 +253,7 @@ def drive_wheels(
         if wheels[i].is_driven:
             driven += 1
             mean_spin += states[i].sample.omega
-            road_spin += states[i].rolling_speed / wheels[i].declared.radius
+            road_spin += road_speed(wheels[i], states[i], frame) / wheels[i].declared.radius
     mean_spin /= max(driven, 1)
     if state.gear != NEUTRAL:
         state.rpm = mean_spin * ratio * RPM
