@@ -5,6 +5,8 @@ import pytest
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 
+os.environ["SDL_AUDIODRIVER"] = "dummy"  # No test makes a noise, nor any program that one starts.
+
 
 @pytest.fixture(scope="session")
 def shared():

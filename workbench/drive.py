@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from physics.channels import BodySample, WheelSample
-from physics.engine import DivergedError, Engine
+from physics.engine import DivergedError, Engine, Samples
 from physics.ground import FLAT, Terrain
 from physics.telemetry import Run
-from physics.vectors import ZERO, Quat, Vec3
+from physics.vectors import Quat, Vec3
 from physics.vehicle import Vehicle
 from workbench.history import History
 from workbench.keyboard import Keyboard
+from workbench.proving_ground import START, Place
 
 LONGEST_CATCH_UP = 1.0  # After a longer stall the car drops the time rather than leap, s.
 
@@ -29,13 +30,13 @@ class Moment:
 
 
 class Drive:
-    def __init__(self, vehicle: Vehicle, terrain: Terrain = FLAT) -> None:
+    def __init__(self, vehicle: Vehicle, terrain: Terrain = FLAT, place: Place = START) -> None:
         self.engine = Engine(vehicle, terrain)
         self.keyboard = Keyboard()
         self.history = History(len(vehicle.wheels))
         self.failure = ""  # Why the car has stopped, until the next edit or reset.
         self.resets = 0  # Goes up whenever the car jumps, so that a camera can jump with it.
-        self._start = ZERO, 0.0
+        self.place = place
         self.reset()
 
     @property
@@ -52,10 +53,11 @@ class Drive:
             self.reset()
 
     def reset(self) -> None:
-        """Back to the start, at rest. Keys that are down stay down."""
-        self.engine.settle(*self._start)
+        """Back to its place, at rest. Keys that are down stay down."""
+        self.engine.settle(self.place.spot, self.place.heading)
         self.keyboard.reverse = False
         self.failure, self._owed, self._steps_since_reset = "", 0.0, 0
+        self._steps_taken = 0
         self.resets += 1
         self.step()
 
@@ -76,6 +78,14 @@ class Drive:
             self._steps_since_reset += 1
         except DivergedError as error:
             self.failure = str(error)
+
+    def take_steps(self) -> Samples:
+        """The steps since the last call or reset. Good until the next step."""
+        new, self._steps_taken = (
+            self._steps_since_reset - self._steps_taken,
+            self._steps_since_reset,
+        )
+        return self.history.last(new)
 
     def moment(self) -> Moment | None:
         """None only for a car that diverged in its very first step."""

@@ -7,12 +7,14 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 HINT = "WASD or arrows drive · Space handbrake · R reset"
 PER_METRE_PER_SECOND = {"km/h": 3.6, "mph": 3600.0 / 1609.344}
 MARGIN = 12
+READOUT_WIDTH, RPM_WIDTH = 164, 76  # Fixed, so that nothing twitches with the digits.
 STYLE = """
 QWidget { background: transparent; color: #F2F2F2; }
 #readout, #hint, #banner { background: rgba(20, 22, 26, 175); border-radius: 6px; }
 #hint { color: #D2D2D2; font-size: 11px; padding: 4px 8px; }
 #banner { background: rgba(20, 22, 26, 215); font-size: 14px; padding: 10px 16px; }
 #speed { font-size: 30px; font-weight: bold; }
+#rpm { color: #C4C4C4; font-size: 13px; padding-top: 11px; }
 #unit { color: #C4C4C4; font-size: 12px; padding-top: 12px; }
 #gear { color: #F4BC02; font-size: 18px; font-weight: bold; }
 """
@@ -29,21 +31,33 @@ class Hud(QWidget):
         self._gear, self._speed = self._label("gear"), self._label("speed", "0")
         self._speed.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._unit = self._label("unit", "km/h")
+        self._rpm = self._label("rpm")
+        self._rpm.setAlignment(self._speed.alignment())
+        self._rpm.setFixedWidth(RPM_WIDTH)
+        self._rpm.hide()
         self._metres_per_second = 0.0
 
         self._readout = QWidget(self)
         self._readout.setObjectName("readout")
-        self._readout.setFixedSize(156, 48)  # Fixed, so that it does not twitch with the digits.
+        self._readout.setFixedSize(READOUT_WIDTH, 48)
         row = QHBoxLayout(self._readout)
         row.setContentsMargins(12, 0, 12, 0)
         row.addWidget(self._gear)
         row.addWidget(self._speed, stretch=1)
         row.addWidget(self._unit)
+        row.addWidget(self._rpm)
 
-    def show_speed(self, metres_per_second: float, reversing: bool) -> None:
+    def show_speed(self, metres_per_second: float) -> None:
         self._metres_per_second = metres_per_second
-        self._gear.setText("R" if reversing else "")
         self._write_speed()
+
+    def show_engine(self, gear: str, rpm: float | None) -> None:
+        self._gear.setText(gear)
+        self._rpm.setText("" if rpm is None else f"{round(rpm, -1):.0f} rpm")
+        if self._rpm.isHidden() != (rpm is None):
+            self._rpm.setHidden(rpm is None)
+            self._readout.setFixedWidth(READOUT_WIDTH + (0 if rpm is None else RPM_WIDTH))
+            self._arrange()
 
     def set_speed_unit(self, unit: str) -> None:
         if unit not in PER_METRE_PER_SECOND:

@@ -1,6 +1,8 @@
 """The layers of a picture. Each owns its programs and buffers, and draws one kind of thing."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import hypot, isfinite
 from typing import Protocol
@@ -42,6 +44,15 @@ class Layer(Protocol):
         """Finds the depth test, depth writing and culling on and blending off; leaves them so."""
 
 
+@contextmanager
+def translucent() -> Iterator[None]:
+    GL.glEnable(GL.GL_BLEND)
+    GL.glDepthMask(GL.GL_FALSE)
+    yield
+    GL.glDepthMask(GL.GL_TRUE)
+    GL.glDisable(GL.GL_BLEND)
+
+
 class CarLayer:
     def __init__(self) -> None:
         self._body_program = Program("mesh.vert", "body.frag")
@@ -61,6 +72,7 @@ class CarLayer:
                 side_glass_from=style.side_glass_from,
                 door_pillar=style.door_pillar,
                 door=style.door,
+                bed_to=2.0 * style.bed_to - 1.0,
             )
             self._bodies[index].draw(car.body)
             frame.use(self._wheel_program, in_world)
@@ -88,11 +100,12 @@ class GroundLayer:
             pattern_x=(*right / cell, across / cell % PATTERN_PERIOD),
             pattern_z=(*forward / cell, along / cell % PATTERN_PERIOD),
             haze_distance=0.07 * view.far,
+            lanes=1.0,
         )
         # Patches lie exactly in the plane, so their order decides and not their depth.
         GL.glDepthFunc(GL.GL_ALWAYS)
         self._plane.draw(SQUARE)
-        frame.use(self._program, np.eye(4), base_colour=(0.0, 0.0, 0.0))
+        frame.use(self._program, np.eye(4), base_colour=(0.0, 0.0, 0.0), lanes=0.0)
         self._patches.draw(ground.patches)
         GL.glDepthFunc(GL.GL_LEQUAL)
         self._blocks.draw(ground.blocks)
@@ -120,12 +133,9 @@ class ShadowLayer:
         self._square = MeshBuffer()
 
     def draw(self, frame: Frame) -> None:
-        GL.glEnable(GL.GL_BLEND)
-        GL.glDepthMask(GL.GL_FALSE)
-        for car in frame.scene.cars:
-            self._draw_under(car, frame)
-        GL.glDepthMask(GL.GL_TRUE)
-        GL.glDisable(GL.GL_BLEND)
+        with translucent():
+            for car in frame.scene.cars:
+                self._draw_under(car, frame)
 
     def _draw_under(self, car: SceneCar, frame: Frame) -> None:
         centre, size = car.centre, car.proportions.size

@@ -53,6 +53,20 @@ def rectangle(centre: Array, right: Array, up: Array, colour: ArrayLike = 0.0) -
     return sheet(points, normal / max(float(np.linalg.norm(normal)), 1e-30), colour)
 
 
+def quads(vertices: NDArray[np.float32]) -> Mesh:
+    """Separate four-cornered pieces, each given as its lower row of two and then its upper."""
+    first = 4 * np.arange(len(vertices), dtype=np.uint32)
+    triangles = first[:, None, None] + SQUARE.triangles
+    return Mesh(vertices.reshape(-1, sum(ATTRIBUTE_SIZES)), triangles.reshape(-1, 3))
+
+
+def _ball() -> Mesh:
+    rise, turn = np.linspace(-np.pi / 2, np.pi / 2, 11)[:, None], np.linspace(0.0, 2 * np.pi, 21)
+    x, y, z = np.cos(rise) * np.cos(turn), np.sin(rise), np.cos(rise) * np.sin(turn)
+    points = np.stack(np.broadcast_arrays(x, y, z), axis=-1)
+    return sheet(points, points)
+
+
 def joined(meshes: Sequence[Mesh]) -> Mesh:
     """One mesh, and so one draw call, for many."""
     vertices = [np.empty((0, sum(ATTRIBUTE_SIZES)), np.float32)]
@@ -65,4 +79,5 @@ def joined(meshes: Sequence[Mesh]) -> Mesh:
     return Mesh(np.concatenate(vertices), np.concatenate(triangles))
 
 
+BALL = _ball()
 SQUARE = rectangle(np.zeros(3), np.array([1.0, 0.0, 0.0]), np.array([0.0, 0.0, 1.0]))  # Faces up.

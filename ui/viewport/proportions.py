@@ -27,6 +27,7 @@ class Style:
     side_glass_from: float  # From −1 at the back of the cabin to 1 at its front.
     door_pillar: float  # On the same scale.
     cargo_to: float = 0.0  # Where a cargo box that starts at the tail ends.
+    bed_to: float = 0.0  # The same for a covered load bed.
 
     @property
     def door(self) -> tuple[float, float]:
@@ -39,6 +40,7 @@ class Style:
 SALOON = Style(0.67, 0.22, (0.125, 0.75), (0.285, 0.57), 0.78, -0.74, 0.0)
 COUPE = Style(0.68, 0.30, (0.07, 0.71), (0.33, 0.52), 0.74, -0.62, -0.25)
 VAN = Style(0.56, 0.16, (0.012, 0.86), (0.03, 0.73), 0.88, 0.42, 0.42)
+PICKUP = Style(0.66, 0.08, (0.385, 0.76), (0.4, 0.655), 0.86, -0.78, -0.1, bed_to=0.37)
 TRUCK = Style(0.45, 0.02, (0.77, 0.99), (0.775, 0.965), 0.92, -0.3, -0.3, cargo_to=0.755)
 
 
@@ -100,7 +102,8 @@ def proportions_of(vehicle: Vehicle) -> Proportions:
     height = clamp(high.y - ground, 0.55 * width, 2.0 * width)
 
     axles = 1 + max(corner.axle for corner in corners(vehicle.wheels))
-    style = _style(height / width, (nose - tail) / width, axles)
+    clearance = clamp(low.y - ground, 0.4 * radius, 0.9 * radius)
+    style = _style(height / width, (nose - tail) / width, clearance / width, axles)
     belt = max(ground + style.belt * height, arch_top + 0.25 * radius)
     return Proportions(
         style,
@@ -110,15 +113,17 @@ def proportions_of(vehicle: Vehicle) -> Proportions:
         tail=tail,
         nose=nose,
         ground=ground,
-        sill=ground + clamp(low.y - ground, 0.4 * radius, 0.9 * radius),
+        sill=ground + clearance,
         belt=belt,
         roof=max(ground + height, belt + 0.19 * width),
     )
 
 
-def _style(tallness: float, slenderness: float, axles: int) -> Style:
+def _style(tallness: float, slenderness: float, stance: float, axles: int) -> Style:
     if tallness > 0.95:
         return TRUCK if axles > 2 or slenderness > 3.0 else VAN
+    if tallness > 0.73 and slenderness > 2.5 and stance > 0.17:
+        return PICKUP
     return SALOON if tallness > 0.73 else COUPE
 
 

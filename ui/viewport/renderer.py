@@ -1,6 +1,7 @@
 """Draws a scene into part of the current framebuffer."""
 
 from ui.viewport.camera import View
+from ui.viewport.effect_layers import DownforceLayer, SkidMarkLayer, SmokeLayer
 from ui.viewport.gpu import GL
 from ui.viewport.layers import CarLayer, Frame, GroundLayer, Layer, ShadowLayer, SkyLayer
 from ui.viewport.scene import Scene
@@ -10,7 +11,10 @@ class Renderer:
     """Holds nothing but OpenGL objects, so a new context just needs a new renderer."""
 
     def __init__(self) -> None:
-        self._layers: list[Layer] = [GroundLayer(), CarLayer(), SkyLayer(), ShadowLayer()]
+        self._layers: list[Layer] = [
+            *(GroundLayer(), SkidMarkLayer(), CarLayer(), SkyLayer()),
+            *(ShadowLayer(), SmokeLayer(), DownforceLayer()),
+        ]
 
     def draw(self, scene: Scene, view: View, area: tuple[int, int, int, int]) -> None:
         """`area` is left, bottom, width and height, in device pixels."""

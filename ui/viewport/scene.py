@@ -13,6 +13,8 @@ from physics.vehicle import Vehicle
 from ui.viewport.body_mesh import body_mesh
 from ui.viewport.mesh import Mesh
 from ui.viewport.proportions import Proportions, hub_of, proportions_of
+from ui.viewport.skid_marks import SkidMarks
+from ui.viewport.smoke import Smoke
 from ui.viewport.terrain_mesh import Colour, TerrainModel, terrain_model
 from ui.viewport.transforms import Array, placement
 from workbench.drive import Moment
@@ -62,6 +64,20 @@ class SceneCar:
     def is_in_reverse(self) -> bool:
         return self.moment is not None and bool(self.moment.body.controls.reverse > 0.5)
 
+    @property
+    def gear(self) -> str:
+        """A car with no gears shows only that it is in reverse."""
+        if self.moment and (self.vehicle.uses("drivetrain") or self.vehicle.uses("arcade")):
+            gear = round(self.moment.body.systems.gear)
+            return {-1: "R", 0: "N"}.get(gear, str(gear))
+        return "R" if self.is_in_reverse else ""
+
+    @property
+    def rpm(self) -> float | None:
+        if not self.vehicle.uses("drivetrain"):
+            return None
+        return self.moment.body.systems.rpm if self.moment else 0.0
+
     def wheel_poses(self) -> list[WheelPose]:
         wheels = self.vehicle.wheels
         # After an edit that adds or removes a wheel, the moment is briefly the old car's.
@@ -80,3 +96,5 @@ class SceneCar:
 class Scene:
     cars: list[SceneCar]  # The camera follows the first.
     ground: TerrainModel = field(default_factory=lambda: terrain_model(FLAT))
+    marks: SkidMarks = field(default_factory=SkidMarks)
+    smoke: Smoke = field(default_factory=Smoke)

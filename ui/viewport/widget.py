@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QImage, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
+from physics.engine import Samples
 from physics.ground import Terrain
 from physics.vehicle import Vehicle
 from ui.viewport.camera import ChaseCamera
@@ -11,7 +12,10 @@ from ui.viewport.canvas import Canvas
 from ui.viewport.context import Graphics, explain, probe_graphics
 from ui.viewport.hud import Hud
 from ui.viewport.scene import Scene, SceneCar
+from ui.viewport.skid_marks import SkidMarks
+from ui.viewport.smoke import Smoke
 from ui.viewport.terrain_mesh import terrain_model
+from ui.viewport.tyre_contacts import skidding_steps
 from workbench.drive import Moment
 
 LOOK_PER_PIXEL = 0.008  # rad
@@ -48,15 +52,28 @@ class Viewport(QWidget):
         self._redraw()
 
     def set_terrain(self, terrain: Terrain) -> None:
+        """Fresh ground, with no marks or smoke on it."""
         self._scene.ground = terrain_model(terrain)
+        self._scene.marks, self._scene.smoke = SkidMarks(), Smoke()
         self._redraw()
+
+    def show_steps(self, samples: Samples) -> None:
+        """Lays marks and smoke. Give every step once, in order."""
+        scene = self._scene
+        for step in skidding_steps(samples, scene.cars[0].vehicle, scene.ground.terrain):
+            scene.marks.lay(step.contacts)
+            scene.smoke.emit(step)
+
+    def break_skid_marks(self) -> None:
+        self._scene.marks.lift()
 
     def show_moment(self, moment: Moment | None, seconds: float) -> None:
         """`seconds` is wall time since the last call. None stands the car at the origin."""
         car = self._scene.cars[0]
         car.moment = moment
         self._camera.follow(car, seconds)
-        self._hud.show_speed(moment.body.speed if moment else 0.0, car.is_in_reverse)
+        self._hud.show_speed(moment.body.speed if moment else 0.0)
+        self._hud.show_engine(car.gear, car.rpm)
         self._redraw()
 
     def snap_camera(self) -> None:

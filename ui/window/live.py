@@ -4,28 +4,38 @@ from time import perf_counter
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from physics.ground import ASPHALT
 from physics.models.adapting import as_simulated
 from ui.editing import Editing
+from ui.settings import settings
+from ui.sound.speaker import Speaker
+from ui.sound.tone import tone_of
 from ui.viewport import Viewport
 from workbench.drive import Drive
 from workbench.keyboard import Key
+from workbench.proving_ground import PROVING_GROUND, START, Place
 
 FRAME_MILLISECONDS = 16
 PLOT_SECONDS = 0.08  # Plots cost more than the scene, so they are redrawn less often.
+QUIET_SECONDS = 0.3  # Loading SDL takes a moment, which the first frames should not wait for.
+MUTED_SETTING = "sound/muted"
 
 
 class LiveDrive(QObject):
     started = Signal()
     plots_due = Signal(object)  # The drive.
+    noted = Signal(str)  # For the status bar. Empty when the last note no longer holds.
 
     def __init__(self, editing: Editing, viewport: Viewport) -> None:
         super().__init__(viewport)
         self._document, self._viewport = editing.document, viewport
         self.drive: Drive | None = None  # None until the engine is ready.
         self.paused = False
+        self.muted = bool(settings().value(MUTED_SETTING, False, bool))
+        self._speaker, self._place = Speaker(), START
         self._held: set[Key] = set()
         self._opened = self._resets = 0
-        self._clock = self._last_frame = self._last_plots = perf_counter()
+        self._clock = self._last_frame = self._last_plots = self._began = perf_counter()
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._frame)
         editing.changed.connect(self._follow_document)
@@ -33,15 +43,30 @@ class LiveDrive(QObject):
 
     def start(self) -> None:
         self._new_drive()
+        self._began = perf_counter()
         self.set_paused(self.paused)
         self.started.emit()
 
     def stop(self) -> None:
         self._catch_up()
         self._timer.stop()
+        self._speaker.close()
+
+    def set_muted(self, muted: bool) -> None:
+        self.muted = muted
+        settings().setValue(MUTED_SETTING, muted)
+
+    def go_to(self, place: Place) -> None:
+        """Resets, and other cars, then start from there too."""
+        self._place = place
+        if self.drive:
+            self.drive.place = place
+        self.reset()
+        self._note_grip()
 
     def set_paused(self, paused: bool) -> None:
-        self.stop()
+        self._catch_up()
+        self._timer.stop()
         self.paused, self._clock = paused, perf_counter()
         if self.drive and not paused:
             self._timer.start()
@@ -69,10 +94,21 @@ class LiveDrive(QObject):
         self._frame()
 
     def _new_drive(self) -> None:
-        self.drive = Drive(self._document.vehicle)
+        self.drive = Drive(self._document.vehicle, PROVING_GROUND, self._place)
         self.drive.keyboard.held = self._held
         self._opened, self._resets, self._clock = self._document.opened, 0, perf_counter()
         self._viewport.set_terrain(self.drive.engine.terrain)
+        if self._place is not START:
+            self._note_grip()
+
+    def _note_grip(self) -> None:
+        surface = self._place.surface
+        is_ignored = surface != ASPHALT and not self._document.vehicle.uses("surface_grip")
+        note = (
+            f"Tyres ignore surfaces without a Surface Grip component: {surface.name} will grip "
+            "like asphalt until you add one."
+        )
+        self.noted.emit(note if is_ignored else "")
 
     def _follow_document(self) -> None:
         vehicle = self._document.vehicle
@@ -99,11 +135,19 @@ class LiveDrive(QObject):
         if drive.resets != self._resets:
             self._resets = drive.resets
             viewport.snap_camera()
+            viewport.break_skid_marks()
+        viewport.show_steps(drive.take_steps())
         failure = (
             drive.failure and f"{drive.failure[0].upper()}{drive.failure[1:]}.\nUndo, or press R."
         )
         viewport.set_message(failure or ("Paused" if self.paused else ""))
-        viewport.show_moment(drive.moment(), now - self._last_frame)
+        moment = drive.moment()
+        viewport.show_moment(moment, now - self._last_frame)
+        is_running = self._timer.isActive() and not failure and now - self._began > QUIET_SECONDS
+        if moment and is_running and not self.muted:
+            self._speaker.play(tone_of(drive.vehicle, moment))
+        else:
+            self._speaker.silence()
         self._last_frame = now
         if now - self._last_plots >= PLOT_SECONDS:
             self._last_plots = now

@@ -54,9 +54,8 @@ class MainWindow(QMainWindow):
         self.live.plots_due.connect(self._show_drive)
         self.editing.typing_done.connect(self.end_typing)
         self.editing.changed.connect(self._show_title)
-        self.filing.done.connect(
-            lambda text: self.statusBar().showMessage(text, STATUS_MILLISECONDS)
-        )
+        for news in (self.filing.done, self.live.noted):
+            news.connect(lambda text: self.statusBar().showMessage(text, STATUS_MILLISECONDS))
         self.setWindowIcon(theme.icon("app"))
         self._show_title()
         self.viewport.setFocus()

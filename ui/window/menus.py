@@ -12,6 +12,7 @@ from ui import theme
 from ui.window.dialogs import Button, ask
 from ui.window.filing import recent_files
 from workbench.export import FORMATS
+from workbench.proving_ground import PLACES
 
 if TYPE_CHECKING:
     from ui.window.main_window import MainWindow
@@ -22,7 +23,8 @@ S or ↓\tbrake, then reverse
 A D or ← →\tsteer
 Space\thandbrake
 E Q\tshift up, shift down
-R\tback to the start
+R\tback to the start, or the last Go To
+M\tmute
 P\tpause
 .\tone step
 
@@ -88,11 +90,18 @@ class Menus:
         step = self._add(menu, "Step", live.step, ".")
         step.triggered.connect(lambda: pause.setChecked(True))
         self._add(menu, "Reset", live.reset, "R")
+        places = menu.addMenu("&Go To")
+        for place in PLACES:
+            self._add(places, place.name, partial(live.go_to, place))
+        mute = self._add(menu, "Mute", lambda: None, "M")
+        mute.setCheckable(True)
+        mute.setChecked(live.muted)
+        mute.toggled.connect(live.set_muted)
         self.toolbar = QToolBar("Drive", movable=False, iconSize=QSize(14, 14))
         self.toolbar.setObjectName("drive")
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toolbar.toggleViewAction().setVisible(False)
-        for name in ("Pause", "Step", "Reset"):
+        for name in ("Pause", "Step", "Reset", "Mute"):
             action = self.actions[name]
             action.setIcon(theme.icon(name.lower()))
             action.setIconVisibleInMenu(False)

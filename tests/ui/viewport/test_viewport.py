@@ -8,14 +8,19 @@ from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QMainWindow
 
 from physics.chassis import Collider
+from physics.components.aerodynamics import Aerodynamics, DownforcePoint
+from physics.components.drivetrain import Drivetrain
+from physics.engine import Samples
 from physics.ground import ASPHALT, FLAT, Form, Surface, Terrain, plane, shape
+from physics.models.adapting import as_simulated
 from physics.vectors import Vec3
 from physics.vehicle import Vehicle
 from physics.wheel import Transform, Wheel
 from ui.viewport import create_viewport, gpu
-from ui.viewport.proportions import COUPE, SALOON, TRUCK, VAN, proportions_of
+from ui.viewport.proportions import COUPE, PICKUP, SALOON, TRUCK, VAN, proportions_of
 from ui.viewport.scene import SceneCar
 from ui.viewport.widget import LOOK_PER_PIXEL
+from workbench.loading import load
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -261,3 +266,64 @@ def test_a_shader_that_the_driver_rejects_is_named(qtbot, monkeypatch):
     viewport = window.viewport
     qtbot.waitUntil(lambda: viewport.findChild(QLabel, "problem") is not None)
     assert ".vert" in text(viewport, "problem")
+
+
+def test_a_long_car_that_stands_high_is_a_pickup():
+    assert proportions_of(as_simulated(load("pickup").vehicle)).style is PICKUP
+
+
+def slide(viewport, moment, places, skid, wait=0.0):
+    """Drags the tyres through these places along z, and then waits with none skidding."""
+    steps = [moment((0.0, 0.0, z), skid=skid, grounded=1.0) for z in places] + [moment()]
+    body = np.array([step.body for step in steps])
+    body["t"], body["pz"][:-1], body["qw"] = 0.02 * np.arange(len(steps)), places, 1.0
+    body["t"][-1] += wait
+    samples = Samples(body, np.array([step.wheels for step in steps]))
+    viewport.show_steps(samples if wait else Samples(*(rows[:-1] for rows in samples)))
+
+
+def test_marks_darken_with_skid_and_fresh_ground_has_none(viewport, moment):
+    clean, darkening = picture(viewport, moment()), []
+    for skid in (0.0, 0.2, 1.0):
+        viewport.set_terrain(FLAT)
+        slide(viewport, moment, np.arange(-4.0, 0.0, 0.4), skid, wait=5.0)
+        darkening.append((clean - picture(viewport, moment())).max())
+    assert 0 == darkening[0] < 10 < darkening[1] < 0.6 * darkening[2]
+    viewport.set_terrain(FLAT)
+    assert np.array_equal(picture(viewport, moment()), clean)
+
+
+def test_no_mark_follows_a_car_that_jumps(viewport, moment):
+    clean = picture(viewport, moment())
+    slide(viewport, moment, [-31.0, -30.0], 0.15)
+    viewport.break_skid_marks()
+    slide(viewport, moment, [0.0], 0.15)
+    assert np.array_equal(picture(viewport, moment()), clean)
+
+
+def test_spinning_tyres_smoke(viewport, moment):
+    clean = picture(viewport, moment())
+    slide(viewport, moment, np.zeros(30), 1.0)
+    assert ((picture(viewport, moment()) - clean).min(axis=-1) > 40).mean() > 0.01
+
+
+@pytest.mark.parametrize("side", [-1.0, 1.0])
+def test_a_downforce_point_shows_red_through_the_body(viewport, sedan, moment, side):
+    plain = picture(viewport, moment())
+    air = Aerodynamics(downforce_points=(DownforcePoint(Vec3(0.5 * side, 0.4, 1.0)),))
+    viewport.set_vehicle(replace(sedan, aerodynamics=air))
+    marked = picture(viewport, moment())
+    ball = changed(plain, marked)
+    red, green, blue = np.median(marked[ball], axis=0)
+    assert red > 2 * max(green, blue)
+    assert side * middle(ball)[0] > 0.02
+
+
+def test_gear_and_rpm_show_only_on_a_car_that_has_them(viewport, sedan, moment):
+    now = moment()
+    now.body.systems.gear, now.body.systems.rpm = 3.0, 4321.0
+    for drivetrain, shown in ((Drivetrain(), ["3", "4320 rpm"]), (None, ["", ""])):
+        viewport.set_vehicle(replace(sedan, drivetrain=drivetrain))
+        viewport.show_moment(now, 0.0)
+        assert [text(viewport, name) for name in ("gear", "rpm")] == shown
+        assert viewport.findChild(QLabel, "rpm").isVisible() == bool(drivetrain)

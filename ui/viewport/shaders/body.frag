@@ -13,6 +13,7 @@ uniform float reversing;
 uniform float side_glass_from;
 uniform float door_pillar;
 uniform vec2 door;
+uniform float bed_to;
 
 const float PLAIN = 0.0, HULL = 1.0, CABIN = 2.0;
 const vec3 TRIM = vec3(0.012);
@@ -58,8 +59,10 @@ void main() {
     float handle = inside(rounded_box(side_on, vec2(door.x + 0.07, 0.8), vec2(0.035, 0.018), 0.01));
     float door_lines = hull * step(0.85, end_on.x) * max(0.5 * seam, 0.85 * handle);
 
+    float bed = hull * step(0.99, up) * inside(max(end_on.x - 0.84, max(along - bed_to, -0.93 - along)));
+
     float painted = 1.0 - is_part(PLAIN);
-    float trim = max(max(max(grille, skirt), max(pillar, bezel)), door_lines);
+    float trim = max(max(max(grille, skirt), max(pillar, bezel)), max(door_lines, bed));
     vec3 albedo = mix(colour, paint * paint, painted);
     albedo = mix(albedo, GLASS, glass);
     albedo = mix(albedo, TRIM, trim);

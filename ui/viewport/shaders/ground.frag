@@ -1,6 +1,7 @@
 #version 330 core
 #include "daylight.glsl"
 
+uniform float lanes;  // Only the open plane has them painted on.
 in vec2 cell;
 in vec3 in_haze;
 flat in vec3 colour;
@@ -21,11 +22,16 @@ void main() {
     vec2 grid = stripes(cell - 1.0, footprint, vec2(2.0), vec2(0.035));
     vec2 slabs = stripes(cell, footprint, vec2(20.0), vec2(10.0)) - 0.5;
     vec2 dashes = stripes(cell - vec2(2.5, 0.0), footprint, vec2(5.0, 8.0), vec2(0.13, 3.0));
-    float lane = step(abs(fract(cell.x / 20.0 + 0.5) - 0.5), 0.25);
+    float lane = lanes * step(abs(fract(cell.x / 20.0 + 0.5) - 0.5), 0.25);
 
     float tone = 0.22 * slabs.x * slabs.y + 0.2 * max(grid.x, grid.y);
     vec3 ground = colour * (1.0 + markings * tone);
     ground = mix(ground, vec3(0.9, 0.9, 0.86), 0.8 * markings * lane * dashes.x * dashes.y);
+
+    // Upright faces get warning stripes, which also show how near they are.
+    float run = cell.x + cell.y;
+    float warning = stripes(vec2(run), vec2(fwidth(run) + 1e-5), vec2(4.0), vec2(2.0)).x;
+    ground *= mix(vec3(1.0), mix(vec3(1.5), vec3(1.6, 0.6, 0.3), warning), 1.0 - markings);
 
     float clearness = 1.0 / (1.0 + 0.5 * length(in_haze));
     pixel = vec4(mix(HORIZON, ground, clearness * clearness), 1.0);

@@ -1,0 +1,1 @@
+"""Engine and tyre sounds, synthesised as the car is driven and played through SDL."""
