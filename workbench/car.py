@@ -19,6 +19,17 @@ class UnitySource:
 
 
 @dataclass(frozen=True)
+class ImportReport:
+    """What became of a Unity file's contents, a sentence at a time."""
+
+    read: tuple[str, ...] = ()
+    guessed: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
+    # Field paths, with rows by index. A group's path stands for all that is in it.
+    guessed_fields: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Car:
     """An immutable car. `name`, `model`, `notes`, `value` and `with_values` are public."""
 
@@ -26,12 +37,17 @@ class Car:
     vehicle: Vehicle
     description: str = ""
     source: UnitySource | None = None
-    notes: tuple[str, ...] = ()  # What the import guessed or ignored.
+    report: ImportReport = field(default_factory=ImportReport)
     preset_text: str = field(default="", compare=False, repr=False)  # Keeps a preset's comments.
 
     @property
     def model(self) -> str:
         return self.vehicle.model.key
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the import guessed or ignored."""
+        return self.report.guessed + self.report.ignored
 
     def with_values(self, values: Mapping[str, object]) -> "Car":
         """A copy with the fields at these paths changed."""

@@ -18,7 +18,7 @@ from physics.models.pacejka_settings import PacejkaWheel
 from physics.params import InputError
 from physics.vehicle import Vehicle
 from physics.wheel import Wheel
-from workbench.car import Car, UnitySource
+from workbench.car import Car, ImportReport, UnitySource
 from workbench.files import MEGABYTE, blaming, read_text, write_bytes
 
 FORMAT = 1
@@ -110,7 +110,7 @@ def preset_text(car: Car, path: Path) -> str:
         with suppress(InputError, tomlkit.exceptions.TOMLKitError):
             # Twice: values that a file leaves out may follow from ones that have just changed.
             updated = _updated(_updated(text, car, path), car, path)
-            if parse_preset(updated, path) == replace(car, notes=()):
+            if parse_preset(updated, path) == replace(car, report=ImportReport()):
                 return updated
     # A layout that cannot be edited in place still keeps its comments, at the top.
     kept = [line for line in earlier[0].splitlines() if "#" in line]

@@ -8,7 +8,7 @@ from physics.params import InputError
 from physics.paths import edited
 from physics.vehicle import Vehicle
 from physics.wheel import MOST_WHEELS
-from workbench.car import Car, UnitySource
+from workbench.car import Car, ImportReport, UnitySource
 from workbench.files import blaming
 from workbench.unity import notes
 from workbench.unity.bindings import Part
@@ -45,7 +45,7 @@ def read_cars(path: Path) -> list[Car]:
         skipped.append(f"Not opened: {instances} elsewhere in the file, which may hold more cars.")
     settings = read_project_settings(path)
     cars = [_imported(body, settings).car for body in usable]
-    return [replace(car, notes=(*car.notes, *skipped)) for car in cars]
+    return [replace(car, report=ImportReport(ignored=(*car.notes, *skipped))) for car in cars]
 
 
 def read_car(file: UnityFile, key: str) -> ImportedCar:
@@ -130,7 +130,12 @@ def _imported(body: Body, settings: Part) -> ImportedCar:
         *notes.on_balance(vehicle),
     ]
     source = UnitySource(path.resolve(), _key(body))
-    car = Car(_name(body), vehicle, source=source, notes=tuple(dict.fromkeys(remarks)))
+    car = Car(
+        _name(body),
+        vehicle,
+        source=source,
+        report=ImportReport(ignored=tuple(dict.fromkeys(remarks))),
+    )
     return ImportedCar(car, parts)
 
 
