@@ -5,7 +5,7 @@ from html import escape
 from textwrap import fill
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 TOOLTIP_COLUMNS = 56
 
@@ -45,13 +45,6 @@ def _spaced(layout: QBoxLayout, spacing: int, margin: int) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)
     return layout
-
-
-def clear(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
 
 
 def keep_keys_driving(*widgets: QWidget) -> None:

@@ -6,14 +6,14 @@ from ui import theme
 
 
 def strip(window, title):
-    return next(each for each in window.telemetry.strips if each.title.text().startswith(title))
+    return next(each for each in window.telemetry.strips if each.title.text() == title)
 
 
 def test_every_plot_has_its_unit_and_every_wheel_its_legend(window):
     units = {"Speed": "km/h", "Inputs": "%", "Acceleration": "g", "Yaw rate": "°/s"}
     units |= {"Load": "kN", "Travel": "mm", "Forward slip": "ratio", "Sideways slip": "rad"}
     for title, unit in units.items():
-        assert f">{unit}<" in strip(window, title).title.text()
+        assert f">{unit}<" in strip(window, title).key.text()
     text = " ".join(label.text() for label in window.telemetry.findChildren(QLabel))
     for name in ("throttle", "steer", "lateral", "Front&nbsp;left", "Rear&nbsp;right"):
         assert name in text

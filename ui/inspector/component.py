@@ -1,15 +1,21 @@
 """A component of the car: Unity's titled bar with its menu, over the component's fields."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from physics.params import Field
+from physics.params import Field, Model
 from ui import theme
 from ui.editing import Editing, WheelPicker
 from ui.inspector.link import WHEELS, Link
 from ui.inspector.rows import MARGIN, Foldout, Header, Line
+from ui.inspector.surfaces import GripTable, MaterialTable
 from ui.widgets import keep_keys_driving
+from workbench.components import is_removable
+
+TABLES = {"physics_material": MaterialTable, "surface_grip": GripTable}
 
 
 class Component(Foldout):
@@ -17,6 +23,8 @@ class Component(Foldout):
         header = Header(field.label, field.name, MARGIN, not field.spec.folded)
         super().__init__(Link(editing, WHEELS if field.name == "wheels" else field.name), header, 0)
         self.field = field
+        self.table: Line | None = None
+        self.footer: QWidget | None = None  # Goes under the fields, once they are built.
         header.setObjectName("componentHeader")
         header.setFixedHeight(23)
         font = header.title.font()
@@ -25,8 +33,8 @@ class Component(Foldout):
 
         self.menu = QMenu(self)
         self.menu.addAction("Revert", self._revert)
-        if field.optional:
-            self.menu.addAction("Remove Component", lambda: self.link.set(None))
+        if is_removable(field):
+            self.menu.addAction("Remove Component", self._remove)
         button = QToolButton()
         button.setProperty("flat", True)
         button.setIcon(theme.icon("menu"))
@@ -43,12 +51,30 @@ class Component(Foldout):
             picker = WheelPicker(self.link.editing)
             picker.setContentsMargins(MARGIN, 1, 6, 4)
             content.layout().insertWidget(0, picker)  # type: ignore[union-attr]
+        if self.field.name in TABLES:
+            self.footer = self.table = TABLES[self.field.name](self.link)
+        if self.footer:
+            content.layout().addWidget(self.footer)  # type: ignore[union-attr]
         return content
+
+    def show_content(self, content: Line, values: list[Any], saved: list[Any]) -> None:
+        super().show_content(content, values, saved)
+        if self.table:
+            self.table.show_values(values, saved)
+
+    def show_values(self, values: list[Any], saved: list[Any]) -> None:
+        if self.link.pattern == WHEELS:
+            is_unitys = self.link.editing.document.vehicle.model is Model.WHEEL_COLLIDER
+            self.header.title.setText(self.field.label if is_unitys else "Wheels")
+        super().show_values(values, saved)
+
+    def _remove(self) -> None:
+        self.link.editing.edit({self.field.name: None}, f"Remove {self.field.label}")
 
     def _revert(self) -> None:
         editing = self.link.editing
         saved = getattr(editing.document.saved.vehicle, self.field.name)
-        editing.edit({self.field.name: saved}, f"Revert {self.field.label}")
+        editing.edit({self.field.name: saved}, f"Revert {self.header.title.text()}")
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu.popup(event.globalPos())

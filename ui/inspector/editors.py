@@ -33,6 +33,7 @@ from workbench.arithmetic import evaluate
 
 MIXED = "—"
 SLIDER_STEPS = 1000
+NUMBER_WIDTH, LEAST_SLIDER_WIDTH, SLIDER_GAP = 96, 24, 6
 
 
 def common(values: list[Any]) -> Any:
@@ -40,23 +41,43 @@ def common(values: list[Any]) -> Any:
     return values[0] if values and all(value == values[0] for value in values) else None
 
 
-class TextField(QLineEdit):
-    """Commits on Enter or on leaving, and then hands the keys back to the car."""
+class UnitField(QLineEdit):
+    """Shows its unit at the right, where the text leaves room."""
 
-    def __init__(self, link: Link, unit: str = "") -> None:
+    def __init__(self, unit: str = "") -> None:
         super().__init__()
-        self.link, self._unit, self._shown = link, unit, ""
-        self.setObjectName(link.pattern)
-        self.setAccessibleName(link.field.label)
+        self.unit = unit
         self.setMinimumWidth(30)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        needed = self.fontMetrics().horizontalAdvance(f"{self.text()} {self.unit}") + 10
+        if self.unit and needed < self.width():
+            with QPainter(self) as painter:
+                painter.setPen(QColor(theme.DIM))
+                side = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                painter.drawText(self.rect().adjusted(0, 0, -4, 0), side, self.unit)
+
+
+class TextField(UnitField):
+    """Commits on Enter or on leaving, and then hands the keys back to the car."""
+
+    def __init__(self, link: Link, shows_unit: bool = False) -> None:
+        super().__init__()
+        self.link, self._shows_unit, self._shown = link, shows_unit, ""
+        self.setObjectName(link.pattern)
+        self.setAccessibleName(link.field.label)
         self.editingFinished.connect(self._commit)
 
     def show_values(self, values: list[Any]) -> None:
+        if self._shows_unit:
+            self.unit = self.link.unit
+            self.update()
         value = common(values)
         self._shown = MIXED if value is None else self._spelled(value)
         each = ", ".join(dict.fromkeys(map(self._spelled, values)))
-        self.setToolTip(tooltip(f"The wheels differ: {each} {self._unit}") if value is None else "")
+        self.setToolTip(tooltip(f"The wheels differ: {each} {self.unit}") if value is None else "")
         if not self.isModified() and self.text() != self._shown:
             self._restore()
 
@@ -91,15 +112,6 @@ class TextField(QLineEdit):
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.link.editing.typing_done.emit()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        needed = self.fontMetrics().horizontalAdvance(f"{self.text()} {self._unit}") + 10
-        if self._unit and needed < self.width():
-            with QPainter(self) as painter:
-                painter.setPen(QColor(theme.DIM))
-                side = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-                painter.drawText(self.rect().adjusted(0, 0, -4, 0), side, self._unit)
-
 
 class NumberField(TextField):
     def _spelled(self, value: Any) -> str:
@@ -110,15 +122,15 @@ class NumberField(TextField):
 
 
 class Slider(QSlider):
-    def __init__(self, link: Link, low: float, high: float) -> None:
+    def __init__(self, link: Link) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self._link, self._low, self._span = link, low, high - low
+        self._link = link
         self._grip = self._travel = 0  # Of the drag in hand, in pixels.
         self.setObjectName(f"{link.pattern} slider")
         self.setRange(0, SLIDER_STEPS)
         self.setSingleStep(SLIDER_STEPS // 100)
         self.setPageStep(SLIDER_STEPS // 10)
-        self.setMinimumWidth(24)
+        self.setMinimumWidth(LEAST_SLIDER_WIDTH)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         keep_keys_driving(self)
         # Only a hand triggers an action, so showing a value never comes back as an edit.
@@ -127,12 +139,14 @@ class Slider(QSlider):
 
     def show_values(self, values: list[Any]) -> None:
         if not self.isSliderDown():
-            share = (sum(values) / len(values) - self._low) / self._span
+            low, high = self._link.slider
+            share = (sum(values) / len(values) - low) / (high - low)
             self.setValue(round(min(max(share, 0.0), 1.0) * SLIDER_STEPS))
 
     def _moved(self) -> None:
-        value = self._low + self._span * self.sliderPosition() / SLIDER_STEPS
-        tidy = round(value, 2 - floor(log10(self._span)))
+        low, high = self._link.slider
+        value = low + (high - low) * self.sliderPosition() / SLIDER_STEPS
+        tidy = round(value, 2 - floor(log10(high - low)))
         self._link.set(self._link.nearest_allowed(tidy), final=not self.isSliderDown())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -167,14 +181,19 @@ class Slider(QSlider):
 class NumberEditor(QWidget):
     def __init__(self, link: Link) -> None:
         super().__init__()
-        spec = link.field.spec
-        layout = row(self, spacing=6)
-        self._parts: list[Slider | NumberField] = [NumberField(link, spec.unit)]
-        if spec.slider:
-            self._parts.insert(0, Slider(link, *spec.slider))
-            self._parts[1].setFixedWidth(96)
+        layout = row(self, spacing=SLIDER_GAP)
+        self._parts: list[Slider | NumberField] = [NumberField(link, shows_unit=True)]
+        if link.field.spec.slider:
+            self._parts.insert(0, Slider(link))
+            self._parts[1].setFixedWidth(NUMBER_WIDTH)
         for part in self._parts:
             layout.addWidget(part, 1)
+        layout.insertStretch(0)
+
+    def fit(self, room: int) -> None:
+        """The slider gives way to a long label."""
+        for slider in self._parts[:-1]:
+            slider.setVisible(room >= LEAST_SLIDER_WIDTH + SLIDER_GAP + NUMBER_WIDTH)
 
     def show_values(self, values: list[Any]) -> None:
         for part in self._parts:

@@ -5,10 +5,13 @@ from typing import Any
 
 from physics import paths
 from physics.params import Field, InputError, Kind
+from physics.tyres.curves import CurveType, FrictionCurve
 from physics.vehicle import Vehicle
 from ui.editing import Editing
+from workbench.curve_shapes import example_curve
 
 WHEELS = "wheels.*"  # Stands for whichever wheels are selected.
+SLIP_SPEED_SPAN = 4.0  # How much further a slider runs for a slip in m/s.
 
 
 class Link:
@@ -21,7 +24,18 @@ class Link:
     def path(self) -> str:
         return self.pattern.replace(WHEELS, f"wheels.{self.editing.wheels}")
 
+    @property
+    def unit(self) -> str:
+        return self.field.spec.unit
+
+    @property
+    def slider(self) -> tuple[float, float]:
+        """The range that a drag is scaled to; empty for a field without a slider."""
+        return self.field.spec.slider or (0.0, 0.0)
+
     def child(self, name: str) -> "Link":
+        if self.field.type is FrictionCurve:
+            return CurveLink(self, name)
         return Link(self.editing, f"{self.pattern}.{name}")
 
     def values(self, vehicle: Vehicle | None = None) -> list[Any]:
@@ -56,3 +70,39 @@ class Link:
         low, high = self.field.spec.limits
         tidy = round(value) if self.field.kind is Kind.INTEGER else value
         return min(max(tidy, low), high)
+
+
+class CurveLink(Link):
+    """A field of a friction curve, whose meaning depends on the curve's type."""
+
+    def __init__(self, curve: Link, name: str) -> None:
+        super().__init__(curve.editing, f"{curve.pattern}.{name}")
+        self._curve = curve
+        self._is_sideways = curve.field.name == "sideways_friction"
+        self._is_slip = name.endswith("_slip")
+
+    @property
+    def unit(self) -> str:
+        if not self._is_slip:
+            return super().unit
+        own = "rad" if self._is_sideways else "ratio"
+        kinds = (curve.curve for curve in self._curve.values())
+        units = {own if kind is CurveType.WHEEL_COLLIDER else "m/s" for kind in kinds}
+        return units.pop() if len(units) == 1 else "mixed"
+
+    @property
+    def slider(self) -> tuple[float, float]:
+        (low, high), first = super().slider, self._curve.values()[0]
+        if self._is_slip and first.curve is not CurveType.WHEEL_COLLIDER:
+            return low, high * SLIP_SPEED_SPAN
+        if self.field.name == "stiffness" and first.curve is CurveType.LEGACY:
+            return low, high * first.reference_stiffness
+        return low, high
+
+    def set(self, value: object, *, final: bool = True) -> bool:
+        """Another type comes with its own values, as the old ones would not drive."""
+        if not isinstance(value, CurveType):
+            return super().set(value, final=final)
+        example = example_curve(value, self._is_sideways)
+        curves = [curve if curve.curve is value else example for curve in self._curve.values()]
+        return self._curve.set_each(curves, final=final)

@@ -1,14 +1,20 @@
 """The inspector dock: the car's name and notes over one component after another."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from physics.params import Kind, declared
 from physics.vehicle import Vehicle
 from ui.editing import Editing
+from ui.inspector.adding import AddComponent
+from ui.inspector.air import AirReadings
 from ui.inspector.component import Component
-from ui.inspector.rows import MARGIN, Header
+from ui.inspector.link import Link
+from ui.inspector.rows import MARGIN, FieldRow, Header
 from ui.widgets import column, plain_label
+from workbench.drive import Drive
+
+NESTING = 8  # No layout lies deeper than this in the scroll area.
 
 
 class Inspector(QWidget):
@@ -31,6 +37,9 @@ class Inspector(QWidget):
         page = QWidget()
         stack = column(page)
         stack.addLayout(top)
+        self.model = FieldRow(Link(editing, "model"), 0, "Handling Model")
+        stack.addWidget(self.model)
+        stack.addSpacing(6)
         self.components = {
             name: Component(editing, field)
             for name, field in declared(Vehicle).items()
@@ -38,6 +47,12 @@ class Inspector(QWidget):
         }
         for component in self.components.values():
             stack.addWidget(component)
+        self.air = self.components["aerodynamics"].footer = AirReadings()
+        self.add_component = AddComponent(editing)
+        self.add_component.added.connect(self._reveal)
+        stack.addSpacing(10)
+        stack.addWidget(self.add_component, 0, Qt.AlignmentFlag.AlignHCenter)
+        stack.addSpacing(10)
         stack.addStretch()
         self.scroll_area = QScrollArea()
         self.scroll_area.setWidget(page)
@@ -57,6 +72,19 @@ class Inspector(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(400, 600)
 
+    def show_drive(self, drive: Drive) -> None:
+        self.air.show_drive(drive)
+
+    def _reveal(self, name: str) -> None:
+        component = self.components[name]
+        component.header.set_open(True)
+        QTimer.singleShot(0, self, lambda: self._scroll_to(component))
+
+    def _scroll_to(self, component: Component) -> None:
+        for _ in range(NESTING):  # A layout tells its parent of a new size by another event.
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self.scroll_area.verticalScrollBar().setValue(component.y())
+
     def _show_problem(self, text: str) -> None:
         self.problem.setText(text)
         self.problem.setVisible(bool(text))
@@ -71,6 +99,7 @@ class Inspector(QWidget):
         self._notes_header.setVisible(bool(car.notes))
         self.notes.setText("\n\n".join(car.notes))
         self.notes.setVisible(bool(car.notes) and self._notes_header.is_open)
+        self.model.show_values(self.model.link.values(), self.model.link.saved_values())
         for component in self.components.values():
             values = component.link.values()
             in_use = bool(values) and component.field.in_use(car.vehicle, car.vehicle)

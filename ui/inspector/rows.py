@@ -15,15 +15,28 @@ from PySide6.QtWidgets import QApplication, QFrame, QLabel, QMenu, QPushButton, 
 
 from physics.params import Kind, declared
 from ui import theme
-from ui.inspector.editors import editor_for
+from ui.inspector.editors import NumberEditor, editor_for
 from ui.inspector.link import Link
 from ui.inspector.scrubbing import ScrubLabel
 from ui.settings import settings
-from ui.widgets import clear, column, keep_keys_driving, plain_label, row, tooltip
+from ui.widgets import column, keep_keys_driving, plain_label, row, tooltip
 
 INDENT = 13
 MARGIN = 18
 ROW_HEIGHT = 20
+ROW_GAPS = 10  # After a row's label and after its editor.
+GEARS = "drivetrain.gear_ratios"
+GEAR_STEP = 0.8  # A new top gear, from the one below.
+
+
+def label_column(width: int) -> int:
+    """Where labels end in a row of this width."""
+    return round(0.45 * width) + 14
+
+
+def ordinal(number: int) -> str:
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
 
 
 class Line(QWidget):
@@ -58,9 +71,9 @@ class FieldRow(Line):
         self.setToolTip(tooltip(field.spec.tip))
 
     def show_values(self, values: list[Any], saved: list[Any]) -> None:
-        if (values, saved) == self._shown:
+        if (shown := (values, saved, self.link.unit, self.link.slider)) == self._shown:
             return
-        self._shown = values, saved
+        self._shown = shown
         self.editor.show_values(values)
         if (values != saved) != self.differs:
             self.differs = not self.differs
@@ -72,8 +85,12 @@ class FieldRow(Line):
 
     def _fit_label(self) -> None:
         """Labels line up, but a long one takes room from its editor rather than be cut."""
-        shared = round(0.45 * self.width()) + 14 - self._indent
-        self.label.setFixedWidth(max(shared, self.label.sizeHint().width()))
+        shared = label_column(self.width()) - self._indent
+        # Not the label's size hint, which never falls below a width that it was once given.
+        needed = self.label.fontMetrics().horizontalAdvance(self.label.text()) + 1
+        self.label.setFixedWidth(max(shared, needed))
+        if isinstance(self.editor, NumberEditor):
+            self.editor.fit(self.width() - self._indent - self.label.width() - ROW_GAPS)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, ROW_HEIGHT)
@@ -181,19 +198,23 @@ class Rows(Line):
 
     def _add_row(self) -> None:
         rows = self.link.values()[0]
-        self.link.set((*rows, rows[-1] if rows else self.link.field.row.default))
+        new = rows[-1] if rows else self.link.field.row.default
+        self.link.set((*rows, round(GEAR_STEP * new, 3) if self.link.pattern == GEARS else new))
+
+    def _label(self, index: int) -> str:
+        if self.link.pattern == GEARS:
+            return ordinal(index + 1)
+        return f"{self.link.field.label.removesuffix('s')} {index}"
 
     def show_values(self, values: list[Any], saved: list[Any]) -> None:
         rows = values[0]
-        if len(rows) != len(self.lines):
-            clear(self._list)
-            noun = self.link.field.label.removesuffix("s")
-            self.lines = [
-                line_for(self.link.child(str(i)), self._depth, f"{noun} {i}")
-                for i in range(len(rows))
-            ]
-            for line in self.lines:
-                self._list.addWidget(line)
+        while len(self.lines) > len(rows):
+            gone = self.lines.pop()
+            gone.hide()
+            gone.deleteLater()
+        for i in range(len(self.lines), len(rows)):
+            self.lines.append(line_for(self.link.child(str(i)), self._depth, self._label(i)))
+            self._list.addWidget(self.lines[-1])
         low, high = self.link.field.spec.limits
         self.add.setEnabled(len(rows) < high)
         self.remove.setEnabled(len(rows) > max(low, 0))
@@ -217,6 +238,9 @@ class Foldout(Line):
     def make_content(self) -> Line:
         return (Rows if self.link.field.kind is Kind.LIST else Fields)(self.link, self._depth)
 
+    def show_content(self, content: Line, values: list[Any], saved: list[Any]) -> None:
+        content.show_values(values, saved)
+
     def show_values(self, values: list[Any], saved: list[Any]) -> None:
         vehicle = self.link.editing.document.vehicle
         context = vehicle.model, vehicle.uses("drivetrain")  # These decide which fields are in use.
@@ -229,7 +253,7 @@ class Foldout(Line):
             if not self.content:
                 self.content = self.make_content()
                 self._layout.addWidget(self.content)
-            self.content.show_values(*self._latest[:2])
+            self.show_content(self.content, *self._latest[:2])
         if self.content:
             self.content.setVisible(self.header.is_open)
 
@@ -239,6 +263,7 @@ def line_for(link: Link, depth: int, label: str = "") -> Line:
     is_group = field.kind is Kind.GROUP and list(declared(field.type)) != ["x", "y", "z"]
     if not is_group and field.kind is not Kind.LIST:
         return FieldRow(link, depth, label)
-    starts_open = not (field.spec.folded or label)
+    # A car may have dozens of colliders, and each open row costs widgets.
+    starts_open = not (field.spec.folded or link.pattern.startswith("colliders."))
     header = Header(label or field.label, link.pattern, MARGIN + INDENT * depth, starts_open)
     return Foldout(link, header, depth + 1)

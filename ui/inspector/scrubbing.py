@@ -32,7 +32,7 @@ class ScrubLabel(QLabel):
             return
         self._start, self._last_x, self._offset = self._link.values(), event.position().x(), 0.0
         # Unity's rate would take a radius or a timestep through its whole range in a few pixels.
-        low, high = self._link.field.spec.slider or (0.0, 0.0)
+        low, high = self._link.slider
         unity_rate = UNITY_RATE * max(1.0, sqrt(abs(self._start[0])))
         self._rate = (high - low) / PIXELS_PER_SLIDER if high - low else unity_rate
         if self._link.field.spec.unit == "m" and not high - low:

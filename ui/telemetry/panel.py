@@ -1,75 +1,96 @@
-"""The telemetry dock: the body's plots over the wheels' plots."""
+"""The telemetry dock: eight plots, which follow the car until the user chooses for them."""
 
-from math import ceil, degrees
+from functools import partial
+from math import ceil
 
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
 
-from physics.axles import Corner, corners
+from physics.axles import corners
+from physics.telemetry import BODY_CHANNELS, WHEEL_CHANNELS, available
 from ui import theme
 from ui.editing import Editing
-from ui.telemetry.strip import SECONDS, Quantity, Strip, Trace
-from ui.widgets import clear, column, legend
+from ui.telemetry.quantities import FIRST_CHOICES, GROUPS, Quantity, quantities_of
+from ui.telemetry.strip import SECONDS, Strip
+from ui.widgets import column, legend
 from workbench.drive import Drive
 
 MOST_POINTS = 1000
-_A, _B, _C, _D = "#E8E8E8", "#F07A3C", "#F0E442", "#8C9BFF"  # Apart from the wheels' colours.
-BODY_PLOTS = {
-    Quantity("Speed", "km/h", 3.6, (0.0, 40.0)): [Trace("speed", _A)],
-    Quantity("Inputs", "%", 100.0, (-100.0, 100.0)): [
-        Trace("throttle", _A, "throttle"),
-        Trace("brake", _B, "brake"),
-        Trace("steer", _D, "steer"),
-        Trace("handbrake", _C, "handbrake"),
-    ],
-    Quantity("Acceleration", "g", 1 / 9.81, (-1.0, 1.0)): [
-        Trace("long_accel", _A, "forward"),
-        Trace("lat_accel", _D, "lateral"),
-    ],
-    Quantity("Yaw rate", "°/s", degrees(1), (-30.0, 30.0)): [Trace("yaw_rate", _A)],
-}
-WHEEL_PLOTS = {
-    "load": Quantity("Load", "kN", 1e-3, (0.0, 0.1)),
-    "jounce": Quantity("Travel", "mm", 1e3, (-20.0, 20.0)),
-    "long_slip": Quantity("Forward slip", "ratio", 1.0, (-0.2, 0.2)),
-    "lat_slip": Quantity("Sideways slip", "rad", 1.0, (-0.1, 0.1)),
-}
+COLUMNS = 4
 
 
 class TelemetryPanel(QWidget):
     def __init__(self, editing: Editing) -> None:
         super().__init__()
         self._editing = editing
-        self._corners: list[Corner] = []
-        self.strips: list[Strip] = []
-        self._grid = QGridLayout()
-        self._grid.setSpacing(5)
+        self._makeup: object = None  # What decides the car's channels.
+        self._quantities: dict[str, Quantity] = {}
+        self._chosen: dict[int, str] = {}  # By place. A choice waits while the car lacks it.
+        self._drive: Drive | None = None
+        self.strips = [Strip() for _ in FIRST_CHOICES]
+        grid = QGridLayout()
+        grid.setSpacing(5)
+        for place, strip in enumerate(self.strips):
+            strip.menu.aboutToShow.connect(partial(self._list_quantities, place))
+            grid.addWidget(strip, *divmod(place, COLUMNS))
+            grid.setColumnStretch(place % COLUMNS, 1)
+            grid.setRowStretch(place // COLUMNS, 1)
         self._wheel_legend = QLabel()
         self._wheel_legend.setWordWrap(True)
         layout = column(self, spacing=3, margin=6)
-        layout.addLayout(self._grid, 1)
+        layout.addLayout(grid, 1)
         layout.addWidget(self._wheel_legend)
-        editing.changed.connect(self._follow_wheels)
-        self._follow_wheels()
+        editing.changed.connect(self._follow_car)
+        self._follow_car()
 
-    def _follow_wheels(self) -> None:
-        found = corners(self._editing.document.vehicle.wheels)
-        if found == self._corners:
-            return
-        self._corners, colours = found, theme.wheel_colours(found)
-        self.strips = [Strip(quantity, traces) for quantity, traces in BODY_PLOTS.items()]
-        for channel, quantity in WHEEL_PLOTS.items():
-            traces = [Trace(f"{c.tag}_{channel}", colours[i]) for i, c in enumerate(found)]
-            self.strips.append(Strip(quantity, traces))
-        clear(self._grid)
+    def _follow_car(self) -> None:
+        vehicle = self._editing.document.vehicle
+        found = corners(vehicle.wheels)
+        makeup = found, available(BODY_CHANNELS | WHEEL_CHANNELS, vehicle)
+        if makeup != self._makeup:
+            self._makeup, self._quantities = makeup, quantities_of(vehicle)
+            labels = (corner.label for corner in found)
+            self._wheel_legend.setText(legend(zip(labels, theme.wheel_colours(found), strict=True)))
+            self._assign_quantities()
+
+    def _assign_quantities(self) -> None:
         for place, strip in enumerate(self.strips):
-            self._grid.addWidget(strip, *divmod(place, len(BODY_PLOTS)))
-            self._grid.setColumnStretch(place % len(BODY_PLOTS), 1)
-        self._wheel_legend.setText(legend(zip((c.label for c in found), colours, strict=True)))
+            wishes = self._chosen.get(place), *FIRST_CHOICES[place]
+            strip.set_quantity(next(self._quantities[k] for k in wishes if k in self._quantities))
+
+    def _list_quantities(self, place: int) -> None:
+        strip = self.strips[place]
+        for old in strip.menu.findChildren(QMenu):
+            old.deleteLater()
+        strip.menu.clear()
+        for group in GROUPS:
+            members = {key: each for key, each in self._quantities.items() if each.group == group}
+            submenu = strip.menu.addMenu(group)
+            submenu.setEnabled(bool(members))
+            for key, quantity in members.items():
+                text = f"{quantity.title}\t{quantity.unit}"
+                action = submenu.addAction(text, partial(self._choose, place, key))
+                action.setCheckable(True)
+                action.setChecked(quantity == strip.quantity)
+        strip.menu.addSeparator()
+        follow = strip.menu.addAction("Follow the Car", partial(self._choose, place, None))
+        follow.setEnabled(place in self._chosen)
+
+    def _choose(self, place: int, key: str | None) -> None:
+        if key:
+            self._chosen[place] = key
+        else:
+            del self._chosen[place]
+        self._assign_quantities()
+        if self._drive:  # No frame comes while the drive is paused.
+            self.show_drive(self._drive)
 
     def show_drive(self, drive: Drive) -> None:
+        self._drive = drive
         run = drive.run(SECONDS)
         if len(times := run["t"]):
             # An odd stride still shows a wheel that chatters from step to step.
             stride = ceil(len(times) / MOST_POINTS) | 1
+            channels = set(run)  # The drive may not have had the latest edit yet.
             for strip in self.strips:
-                strip.show_run(run, times[::-stride] - times[-1], stride)
+                if channels.issuperset(strip.curves):
+                    strip.show_run(run, times[::-stride] - times[-1], stride)

@@ -1,63 +1,72 @@
-"""One live plot: a few channels over the last seconds."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""One live plot: a few channels over the last seconds, under a title that is a drop-down."""
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton, QWidget
 
 from physics.telemetry import Run, Series
 from ui import theme
 from ui.plots import round_up, still_plot
-from ui.widgets import column, legend
+from ui.telemetry.quantities import Quantity
+from ui.widgets import column, keep_keys_driving, legend, row, tooltip
 
 SECONDS = 10.0
 
 
-@dataclass(frozen=True)
-class Trace:
-    channel: str
-    colour: str
-    name: str = ""  # For the plot's own legend.
-
-
-@dataclass(frozen=True)
-class Quantity:
-    title: str
-    unit: str
-    factor: float  # From SI to that unit.
-    least_range: tuple[float, float]  # The axis grows from this as the values need.
-
-
 class Strip(QWidget):
-    def __init__(self, quantity: Quantity, traces: Sequence[Trace]) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._quantity = quantity
+        self.quantity = Quantity("", "", "", (0.0, 1.0), ())
+        self.curves: dict[str, pg.PlotCurveItem] = {}
         self._range = (0.0, 0.0)
         self.plot = still_plot()
         self.plot.setXRange(-SECONDS, 0.0, padding=0.0)
         self.plot.getAxis("bottom").setTicks([[(-8, "−8 s"), (-4, "−4 s")], []])
         self.plot.getAxis("bottom").setHeight(16)
         self.plot.addLine(y=0, pen="#484848")
-        self.curves = {trace.channel: pg.PlotCurveItem(pen=trace.colour) for trace in traces}
+
+        self.menu = QMenu(self)
+        self.title = QToolButton()
+        self.title.setIcon(theme.icon("open"))
+        self.title.setIconSize(QSize(10, 10))
+        self.title.setProperty("flat", True)
+        self.title.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.title.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.title.setMenu(self.menu)
+        self.title.setMinimumWidth(40)
+        self.title.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        keep_keys_driving(self.title)
+        self.key = QLabel(wordWrap=True)  # The unit and the legend.
+        top = row(spacing=0)
+        top.addWidget(self.title, 0, Qt.AlignmentFlag.AlignTop)
+        top.addWidget(self.key, 1)
+        layout = column(self, spacing=2)
+        layout.addLayout(top)
+        layout.addWidget(self.plot, 1)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def set_quantity(self, quantity: Quantity) -> None:
+        if quantity == self.quantity:
+            return
+        self.quantity = quantity
+        for curve in self.curves.values():
+            self.plot.removeItem(curve)
+        self.curves = {each.channel: pg.PlotCurveItem(pen=each.colour) for each in quantity.traces}
         for curve in self.curves.values():
             self.plot.addItem(curve)
-        named = legend((trace.name, trace.colour) for trace in traces if trace.name)
+        self.title.setText(quantity.title)
+        self.title.setToolTip(tooltip(f"{quantity.tip or quantity.title}. Click to plot another."))
+        named = legend((trace.name, trace.colour) for trace in quantity.traces if trace.name)
         unit = f'<span style="color:{theme.DIM}">{quantity.unit}</span>'
-        self.title = QLabel(f"{quantity.title} {unit} &nbsp;<small>{named}</small>")
-        self.title.setWordWrap(True)
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        layout = column(self, spacing=2)
-        layout.addWidget(self.title)
-        layout.addWidget(self.plot, 1)
+        self.key.setText(f"{unit} <small>{named}</small>")
         self._fit(*quantity.least_range)
 
     def show_run(self, run: Run, ages: Series, stride: int) -> None:
-        low, high = self._quantity.least_range
-        for channel, curve in self.curves.items():
-            values = run[channel][::-stride] * self._quantity.factor
-            curve.setData(ages, values, skipFiniteCheck=True)
+        low, high = self.quantity.least_range
+        for trace in self.quantity.traces:
+            values = run[trace.channel][::-stride] * trace.factor
+            self.curves[trace.channel].setData(ages, values, skipFiniteCheck=True)
             low, high = min(low, float(np.min(values))), max(high, float(np.max(values)))
         self._fit(low, high)
 

@@ -126,7 +126,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name}{mark} — Handling Workbench")
 
     def _show_drive(self, drive: Drive) -> None:
-        for panel in (self.telemetry, self.curves):
+        for panel in (self.inspector, self.telemetry, self.curves):
             if not panel.visibleRegion().isEmpty():
                 panel.show_drive(drive)
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from ui import theme
+from ui.inspector.car_bar import CarBar
 from ui.window.dialogs import Button, ask
 from ui.window.filing import recent_files
 from workbench.export import FORMATS
@@ -101,6 +102,7 @@ class Menus:
         self.toolbar.setObjectName("drive")
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toolbar.toggleViewAction().setVisible(False)
+        self.toolbar.addWidget(CarBar(self._window.editing))
         for name in ("Pause", "Step", "Reset", "Mute"):
             action = self.actions[name]
             action.setIcon(theme.icon(name.lower()))
