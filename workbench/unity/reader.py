@@ -16,6 +16,7 @@ from workbench.unity.colliders import read_colliders
 from workbench.unity.controller import find_controller, read_controller, stand_in_controller
 from workbench.unity.document import REPAIR, ClassId, UnityFile
 from workbench.unity.hierarchy import Attached, Body, bodies_in, instances_in
+from workbench.unity.progress import Progress, share_of
 from workbench.unity.project import read_project_settings
 from workbench.unity.rigidbody import read_rigidbody
 from workbench.unity.wheels import is_from_unity_4, read_wheels
@@ -30,10 +31,14 @@ class ImportedCar:
     parts: Mapping[str, Part]  # By field path: "rigidbody", "wheels.0", and so on.
 
 
-def read_cars(path: Path) -> list[Car]:
+def read_cars(path: Path, progress: Progress | None = None) -> list[Car]:
     """The cars in a prefab or a scene, in the file's order. There is at least one."""
+    report = share_of(progress, 0.0, 1.0)
+    report(0.0)
     file = UnityFile(path)
+    report(0.5)
     bodies = bodies_in(file)
+    report(1.0)
     refusals = {body.node: reason for body in bodies if (reason := _refusal(body))}
     usable = [body for body in bodies if _wheels_of(body) and body.node not in refusals]
     if not usable:
