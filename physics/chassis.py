@@ -27,6 +27,13 @@ class Constraints:
     )
 
 
+CONSTRAINT_BITS = {  # Unity's RigidbodyConstraints.
+    f"freeze_{motion}.{axis}": first_bit << index
+    for motion, first_bit in (("position", 2), ("rotation", 16))
+    for index, axis in enumerate("xyz")
+}
+
+
 @dataclass(frozen=True)
 class Rigidbody:
     mass: float = param(

@@ -45,7 +45,7 @@ def _obey(state: State, commands: Sequence[WheelCommand]) -> None:
 
 
 @kernel
-def _add_air(rig: Rig, state: State, frame: Frame) -> None:
+def add_air(rig: Rig, state: State, frame: Frame) -> None:
     setup, body, systems = rig.setup[0], state.body, state.systems
     if setup.has.aerodynamics:
         aerodynamics.drag_and_press(
@@ -104,7 +104,7 @@ def _step(
         control(rig, state, frame)
 
     frame = frame_of(setup.body, state.body)  # A script may have set the pose or the velocity.
-    _add_air(rig, state, frame)
+    add_air(rig, state, frame)
     move_body(rig, ground, state, frame, _run_wheels(rig, ground, state, frame), rows)
     state.dents += aerodynamics.damage_from(state.impact)
     if setup.model == Model.ARCADE:

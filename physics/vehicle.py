@@ -63,6 +63,7 @@ class Vehicle:
     )
     anti_lock_brakes: AntiLockBrakes | None = param(
         None,
+        label="Anti-Lock Brakes",
         models=_WHEEL_DRIVEN,
         tip="Keeps braking wheels turning, near their peak grip.",
     )
@@ -70,7 +71,10 @@ class Vehicle:
         None, models=_WHEEL_DRIVEN, tip="Makes a slide easier to catch."
     )
     anti_roll_bar: AntiRollBar | None = param(
-        None, models=_WHEEL_DRIVEN, tip="Resists body roll without stiffening the ride."
+        None,
+        label="Anti-Roll Bar",
+        models=_WHEEL_DRIVEN,
+        tip="Resists body roll without stiffening the ride.",
     )
     aerodynamics: Aerodynamics | None = param(
         None, tip="Drag from the car's size and damage, and downforce at chosen points."

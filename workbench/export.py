@@ -1,19 +1,15 @@
 """Every format that a car can be written in. The command line and the window both offer these."""
 
 import difflib
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from physics import paths
 from physics.params import InputError
-from workbench import unity
+from workbench import csharp, unity
 from workbench.car import Car
 from workbench.files import read_text, write_bytes
 from workbench.preset_file import preset_text
-
-JSON_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -53,8 +49,13 @@ def _preset(car: Car, path: Path) -> Export:
 
 
 def _json(car: Car, path: Path) -> Export:
-    tree = {"format": JSON_FORMAT, "name": car.name, **paths.plain(paths.resolved(car.vehicle))}
-    return Export({path: (json.dumps(tree, indent=2) + "\n").encode()})
+    return Export({path: csharp.tune_json(car).encode()})
+
+
+def _script(car: Car, path: Path) -> Export:
+    script = csharp.script_for(car, path.stem)
+    tune = _json(car, path.with_suffix(".json"))
+    return Export({path: script.source.encode(), **tune.files}, script.notes)
 
 
 def _unity_copy(car: Car, path: Path) -> Export:
@@ -66,6 +67,7 @@ def _unity_copy(car: Car, path: Path) -> Export:
 
 FORMATS = (
     Format("Unity Prefab or Scene", (".prefab", ".unity"), _unity_copy, needs_source=True),
+    Format("C# Script with JSON", (".cs",), _script),
     Format("Preset", (".toml",), _preset),
     Format("JSON", (".json",), _json),
 )

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from physics import paths
+from physics.chassis import CONSTRAINT_BITS
 from physics.ground import Surface, Terrain, plane
 from physics.params import InputError
 from physics.rig import OutsideAero
@@ -102,6 +103,7 @@ def _vehicle(recording: Mapping[str, Any], trace: Mapping[str, Any]) -> Vehicle:
     values = {
         "rigidbody": {
             **_fields(body, "mass", "inertiaTensor", "centerOfMass", "drag", "angularDrag"),
+            "constraints": _constraints(body.get("constraints", 0)),
             "inertia_tensor_rotation": euler_of(axes_of(_rotation(body, "inertiaTensorRotation"))),
         },
         "wheels": [
@@ -121,6 +123,10 @@ def _vehicle(recording: Mapping[str, Any], trace: Mapping[str, Any]) -> Vehicle:
         },
     }
     return paths.edited(Vehicle(), values)
+
+
+def _constraints(bits: int) -> dict[str, bool]:
+    return {path: bool(bits & bit) for path, bit in CONSTRAINT_BITS.items()}
 
 
 def _surface(ground: Mapping[str, Any]) -> Surface:

@@ -214,14 +214,14 @@ def _shift_automatically(
     if not p.automatic or state.gear < 1:
         return
     up, gear = p.max_rpm * (0.5 + 0.5 * state.demand), state.gear
-    state.hold_remaining = max(state.hold_remaining - gearing.dt, 0.0)
+    state.hold_remaining -= gearing.dt
     # The original has neither guard, and hunts in wheelspin or between wide ratios.
     if state.rpm >= up:
         if gear < len(gearing.ratios) and (gearing.quirks or road_rpm >= SPIN_GUARD * up):
             state.gear, state.hold_remaining = gear + 1, UPSHIFT_HOLD
     elif state.rpm <= p.max_rpm * (0.25 + 0.4 * state.demand) and gear > 1:
         has_room = state.rpm * gearing.ratios[gear - 2] < 0.95 * up * gearing.ratios[gear - 1]
-        if gearing.quirks or (has_room and state.hold_remaining == 0.0):
+        if gearing.quirks or (has_room and state.hold_remaining < 0.5 * gearing.dt):
             state.gear = gear - 1
 
 

@@ -17,8 +17,8 @@ PEAKLESS_SLIP, PEAKLESS_ANGLE = 0.734, 1.448
 KNEE = 0.8  # Of the greatest force.
 
 
-def _coefficient(default: float, key: str, tip: str) -> float:
-    return param(default, label=key, unity=f"{key[0]}.Array.data[{key[1:]}]", tip=tip)
+def _coefficient(default: float, key: str, unit: str, tip: str) -> float:
+    return param(default, label=key, unit=unit, unity=f"{key[0]}.Array.data[{key[1:]}]", tip=tip)
 
 
 _UNUSED = "The car leaves it out, since it would pull to one side."
@@ -26,32 +26,34 @@ _UNUSED = "The car leaves it out, since it would pull to one side."
 
 @dataclass(frozen=True)
 class Longitudinal:
-    b0: float = _coefficient(1.0, "b0", "Shape. Above 1 the curve peaks and then falls.")
-    b1: float = _coefficient(-60.0, "b1", "Peak grip gained for each kN of load, in thousandths.")
-    b2: float = _coefficient(1588.0, "b2", "Peak grip at no load, in thousandths.")
-    b3: float = _coefficient(0.0, "b3", "Slip stiffness from the square of load, N/%/kN².")
-    b4: float = _coefficient(229.0, "b4", "Slip stiffness from load, N/%/kN. More bites sooner.")
-    b5: float = _coefficient(0.0, "b5", "How fast slip stiffness fades with load, 1/kN.")
-    b6: float = _coefficient(0.0, "b6", "Curvature from the square of load.")
-    b7: float = _coefficient(0.0, "b7", "Curvature from load.")
-    b8: float = _coefficient(-10.0, "b8", "Curvature. More negative makes a sharper knee.")
-    b9: float = _coefficient(0.0, "b9", "Shift of slip with load, %/kN.")
-    b10: float = _coefficient(0.0, "b10", "Shift of slip, %.")
+    b0: float = _coefficient(1.0, "b0", "C", "Shape. Above 1 the curve peaks and then falls.")
+    b1: float = _coefficient(-60.0, "b1", "‰/kN", "Peak grip gained for each kN of load.")
+    b2: float = _coefficient(1588.0, "b2", "‰", "Peak grip at no load.")
+    b3: float = _coefficient(0.0, "b3", "N/%/kN²", "Slip stiffness from the square of load.")
+    b4: float = _coefficient(229.0, "b4", "N/%/kN", "Slip stiffness from load. More bites sooner.")
+    b5: float = _coefficient(0.0, "b5", "1/kN", "How fast slip stiffness fades with load.")
+    b6: float = _coefficient(0.0, "b6", "1/kN²", "Curvature from the square of load.")
+    b7: float = _coefficient(0.0, "b7", "1/kN", "Curvature from load.")
+    b8: float = _coefficient(-10.0, "b8", "E", "Curvature. More negative makes a sharper knee.")
+    b9: float = _coefficient(0.0, "b9", "%/kN", "Shift of slip with load.")
+    b10: float = _coefficient(0.0, "b10", "%", "Shift of slip.")
 
 
 @dataclass(frozen=True)
 class Lateral:
-    a0: float = _coefficient(1.0, "a0", "Shape. Above 1 the curve peaks and then falls.")
-    a1: float = _coefficient(-60.0, "a1", "Peak grip gained for each kN of load, in thousandths.")
-    a2: float = _coefficient(1688.0, "a2", "Peak grip at no load, in thousandths.")
-    a3: float = _coefficient(4140.0, "a3", "The most cornering stiffness, N/°. More feels sharper.")
-    a4: float = _coefficient(6.026, "a4", "The load at which cornering stiffness peaks, kN.")
-    a6: float = _coefficient(-0.3589, "a6", "Curvature from load.")
-    a7: float = _coefficient(1.0, "a7", "Curvature. More negative makes a sharper knee.")
-    a9: float = _coefficient(-0.006111, "a9", f"Shift of angle with load, °/kN. {_UNUSED}")
-    a10: float = _coefficient(-0.03244, "a10", f"Shift of angle, °. {_UNUSED}")
-    a12: float = _coefficient(0.0, "a12", f"Shift of force with load, N/kN. {_UNUSED}")
-    a13: float = _coefficient(0.0, "a13", f"Shift of force, N. {_UNUSED}")
+    a0: float = _coefficient(1.0, "a0", "C", "Shape. Above 1 the curve peaks and then falls.")
+    a1: float = _coefficient(-60.0, "a1", "‰/kN", "Peak grip gained for each kN of load.")
+    a2: float = _coefficient(1688.0, "a2", "‰", "Peak grip at no load.")
+    a3: float = _coefficient(
+        4140.0, "a3", "N/°", "The most cornering stiffness. More feels sharper."
+    )
+    a4: float = _coefficient(6.026, "a4", "kN", "The load at which cornering stiffness peaks.")
+    a6: float = _coefficient(-0.3589, "a6", "1/kN", "Curvature from load.")
+    a7: float = _coefficient(1.0, "a7", "E", "Curvature. More negative makes a sharper knee.")
+    a9: float = _coefficient(-0.006111, "a9", "°/kN", f"Shift of angle with load. {_UNUSED}")
+    a10: float = _coefficient(-0.03244, "a10", "°", f"Shift of angle. {_UNUSED}")
+    a12: float = _coefficient(0.0, "a12", "N/kN", f"Shift of force with load. {_UNUSED}")
+    a13: float = _coefficient(0.0, "a13", "N", f"Shift of force. {_UNUSED}")
 
 
 class Curve(NamedTuple):
