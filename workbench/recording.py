@@ -48,6 +48,14 @@ def read_json(path: Path) -> Any:
         raise InputError(f"{path}: this is not valid JSON: {error}") from None
 
 
+def trace_names(path: Path) -> list[str]:
+    recording = read_json(path)
+    traces = recording.get("traces") if isinstance(recording, dict) else None
+    if not (isinstance(traces, dict) and traces):
+        raise InputError(f"{path}: this is not a recording, which lists its drives under traces")
+    return list(traces)
+
+
 def read_trace(path: Path, name: str | None) -> Trace:
     """`name` may be left out where the recording has only one trace."""
     recording = read_json(path)

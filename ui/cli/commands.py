@@ -9,7 +9,9 @@ from pathlib import Path
 from physics import engine
 from workbench import Car, InputError, load
 from workbench import replay as replays
+from workbench.csharp import RECORDER_NAME, recorder_source
 from workbench.export import plan_export
+from workbench.files import write_bytes
 from workbench.input_file import run_inputs
 from workbench.library import bundled_presets, user_presets
 from workbench.loading import cars_in, locate
@@ -131,6 +133,12 @@ def rig(options: Namespace) -> None:
         "extremum": {"slip": peak.slip, "value": peak.grip} if peak else None,
     }
     _answer(options, answer, f"{result.summary()}\nWrote {target}")
+
+
+def recorder(options: Namespace) -> None:
+    path = options.output / RECORDER_NAME if options.output.is_dir() else options.output
+    write_bytes(path, recorder_source().encode())
+    _answer(options, {"written": [str(path)]}, "")
 
 
 def replay(options: Namespace) -> bool:

@@ -62,6 +62,10 @@ def _replay(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="CSV", type=Path, help="where our result goes")
 
 
+def _recorder(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="CS", type=Path, required=True)
+
+
 _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, commands.Handler]] = {
     "presets": ("list the presets", None, commands.presets),
     "inspect": ("show the cars in a file", _takes_car, commands.inspect),
@@ -72,6 +76,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, command
     ),
     "run": ("replay driver inputs and write telemetry", _run, commands.run),
     "rig": ("measure the sideways friction curve with the push rig", _rig, commands.rig),
+    "recorder": ("write the C# that records a drive in Unity", _recorder, commands.recorder),
     "replay": ("replay a recording and print our errors", _replay, commands.replay),
 }
 

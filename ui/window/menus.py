@@ -12,6 +12,7 @@ from ui import theme
 from ui.inspector.car_bar import CarBar
 from ui.window.dialogs import Button, ask
 from ui.window.filing import recent_files
+from ui.window.unity_check import UnityCheck
 from workbench.export import FORMATS
 from workbench.proving_ground import PLACES
 
@@ -73,8 +74,16 @@ class Menus:
         for kind in FORMATS:
             keys = ["Ctrl+E"] if kind.needs_source else []
             self._add(self.export, f"{kind.label}…", partial(filing.export, kind), *keys)
+        check = self._add(menu, "Check Against My Unity…", self._check_unity)
+        check.setEnabled(False)  # It replays on the compiled engine.
+        self._window.live.started.connect(lambda: check.setEnabled(True))
         menu.addSeparator()
         self._add(menu, "Quit", self._window.close, "Ctrl+Q")
+
+    def _check_unity(self) -> None:
+        check = self._window.findChild(UnityCheck) or UnityCheck(self._window)
+        check.show()
+        check.raise_()
 
     def _list_recent(self) -> None:
         self.recent.clear()

@@ -125,3 +125,9 @@ def test_bad_inputs_write_nothing(command, text, complaint):
 def test_bad_input_gets_one_line_and_status_2(command, line, complaint):
     (said,) = command(line, status=2).splitlines()
     assert complaint in said
+
+
+def test_script_comes_with_its_json_and_the_recorder_with_its_own_name(command):
+    assert command("export sedan -o MyCar.cs --json")["written"] == ["MyCar.cs", "MyCar.json"]
+    command("recorder -o .")
+    assert "class HandlingRecorder" in Path("HandlingRecorder.cs").read_text(encoding="utf-8")

@@ -1,0 +1,37 @@
+from pathlib import Path
+
+from ui.window.unity_check import OURS, RECORDED, UnityCheck
+from workbench.csharp import recorder_source
+
+RECORDING = Path(__file__).parents[1] / "data" / "physx" / "car_B.json"
+
+
+def opened(window, user):
+    user.choose(window.menus.actions["Check Against My Unity…"])
+    return window.findChild(UnityCheck)
+
+
+def test_recording_is_laid_under_our_replay_and_the_errors_are_stated(window, user):
+    check = opened(window, user)
+    user.will_answer("Open", RECORDING)
+    user.click(check.open_button)
+    check.traces.textActivated.emit("steer_sine")
+
+    assert "over 6.5 s" in check.verdict.text()
+    assert "position 0.000" in check.verdict.text()  # Under a millimetre.
+    for plot in check.plots.values():
+        assert len(user.pixels_of(plot, OURS)) > 100
+        assert len(user.pixels_of(plot, RECORDED)) > 100
+
+
+def test_recorder_is_saved_and_a_bad_recording_is_explained(window, user, tmp_path):
+    check = opened(window, user)
+    user.will_answer("Save", tmp_path / "HandlingRecorder.cs")
+    user.click(check.save_button)
+    assert (tmp_path / "HandlingRecorder.cs").read_text(encoding="utf-8") == recorder_source()
+
+    (tmp_path / "tune.json").write_text("{}")
+    user.will_answer("Open", tmp_path / "tune.json")
+    user.will_answer("OK")
+    user.click(check.open_button)
+    assert "tune.json: this is not a recording" in user.messages[-1]
