@@ -42,6 +42,7 @@ class Part:
     unwritable: dict[str, str] = field(default_factory=dict)  # Why, by field; "" for the rest.
     missing: dict[str, str] = field(default_factory=dict)  # Unity's key, by field.
     notes: list[str] = field(default_factory=list)
+    switch: Scalar | None = None  # Says whether the car has this component.
 
     def read_declared(
         self, source: UnityObject, scale: Vec3 = UNSCALED, skip: Collection[str] = ()

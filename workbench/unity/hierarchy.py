@@ -65,6 +65,7 @@ class Body:
     rigidbody: UnityObject
     node: Node
     attached: list[Attached] = field(default_factory=list)
+    nodes: dict[int, Node] = field(default_factory=dict)  # What references can point at, by id.
 
     def of_class(self, *class_ids: ClassId) -> list[Attached]:
         return [part for part in self.attached if part.component.class_id in class_ids]
@@ -100,7 +101,7 @@ def bodies_in(file: UnityFile) -> list[Body]:
     bodies = {}
     for rigidbody in file.of_class(ClassId.RIGIDBODY):
         node = _linked(nodes, rigidbody, "m_GameObject")
-        bodies[node] = Body(rigidbody, node)
+        bodies[node] = Body(rigidbody, node, nodes=nodes)
     owners = _nearest_bodies(file, nodes, bodies)
     placed = [(record, nodes[record.file_id]) for record in instances_in(file)]
     for component in file.of_class(*_COMPONENTS):

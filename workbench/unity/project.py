@@ -31,7 +31,7 @@ def read_project_settings(file: Path) -> Part:
             _PHYSICS_KEYS, "it belongs to the project; set it in Project Settings > Physics"
         ),
     }
-    folder = _settings_folder(file)
+    folder = settings_folder(file)
     if folder is None:
         part.notes.append(
             "No ProjectSettings folder lies above the file, so the timestep, gravity and solver "
@@ -52,7 +52,7 @@ def read_project_settings(file: Path) -> Part:
     return part
 
 
-def _settings_folder(file: Path) -> Path | None:
+def settings_folder(file: Path) -> Path | None:
     for parent in file.resolve().parents:
         with suppress(OSError):
             if (folder := parent / "ProjectSettings").is_dir():

@@ -19,6 +19,7 @@ from workbench.unity.hierarchy import Attached, Body, bodies_in, instances_in
 from workbench.unity.progress import Progress, share_of
 from workbench.unity.project import read_project_settings
 from workbench.unity.rigidbody import read_rigidbody
+from workbench.unity.tutorial import find_scripted_car
 from workbench.unity.wheels import is_from_unity_4, read_wheels
 
 _UNPACK = "open the prefab that holds the car, or use Prefab > Unpack Completely on a copy"
@@ -40,7 +41,7 @@ def read_cars(path: Path, progress: Progress | None = None) -> list[Car]:
     bodies = bodies_in(file)
     report(1.0)
     refusals = {body.node: reason for body in bodies if (reason := _refusal(body))}
-    usable = [body for body in bodies if _wheels_of(body) and body.node not in refusals]
+    usable = [body for body in bodies if _is_car(body) and body.node not in refusals]
     if not usable:
         raise InputError(f"{path}: {next(iter(refusals.values()), None) or _why_no_car(file)}")
     skipped = [f"Not opened: {reason}." for reason in refusals.values()]
@@ -50,13 +51,14 @@ def read_cars(path: Path, progress: Progress | None = None) -> list[Car]:
         skipped.append(f"Not opened: {instances} elsewhere in the file, which may hold more cars.")
     settings = read_project_settings(path)
     cars = [_imported(body, settings).car for body in usable]
-    return [replace(car, report=ImportReport(ignored=(*car.notes, *skipped))) for car in cars]
+    reports = [replace(car.report, ignored=(*car.report.ignored, *skipped)) for car in cars]
+    return [replace(car, report=each) for car, each in zip(cars, reports, strict=True)]
 
 
 def read_car(file: UnityFile, key: str) -> ImportedCar:
     """One car with the places of its values, by the key in its `UnitySource`."""
     for body in bodies_in(file):
-        if _key(body) == key and _wheels_of(body):
+        if _key(body) == key and _is_car(body):
             if reason := _refusal(body):
                 raise InputError(f"{file.path}: {reason}")
             return _imported(body, read_project_settings(file.path))
@@ -76,8 +78,14 @@ def _wheels_of(body: Body) -> list[Attached]:
     return [wheel for wheel in body.of_class(ClassId.WHEEL_COLLIDER) if body.is_on(wheel)]
 
 
+def _is_car(body: Body) -> bool:
+    return bool(_wheels_of(body) or find_scripted_car(body))
+
+
 def _refusal(body: Body) -> str:
     """Why a body that looks like a car cannot be read as one."""
+    if scripted := find_scripted_car(body):
+        return scripted.refusal and f"{_name(body)!r} {scripted.refusal}"
     wheels = _wheels_of(body)
     if not body.of_class(ClassId.WHEEL_COLLIDER):
         scripts = [script.component for script in body.of_class(ClassId.MONO_BEHAVIOUR)]
@@ -109,6 +117,12 @@ def _why_no_car(file: UnityFile) -> str:
 
 def _imported(body: Body, settings: Part) -> ImportedCar:
     path = body.rigidbody.file.path
+    source = UnitySource(path.resolve(), _key(body))
+    if scripted := find_scripted_car(body):
+        with blaming(path):
+            vehicle, parts, report = scripted.read(settings)
+        report = replace(report, ignored=(*_damage(body, parts), *report.ignored))
+        return ImportedCar(Car(_name(body), vehicle, source=source, report=report), parts)
     script = find_controller(body)
     rigidbody = read_rigidbody(body.rigidbody, script)
     with blaming(path):
@@ -134,7 +148,6 @@ def _imported(body: Body, settings: Part) -> ImportedCar:
         *(notes.on_wheel_order(script, [w.file_id for w in read], vehicle) if script else ()),
         *notes.on_balance(vehicle),
     ]
-    source = UnitySource(path.resolve(), _key(body))
     car = Car(
         _name(body),
         vehicle,

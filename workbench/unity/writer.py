@@ -79,6 +79,10 @@ class _Edits:
     def _compare_group(
         self, prefix: str, declaration: Field, part: Part | None, old: object, new: object
     ) -> None:
+        if part and part.switch and (old is None) != (new is None):
+            self._store(Binding((prefix,), (part.switch,), list), {prefix: new is not None})
+            self.written.append(prefix)
+            old = new and declaration.type()
         before, after = leaves(old, declaration), leaves(new, declaration)
         changed = [p for p in after | before if not _same(before.get(p), after.get(p))]
         bindings = {path: b for b in part.bindings for path in b.paths} if part else {}

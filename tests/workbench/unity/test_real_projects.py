@@ -26,7 +26,7 @@ def reason_to_refuse(entry):
         return "no car"
     car = expected["cars"][0]
     if car["wheel_kind"] != "WheelCollider":
-        return "from a script"
+        return "" if "tutorial" in entry["file"] else "from a script"
     if entry["needs"] or "root_is_model_instance" in car:
         return "prefab instance"
     return "Unity 4" if "wheelDampingRate" not in car["wheels"][0] else ""
@@ -43,7 +43,7 @@ def cars(shared, unity_files):
     found = [
         (car, expected, entry)
         for entry in unity_files
-        if not reason_to_refuse(entry)
+        if not reason_to_refuse(entry) and "tutorial" not in entry["file"]
         for car, expected in zip(
             read_cars(shared / entry["file"]), entry["expected"]["cars"], strict=True
         )
