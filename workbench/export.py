@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from physics.params import InputError
@@ -10,6 +11,7 @@ from workbench import csharp, unity
 from workbench.car import Car
 from workbench.files import read_text, write_bytes
 from workbench.preset_file import preset_text
+from workbench.unity import materials
 
 
 @dataclass(frozen=True)
@@ -65,18 +67,31 @@ def _unity_copy(car: Car, path: Path) -> Export:
     return Export({path: patch.after}, patch.left_out, patch.diff)
 
 
+def _material(car: Car, path: Path, layout: materials.Layout | None) -> Export:
+    data, notes = materials.exported(car, path, layout)
+    return Export({path: data}, notes)
+
+
 FORMATS = (
     Format("Unity Prefab or Scene", (".prefab", ".unity"), _unity_copy, needs_source=True),
     Format("C# Script with JSON", (".cs",), _script),
+    *(
+        Format(layout.label, (materials.SUFFIX,), partial(_material, layout=layout))
+        for layout in materials.Layout
+    ),
     Format("Preset", (".toml",), _preset),
     Format("JSON", (".json",), _json),
 )
 
 
-def plan_export(car: Car, path: Path) -> Export:
-    """The extension chooses the format."""
+def plan_export(car: Car, path: Path, layout: materials.Layout | None = None) -> Export:
+    """The extension chooses the format. `layout` is for a new physic material."""
+    if materials.is_material(path):
+        return _material(car, path, layout)
+    if layout:
+        raise InputError(f"{path}: only a {materials.SUFFIX} has a layout to choose")
     for each in FORMATS:
         if path.suffix.lower() in map(str.lower, each.suffixes):
             return each.plan(car, path)
-    known = ", ".join(suffix for each in FORMATS for suffix in each.suffixes)
+    known = ", ".join(dict.fromkeys(suffix for each in FORMATS for suffix in each.suffixes))
     raise InputError(f"{path}: cannot export this kind of file; use one of {known}")

@@ -8,6 +8,7 @@ from physics.models.adapting import as_simulated, shares_of
 from physics.params import declared
 from physics.wheel import Wheel
 from workbench.car import Car
+from workbench.unity.materials import MaterialFile
 
 _FLATTENED = ("transform", "suspension_spring")
 
@@ -41,9 +42,14 @@ def summary_of(car: Car) -> dict[str, Any]:
         "inertia_tensor": list(body.inertia_tensor),
         "fixed_timestep": vehicle.simulation.fixed_timestep,
         "gravity": list(vehicle.simulation.gravity),
+        "physics_material": paths.plain(vehicle.physics_material),
         "wheels": wheels,
         "notes": list(car.notes),
     }
+
+
+def material_summary(read: MaterialFile) -> dict[str, Any]:
+    return {"name": read.name, "layout": read.layout.value, **paths.plain(read.material)}
 
 
 def summary_text(summary: dict[str, Any]) -> str:

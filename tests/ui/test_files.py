@@ -8,6 +8,7 @@ from workbench import load
 from workbench.export import FORMATS
 from workbench.library import user_presets
 from workbench.loading import locate
+from workbench.unity.materials import Layout
 
 MASS = "rigidbody.mass"
 
@@ -147,7 +148,8 @@ def test_export_writes_every_format_as_the_command_does(window, user, tmp_path, 
         user.choose(action)
         written = path.read_bytes()
         path.unlink()
-        assert main(["export", str(kart), "--set", f"{MASS}=333", "-o", str(path)]) == 0
+        flags = [f"--material-layout={each}" for each in Layout if each.label == kind.label]
+        assert main(["export", str(kart), "--set", f"{MASS}=333", "-o", str(path), *flags]) == 0
         assert written == path.read_bytes()
     assert window.document.modified
 

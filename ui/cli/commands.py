@@ -16,8 +16,9 @@ from workbench.input_file import run_inputs
 from workbench.library import bundled_presets, user_presets
 from workbench.loading import cars_in, locate
 from workbench.push_rig import measure_wheel
-from workbench.summary import summary_of, summary_text
+from workbench.summary import material_summary, summary_of, summary_text
 from workbench.tables import write_columns
+from workbench.unity.materials import Layout, is_material, read_material
 
 Handler = Callable[[Namespace], bool | None]
 
@@ -86,6 +87,11 @@ def presets(options: Namespace) -> None:
 
 
 def inspect(options: Namespace) -> None:
+    if is_material(path := locate(options.source)):
+        values = material_summary(read_material(path))
+        lines = [f"{name}: {value}" for name, value in values.items()]
+        _answer(options, {"cars": [], "physics_material": values}, "\n".join(lines))
+        return
     cars = [load(options.source, options.car)] if options.car else cars_in(locate(options.source))
     summaries = [summary_of(_changed(car, options)) for car in cars]
     _answer(options, {"cars": summaries}, "\n\n".join(map(summary_text, summaries)))
@@ -98,7 +104,7 @@ def export(options: Namespace) -> None:
     target = options.output or (car.source.file if car.source else None)
     if not target:
         raise InputError(f"{options.source} did not come from a Unity file; export it with -o FILE")
-    plan = plan_export(car, target)
+    plan = plan_export(car, target, options.material_layout and Layout(options.material_layout))
     diff = plan.diff() if options.dry_run or options.json else ""
     if not options.dry_run:
         plan.write()

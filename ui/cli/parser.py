@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from ui.cli import commands
 from workbench import InputError
+from workbench.unity.materials import Layout
 
 _CAR = "a bundled preset's name, a preset file, or a Unity prefab or scene"
 
@@ -39,6 +40,11 @@ def _export(parser: ArgumentParser) -> None:
         "--in-place", action="store_true", help="patch the file that the car came from"
     )
     parser.add_argument("--dry-run", action="store_true", help="print the diff and write nothing")
+    parser.add_argument(
+        "--material-layout",
+        choices=[layout.value for layout in Layout],
+        help="for a new .physicMaterial; the car's project decides unless given",
+    )
 
 
 def _run(parser: ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from ui.settings import settings
 from ui.window.dialogs import Button, DiffDialog, ask, reporting
 from workbench import Car, InputError
 from workbench.document import Document
-from workbench.export import Format, plan_export
+from workbench.export import Format
 from workbench.library import Preset, add_preset, unused_name
 from workbench.loading import UNITY_SUFFIXES, cars_in
 
@@ -111,7 +111,7 @@ class Filing(QObject):
         path = self.ask_path(f"Export {kind.label}", kind.label, suffix, source)
         if path:
             with reporting(self._window, "Cannot export"):
-                plan = plan_export(car, path)
+                plan = kind.plan(car, path)
                 shown = kind.needs_source or plan.notes
                 title = f"Export to {path.name}"
                 if not shown or DiffDialog(self._window, title, plan.diff(), plan.notes).exec():

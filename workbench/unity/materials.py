@@ -1,4 +1,4 @@
-"""Physic materials: reading them, finding the one on a car, and writing them."""
+"""Physic materials: reading and writing them, in the old layout and in Unity 6's."""
 
 import re
 from contextlib import suppress
@@ -11,6 +11,7 @@ import yaml
 
 from physics.materials import Combine, PhysicsMaterial
 from physics.params import InputError, Kind, declared
+from workbench.car import Car
 from workbench.files import read_text
 from workbench.unity.bindings import Part
 from workbench.unity.document import REPAIR, ClassId, Scalar, UnityFile
@@ -26,6 +27,10 @@ _FIELDS = declared(PhysicsMaterial)
 class Layout(StrEnum):
     OLD = "old"
     UNITY_6 = "unity6"
+
+    @property
+    def label(self) -> str:
+        return "Physic Material" if self is Layout.OLD else "Physics Material for Unity 6"
 
     def key_of(self, name: str) -> str:
         new, old = _FIELDS[name].spec.unity
@@ -78,7 +83,19 @@ def _stored(material: PhysicsMaterial, name: str) -> float:
     return STORED_MODES.index(value) if isinstance(value, Combine) else single(value)
 
 
-def material_text(name: str, material: PhysicsMaterial, layout: Layout) -> str:
+def exported(car: Car, path: Path, layout: Layout | None) -> tuple[bytes, tuple[str, ...]]:
+    """The car's material as the file at `path` should hold it, and notes for the user."""
+    material = car.vehicle.physics_material
+    if path.is_file() and path.stat().st_size:
+        there = read_material(path)
+        kept = f"{path.name} keeps the layout that it has; export to a new file for the other one."
+        return there.patched(material), () if layout in (None, there.layout) else (kept,)
+    layout = layout or (_layout_of_project(car.source.file) if car.source else Layout.OLD)
+    # Unity expects an asset to have its file's name.
+    return _text(path.stem, material, layout).encode(), ()
+
+
+def _text(name: str, material: PhysicsMaterial, layout: Layout) -> str:
     old = layout is Layout.OLD
     links = (
         ("m_PrefabParentObject", "m_PrefabInternal")
@@ -105,7 +122,7 @@ def _as_yaml(name: str) -> str:
     return yaml.safe_dump(name, default_style='"', width=inf).rstrip("\n")
 
 
-def layout_of_project(file: Path) -> Layout:
+def _layout_of_project(file: Path) -> Layout:
     """The layout that suits the project of a prefab or scene. Unity 6 upgrades the old one."""
     with suppress(InputError):
         if folder := settings_folder(file):
