@@ -14,6 +14,7 @@ from workbench.unity.document import Scalar, UnityObject
 from workbench.unity.floats import computed, single
 from workbench.unity.poses import Pose, euler_angles, numbers_in, rotation_in
 
+IN_CSHARP = "the C# export (.cs) sets it"
 UNSCALED = Vec3(1.0, 1.0, 1.0)
 _CONSTRAINT_BITS = {
     f"freeze_{motion}.{axis}": first_bit << index
@@ -41,7 +42,14 @@ class Part:
     bindings: list[Binding] = field(default_factory=list)
     unwritable: dict[str, str] = field(default_factory=dict)  # Why, by field; "" for the rest.
     missing: dict[str, str] = field(default_factory=dict)  # Unity's key, by field.
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # On what was ignored.
+    guesses: list[str] = field(default_factory=list)
+    guessed: list[str] = field(default_factory=list)  # Fields; "" for them all.
+
+    def guess(self, sentence: str, *paths: str) -> None:
+        self.guesses.append(sentence)
+        self.guessed += paths
+
     switch: Scalar | None = None  # Says whether the car has this component.
 
     def read_declared(

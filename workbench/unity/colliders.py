@@ -19,31 +19,36 @@ _CAPSULE_TURNS = (Vec3(0.0, 0.0, 90.0), Vec3(0.0, 0.0, 0.0), Vec3(90.0, 0.0, 0.0
 
 
 def read_colliders(body: Body, wheels: Sequence[Wheel]) -> tuple[list[Part], list[str]]:
-    """The colliders, and notes on those that were ignored or guessed."""
+    """The colliders, and notes on those that were ignored."""
     solid = [
         collider
         for collider in body.of_class(*COLLIDERS, ClassId.MESH_COLLIDER)
         if body.is_on(collider) and not collider.component.flag("m_IsTrigger", False)
     ]
-    parts, notes = [], []
+    parts, meshes, notes = [], [], []
     for collider in solid:
-        if not body.can_place(collider):
-            notes.append("A collider inside a prefab instance is ignored: its place is not known.")
-        elif collider.component.class_id == ClassId.MESH_COLLIDER:
-            notes.append(
-                f"The mesh collider on {collider.node.name!r} is ignored: "
-                "its shape is not in the file."
-            )
-        else:
+        if collider.component.class_id == ClassId.MESH_COLLIDER:
+            meshes.append(collider.node.name)
+        elif body.can_place(collider):
             parts.append(_read_collider(body, collider))
+        else:
+            notes.append(
+                "A collider inside a model or a missing prefab is ignored: its place is not known."
+            )
     if any(collider.component.link("m_Material") for collider in solid):
         notes.append("The colliders' physics materials are not read; Unity's default one is used.")
     if not parts:
         parts.append(_guessed_box(wheels))
-        notes.append(
+        parts[0].guess(
             "The body has no box, sphere or capsule collider, so a box was guessed from the "
             "wheels. An automatic centre of mass or inertia follows that box, and will differ "
-            "from Unity's."
+            "from Unity's.",
+            "",
+        )
+    for name in meshes:
+        parts[0].guess(
+            f"The mesh collider on {name!r} has no shape in the file, so the other colliders "
+            "stand for the body, and for its automatic centre of mass and inertia."
         )
     return parts, notes
 

@@ -5,8 +5,9 @@ from statistics import fmean
 
 from physics.components.car_controller import CarController
 from physics.params import declared
+from physics.tyres.curves import CurveType
 from physics.wheel import Wheel
-from workbench.unity.bindings import Part
+from workbench.unity.bindings import IN_CSHARP, Part
 from workbench.unity.document import ClassId, UnityObject
 from workbench.unity.hierarchy import Body
 
@@ -29,7 +30,9 @@ def find_controller(body: Body) -> UnityObject | None:
 
 
 def read_controller(script: UnityObject) -> Part:
-    part = Part(CarController, unwritable={"": "the car's CarController has no such setting"})
+    part = Part(
+        CarController, unwritable={"": f"the car's CarController has no such setting; {IN_CSHARP}"}
+    )
     part.read_declared(script, skip=("top_speed",))
     speed_keys = declared(CarController)["top_speed"].spec.unity
     if top_speed := script.find(*speed_keys):
@@ -56,6 +59,8 @@ def _speed_unit(script: UnityObject) -> float:
 
 def stand_in_controller(mass: float, wheels: Sequence[Wheel]) -> Part:
     """Torques that give a road car's accelerations, whatever the mass and wheel size."""
+    # Unity 4's wheels often weigh as much as the body, and spinning a disc up takes half its mass.
+    mass += sum(w.mass / 2 for w in wheels if w.forward_friction.curve is CurveType.LEGACY)
     per_acceleration = mass * fmean(wheel.radius for wheel in wheels)
     damping = sum(wheel.wheel_damping_rate * _LEAST_CRUISE / wheel.radius for wheel in wheels)
     torques = {
@@ -71,8 +76,9 @@ def stand_in_controller(mass: float, wheels: Sequence[Wheel]) -> Part:
     return Part(
         CarController,
         {**values, "brake_bias": 0.6, "speed_sensitive_steering": True},
-        unwritable={"": "the car has no known controller script; set it in your own"},
-        notes=[
+        unwritable={"": f"the car has no known controller script; {IN_CSHARP}"},
+        guessed=[""],
+        guesses=[
             "No known controller script was found. Torque, brakes and steering are guessed from "
             "the mass and the wheel radius; enter your own script's values."
         ],

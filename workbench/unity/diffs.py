@@ -1,35 +1,50 @@
-"""The unified diff of a file in which lines were changed, but none added or removed.
+"""The unified diff of a file in which lines were changed or added at known places.
 
 difflib searches for moved lines: on a large scene that is slow, and among four identical wheels
 it can pair the wrong ones.
 """
 
+from collections.abc import Iterator, Mapping
 from io import BytesIO
-from itertools import groupby
+from itertools import groupby, islice
 
 _CONTEXT = 3
+_Row = tuple[bytes, bytes]  # A line before and after. An added one is empty before.
 
 
-def unified_diff(name: str, before: bytes, after: bytes) -> str:
+def unified_diff(
+    name: str, before: bytes, after: bytes, added: Mapping[int, int] | None = None
+) -> str:
+    """`added` has the number of new lines that follow an old one, by that line's index."""
     if before == after:
         return ""
-    pairs = list(zip(BytesIO(before), BytesIO(after), strict=True))
+    rows = list(_rows(before, after, added or {}))
     hunks: list[range] = []
-    for index, (old, new) in enumerate(pairs):
+    for index, (old, new) in enumerate(rows):
         if old != new:
             start = max(index - _CONTEXT, 0)
             if hunks and start <= hunks[-1].stop:
                 start = hunks.pop().start
-            hunks.append(range(start, min(index + _CONTEXT + 1, len(pairs))))
-    lines = [f"--- a/{name}\n", f"+++ b/{name}\n"]
+            hunks.append(range(start, min(index + _CONTEXT + 1, len(rows))))
+    lines, shift = [f"--- a/{name}\n", f"+++ b/{name}\n"], 0
     for hunk in hunks:
-        span = f"{hunk.start + 1},{len(hunk)}"
-        lines.append(f"@@ -{span} +{span} @@\n")
-        for same, group in groupby(pairs[hunk.start : hunk.stop], lambda p: p[0] == p[1]):
+        shown = rows[hunk.start : hunk.stop]
+        kept = sum(bool(old) for old, _ in shown)
+        lines.append(f"@@ -{hunk.start + 1 - shift},{kept} +{hunk.start + 1},{len(hunk)} @@\n")
+        shift += len(hunk) - kept
+        for same, group in groupby(shown, lambda row: row[0] == row[1]):
             run = list(group)
-            lines += [_marked(" " if same else "-", old) for old, _ in run]
+            lines += [_marked(" " if same else "-", old) for old, _ in run if old]
             lines += [_marked("+", new) for _, new in run if not same]
     return "".join(lines)
+
+
+def _rows(before: bytes, after: bytes, added: Mapping[int, int]) -> Iterator[_Row]:
+    new_lines = BytesIO(after)
+    for index, old in enumerate(BytesIO(before)):
+        yield old, new_lines.readline()
+        if index in added:
+            yield from ((b"", new) for new in islice(new_lines, added[index]))
 
 
 def _marked(mark: str, line: bytes) -> str:

@@ -6,20 +6,24 @@ are found with a pattern, and an object's body is parsed only when it is first a
 
 import codecs
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
 from physics.params import InputError
-from workbench.files import read_bytes
+from workbench.files import MEGABYTE, read_bytes
 from workbench.unity.floats import single
+from workbench.unity.progress import Progress, tracked
 
 _HEADER = re.compile(r"^---(?: +!u!(\d{1,19}) +&(-?\d{1,20})( +stripped)?[ \t]*\r?$)?", re.M)
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |\r?$)", re.M)
+_MARKER = re.compile(r"\n(?:---|<{7}|>{7})")
+_ROW_LINK = re.compile(r"\.Array\.data\[(\d+)\].*\.fileID")
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|Infinity)|NaN", re.ASCII)
 _INTEGER = re.compile(r"[-+]?\d{1,20}", re.ASCII)
 # What a YAML parser would reject or miscount: control codes, stray bytes and exotic line breaks.
@@ -27,6 +31,7 @@ _UNPARSABLE = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _DEEPEST = 100
+_WINDOW = MEGABYTE // 4
 REPAIR = "restore the file from version control, or save it again from Unity"
 
 
@@ -52,16 +57,24 @@ class ClassId(IntEnum):
     PREFAB_INSTANCE = 1001
 
 
+class Splice(NamedTuple):
+    """New text for a span of a file's characters."""
+
+    start: int
+    end: int
+    text: str
+
+
 class UnityFile:
     """The objects in a file, by file id and in the file's order."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, progress: Progress | None = None, data: bytes = b"") -> None:
         self.path = path
-        self.data = read_bytes(path)
+        self.data = data or read_bytes(path)
         # Bytes that are not UTF-8 survive the round trip, as do the byte-order mark and CRLF.
         self.text = self.data.decode("utf-8", "surrogateescape")
         self._check_is_unity_text()
-        self.objects = self._split()
+        self.objects = self._split(progress)
 
     def of_class(self, *class_ids: ClassId) -> list["UnityObject"]:
         """Objects with values of their own: stubs that stand for a prefab's objects are not."""
@@ -71,17 +84,17 @@ class UnityFile:
         line = self.text.count("\n", 0, offset) + 1
         return InputError(f"{self.path}: line {line}: {cause}")
 
-    def replaced(self, changes: Mapping["Scalar", str]) -> bytes:
+    def replaced(self, splices: Iterable[Splice]) -> bytes:
         """The file with new characters in these places, and every other byte as it was."""
         pieces, done = [], 0
-        for scalar in sorted(changes, key=lambda scalar: scalar.start):
-            pieces += [self.text[done : scalar.start], changes[scalar]]
-            done = scalar.end
+        for splice in sorted(splices):
+            pieces += [self.text[done : splice.start], splice.text]
+            done = splice.end
         return "".join([*pieces, self.text[done:]]).encode("utf-8", "surrogateescape")
 
     def _check_is_unity_text(self) -> None:
-        if conflict := _CONFLICT.search(self.text):
-            raise self.error_at(conflict.start(), "there is a merge conflict; resolve it first")
+        if conflict := _CONFLICT.search(self.text, 0, 1024):
+            raise self._conflict_at(conflict.start())
         start = self.text[:1024].lstrip("\ufeff \t\r\n")
         if start.startswith("%YAML"):
             if "\n" in start or "\r" not in start:
@@ -102,11 +115,27 @@ class UnityFile:
             cause = f"this is not a Unity text file, which begins with %YAML; {REPAIR}"
         raise InputError(f"{self.path}: {cause}")
 
-    def _split(self) -> dict[int, "UnityObject"]:
-        headers = list(_HEADER.finditer(self.text))
-        ends = [header.start() for header in headers[1:]] + [len(self.text)]
+    def _conflict_at(self, offset: int) -> InputError:
+        return self.error_at(offset, "there is a merge conflict; resolve it first")
+
+    def _headers(self, progress: Progress | None) -> Iterator[tuple[re.Match[str], int]]:
+        """Each header, and where its object ends. One long search would stall other threads."""
+        last = None
+        for start in tracked(range(0, len(self.text), _WINDOW), progress, every=1):
+            for marker in _MARKER.finditer(self.text, start, start + _WINDOW + 8):
+                line = marker.start() + 1
+                if _CONFLICT.match(self.text, line):
+                    raise self._conflict_at(line)
+                if line <= start + _WINDOW and (header := _HEADER.match(self.text, line)):
+                    if last:
+                        yield last, line
+                    last = header
+        if last:
+            yield last, len(self.text)
+
+    def _split(self, progress: Progress | None) -> dict[int, "UnityObject"]:
         objects: dict[int, UnityObject] = {}
-        for header, end in zip(headers, ends, strict=False):
+        for header, end in self._headers(progress):
             if not header[1]:
                 raise self.error_at(header.start(), f"an object's header is broken; {REPAIR}")
             file_id = int(header[2])
@@ -128,6 +157,7 @@ class Scalar:
     text: str
     start: int
     end: int
+    seen_in: "UnityObject | None" = None  # The object of an instance that has this value.
 
     def error(self, cause: str) -> InputError:
         return self.owner.file.error_at(self.start, f"{self.property_path}: {cause}")
@@ -154,6 +184,11 @@ class UnityObject:
     stripped: bool
     start: int
     end: int
+
+    @property
+    def key(self) -> str:
+        """Tells it from the file's other objects, and outlasts renaming and reordering."""
+        return str(self.file_id)
 
     @cached_property
     def properties(self) -> Mapping[str, Scalar]:
@@ -194,19 +229,34 @@ class UnityObject:
 
     def link(self, path: str) -> int:
         """The file id that a reference holds, or 0 for none."""
-        usual_form = re.compile(rf"\n  {re.escape(path)}: \{{fileID: (-?\d{{1,20}})\}}")
-        if found := usual_form.search(self.file.text, self.start, self.end):
+        if found := self._usual_reference(path):
             return int(found[1])
-        scalar = self.find(f"{path}.fileID")
+        scalar = self._member(path, "fileID")
         return scalar.integer() if scalar else 0
+
+    def guid(self, path: str) -> str:
+        """The asset that a reference points into, or nothing for this same file."""
+        if found := self._usual_reference(path):
+            return (found[2] or "").lower()
+        scalar = self._member(path, "guid")
+        return scalar.text.lower() if scalar else ""
 
     def links(self, array: str) -> list[int]:
         """The file ids in an array of references."""
-        return [
-            scalar.integer()
+        rows = [
+            (int(row[1]), scalar.integer())
             for path, scalar in self.properties.items()
-            if path.startswith(f"{array}.Array.") and path.endswith(".fileID")
+            if path.startswith(array) and (row := _ROW_LINK.fullmatch(path, len(array)))
         ]
+        return [file_id for _, file_id in sorted(rows, key=lambda row: row[0])]
+
+    def _usual_reference(self, path: str) -> re.Match[str] | None:
+        pattern = _reference_pattern(path) if "[" not in path else None
+        return pattern.search(self.file.text, self.start, self.end) if pattern else None
+
+    def _member(self, path: str, member: str) -> Scalar | None:
+        is_there = self.file.text.find(path.partition(".")[0], self.start, self.end) >= 0
+        return self.find(f"{path}.{member}") if is_there else None
 
     def _flattened(self, events: Iterable[yaml.Event]) -> dict[str, Scalar]:
         found = {}
@@ -238,3 +288,14 @@ class UnityObject:
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         start, end = self.start + event.start_mark.index, self.start + event.end_mark.index
         return Scalar(self, path, text, start, end)
+
+
+@lru_cache
+def _reference_pattern(path: str) -> re.Pattern[str] | None:
+    """How Unity writes a reference, for the keys that occur only once at their depth."""
+    key = path.removeprefix("m_Modification.")
+    if "." in key:
+        return None
+    indent = "  " if key == path else "    "
+    value = r"\{fileID: (-?\d{1,20})(?:\}|,\s+guid: (\w{32}),)"
+    return re.compile(rf"\n{indent}{re.escape(key)}: {value}")

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
 
-from workbench.unity.document import REPAIR, ClassId, UnityFile, UnityObject
+from workbench.unity.document import REPAIR, ClassId, UnityObject
+from workbench.unity.instances import PARENT, instance_of, source_key
 from workbench.unity.poses import Pose
+from workbench.unity.progress import Progress, share_of, tracked
+from workbench.unity.scene import TRANSFORMS, Scene
 
 COLLIDERS = (ClassId.BOX_COLLIDER, ClassId.SPHERE_COLLIDER, ClassId.CAPSULE_COLLIDER)
 JOINTS = (
@@ -27,11 +30,12 @@ _COMPONENTS = (
 
 @dataclass(eq=False)
 class Node:
-    """A GameObject with its transform. A whole prefab instance is one node that has neither."""
+    """A GameObject with its transform. All that is unknown in an instance is one node without."""
 
     game_object: UnityObject | None = None
     transform: UnityObject | None = None
     parent: "Node | None" = None
+    instance: int = 0  # The id of the record, for a node that stands for the unknown.
 
     @property
     def name(self) -> str:
@@ -64,6 +68,7 @@ class Body:
 
     rigidbody: UnityObject
     node: Node
+    scene: Scene
     attached: list[Attached] = field(default_factory=list)
     nodes: dict[int, Node] = field(default_factory=dict)  # What references can point at, by id.
 
@@ -76,7 +81,7 @@ class Body:
         return part.component.flag("m_Enabled", True) and all(node.is_active for node in nodes)
 
     def can_place(self, part: Attached) -> bool:
-        """Whether every transform from the body down to the component is in this file."""
+        """Whether every transform from the body down to the component is known."""
         return all(node.transform for node in [self.node, *part.node.lineage(below=self.node)])
 
     def pose_of(self, node: Node) -> Pose:
@@ -89,50 +94,50 @@ def _descended(start: Pose, lineage: list[Node]) -> Pose:
     return reduce(Pose.child, [n.transform for n in reversed(lineage) if n.transform], start)
 
 
-def instances_in(file: UnityFile) -> list[UnityObject]:
-    """Before 2018.3 a prefab also has such a record about itself, which is not an instance."""
-    records = file.of_class(ClassId.PREFAB_INSTANCE)
-    sources = ("m_SourcePrefab", "m_ParentPrefab")
-    return [record for record in records if any(record.link(key) for key in sources)]
-
-
-def bodies_in(file: UnityFile) -> list[Body]:
-    nodes = _nodes(file)
+def bodies_in(scene: Scene, progress: Progress | None = None) -> list[Body]:
+    nodes = _nodes(scene, share_of(progress, 0.0, 0.6))
     bodies = {}
-    for rigidbody in file.of_class(ClassId.RIGIDBODY):
-        node = _linked(nodes, rigidbody, "m_GameObject")
-        bodies[node] = Body(rigidbody, node, nodes=nodes)
-    owners = _nearest_bodies(file, nodes, bodies)
-    placed = [(record, nodes[record.file_id]) for record in instances_in(file)]
-    for component in file.of_class(*_COMPONENTS):
-        if component.class_id == ClassId.WHEEL_COLLIDER:
+    for rigidbody in scene.of_class(ClassId.RIGIDBODY):
+        if rigidbody.link("m_GameObject") not in scene.removed:
+            node = _linked(nodes, rigidbody, "m_GameObject")
+            bodies[node] = Body(rigidbody, node, scene, nodes=nodes)
+    owners = _nearest_bodies(scene, nodes, bodies, share_of(progress, 0.6, 0.8))
+    placed = [(r, nodes[r.file_id]) for r in _instances(scene)]
+    for component in tracked(scene.of_class(*_COMPONENTS), share_of(progress, 0.8, 1.0)):
+        holder = component.link("m_GameObject")
+        if component.class_id == ClassId.WHEEL_COLLIDER and holder not in scene.removed:
             placed.append((component, _linked(nodes, component, "m_GameObject")))
-        elif holder := nodes.get(component.link("m_GameObject")):  # A script may be an asset.
-            placed.append((component, holder))
+        elif holder in nodes:  # A script may be an asset.
+            placed.append((component, nodes[holder]))
     for component, node in placed:
         if owner := owners[node]:
             owner.attached.append(Attached(component, node))
     return list(bodies.values())
 
 
-def _nodes(file: UnityFile) -> dict[int, Node]:
+def _instances(scene: Scene) -> list[UnityObject]:
+    return [record for record in scene.of_class(ClassId.PREFAB_INSTANCE) if source_key(record)]
+
+
+def _nodes(scene: Scene, progress: Progress) -> dict[int, Node]:
     """By the id of a GameObject, a transform, an instance or a stub. Only upward links are used."""
-    nodes = {record.file_id: Node() for record in instances_in(file)}
-    parent_links = [(file.objects[i], "m_Modification.m_TransformParent") for i in nodes]
+    nodes = {record.file_id: Node(instance=record.file_id) for record in _instances(scene)}
+    parent_links = [(scene.objects[i], PARENT) for i in nodes if i not in scene.roots]
     stand_ins: defaultdict[int, Node] = defaultdict(Node, nodes)
-    for stub in file.objects.values():
-        if stub.stripped:
-            instance = stub.link("m_PrefabInstance") or stub.link("m_PrefabInternal")
-            nodes[stub.file_id] = stand_ins[instance]
-    for transform in file.of_class(ClassId.TRANSFORM, ClassId.RECT_TRANSFORM):
-        game_object = file.objects.get(transform.link("m_GameObject"))
-        nodes[transform.file_id] = Node(game_object, transform)
-        if game_object:
-            nodes[game_object.file_id] = nodes[transform.file_id]
-        parent_links.append((transform, "m_Father"))
-    for child, key in parent_links:
-        if child.link(key):
-            nodes[child.file_id].parent = _linked(nodes, child, key)
+    for each in tracked(scene.objects.values(), share_of(progress, 0.0, 0.6)):
+        if each.stripped:
+            nodes[each.file_id] = stand_ins[instance_of(each)]
+        elif each.class_id in TRANSFORMS:
+            game_object = scene.objects.get(each.link("m_GameObject"))
+            nodes[each.file_id] = Node(game_object, each)
+            if game_object:
+                nodes[game_object.file_id] = nodes[each.file_id]
+            parent_links.append((each, "m_Father"))
+    for instance, root in scene.roots.items():
+        nodes[instance].parent = nodes.get(root)
+    for child, key in tracked(parent_links, share_of(progress, 0.6, 1.0)):
+        if (parent := child.link(key)) and parent not in scene.removed:
+            nodes[child.file_id].parent = nodes.get(parent) or _linked(nodes, child, key)
     return nodes
 
 
@@ -144,10 +149,10 @@ def _linked(nodes: dict[int, Node], source: UnityObject, key: str) -> Node:
 
 
 def _nearest_bodies(
-    file: UnityFile, nodes: dict[int, Node], bodies: dict[Node, Body]
+    scene: Scene, nodes: dict[int, Node], bodies: dict[Node, Body], progress: Progress
 ) -> dict[Node, Body | None]:
     owners: dict[Node, Body | None] = {}
-    for file_id, start in nodes.items():
+    for file_id, start in tracked(nodes.items(), progress):
         unknown: dict[Node, None] = {}  # An ordered set.
         owner = None
         for node in start.lineage():
@@ -155,7 +160,7 @@ def _nearest_bodies(
                 owner = owners[node]
                 break
             if node in unknown:
-                raise file.objects[file_id].error(f"m_Father leads round in a circle; {REPAIR}")
+                raise scene.objects[file_id].error(f"m_Father leads round in a circle; {REPAIR}")
             unknown[node] = None
         for node in reversed(unknown):
             owner = owners[node] = bodies.get(node, owner)

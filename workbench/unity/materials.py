@@ -14,7 +14,7 @@ from physics.params import InputError, Kind, declared
 from workbench.car import Car
 from workbench.files import read_text
 from workbench.unity.bindings import Part
-from workbench.unity.document import REPAIR, ClassId, Scalar, UnityFile
+from workbench.unity.document import REPAIR, ClassId, Scalar, Splice, UnityFile
 from workbench.unity.floats import single, spelled
 from workbench.unity.project import settings_folder
 
@@ -48,7 +48,9 @@ class MaterialFile:
     def patched(self, material: PhysicsMaterial) -> bytes:
         """The file with another material's values. An unchanged one keeps its spelling."""
         new = {scalar: _stored(material, name) for name, scalar in self.scalars.items()}
-        return self.file.replaced({s: spelled(n) for s, n in new.items() if n != s.number()})
+        return self.file.replaced(
+            Splice(s.start, s.end, spelled(n)) for s, n in new.items() if n != s.number()
+        )
 
 
 def is_material(path: Path) -> bool:

@@ -19,16 +19,12 @@ def on_what_is_ignored(body: Body, controller: UnityObject | None) -> Iterator[s
     lineage = list(body.node.lineage())
     if not all(node.is_active for node in lineage):
         yield "The car is inactive in the file; it is read as it would be once activated."
-    if not all(node.transform for node in lineage):
-        yield "The car hangs under a prefab instance, which is assumed not to scale it."
     for wheel in body.of_class(ClassId.WHEEL_COLLIDER):
         if not body.is_on(wheel):
             yield f"Wheel {wheel.node.name!r} is disabled or inactive, and is left out."
-    if instances := body.of_class(ClassId.PREFAB_INSTANCE):
-        yield (
-            f"The car holds {counted(len(instances), 'prefab instance')}, which cannot be opened "
-            "yet. Any wheels or colliders inside are missing; unpack them in Unity if so."
-        )
+    for instance in body.of_class(ClassId.PREFAB_INSTANCE):
+        if problem := body.scene.unopened.get(instance.component.file_id):
+            yield f"Any wheels or colliders in one of the car's instances are left out: {problem}."
     if joints := body.of_class(*JOINTS):
         yield f"Joints are ignored (the car has {len(joints)}), and so is whatever they hold."
     if scripts := [s for s in body.of_class(ClassId.MONO_BEHAVIOUR) if s.component != controller]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from physics.chassis import Simulation
 from physics.params import InputError
-from workbench.unity.bindings import Part
+from workbench.unity.bindings import IN_CSHARP, Part
 from workbench.unity.document import ClassId, UnityFile, UnityObject
 from workbench.unity.floats import single
 
@@ -25,7 +25,7 @@ _PHYSICS_KEYS = {
 def read_project_settings(file: Path) -> Part:
     part = Part(Simulation)
     part.unwritable = {
-        "": "only a script can set it, on the car's WheelColliders",
+        "": f"only a script can set it; {IN_CSHARP}",
         "fixed_timestep": "it belongs to the project; set it in Project Settings > Time",
         **dict.fromkeys(
             _PHYSICS_KEYS, "it belongs to the project; set it in Project Settings > Physics"
@@ -33,9 +33,11 @@ def read_project_settings(file: Path) -> Part:
     }
     folder = settings_folder(file)
     if folder is None:
-        part.notes.append(
+        part.guess(
             "No ProjectSettings folder lies above the file, so the timestep, gravity and solver "
-            "settings are Unity's defaults."
+            "settings are Unity's defaults.",
+            "fixed_timestep",
+            *_PHYSICS_KEYS,
         )
         return part
     if time := _manager(part, folder / "TimeManager.asset", ClassId.TIME_MANAGER):
@@ -68,7 +70,8 @@ def _manager(part: Part, path: Path, class_id: ClassId) -> UnityObject | None:
         cause = "it holds no settings"
     except InputError as error:
         cause = str(error).removeprefix(f"{path}: ")
-    part.notes.append(f"Unity's defaults stand in for ProjectSettings/{path.name} ({cause}).")
+    fields = ["fixed_timestep"] if class_id == ClassId.TIME_MANAGER else _PHYSICS_KEYS
+    part.guess(f"Unity's defaults stand in for ProjectSettings/{path.name} ({cause}).", *fields)
     return None
 
 

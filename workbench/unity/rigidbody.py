@@ -1,7 +1,7 @@
 """The Rigidbody, in each layout that Unity has given it."""
 
 from physics.chassis import Rigidbody
-from workbench.unity.bindings import Part
+from workbench.unity.bindings import IN_CSHARP, Part
 from workbench.unity.controller import CENTRE_OF_MASS_KEY
 from workbench.unity.document import UnityObject
 
@@ -17,14 +17,15 @@ def read_rigidbody(source: UnityObject, controller: UnityObject | None) -> Part:
         part.read(controller, "center_of_mass", CENTRE_OF_MASS_KEY)
         part.values["automatic_center_of_mass"] = False
         part.unwritable["automatic_center_of_mass"] = (
-            f"the CarController always sets the centre of mass from {CENTRE_OF_MASS_KEY}"
+            f"the CarController always sets the centre of mass from {CENTRE_OF_MASS_KEY}, "
+            "so the automatic one is written there as a number"
         )
     else:
         part.read_declared(source)
     for name in (*_CENTRE, *_INERTIA):
         if part.missing.pop(name, None):
             part.unwritable[name] = (
-                "a Rigidbody saved before Unity 2022.2 does not store it; set it from a script"
+                f"a Rigidbody saved before Unity 2022.2 does not store it; {IN_CSHARP}"
             )
     if source.flag("m_IsKinematic", False):
         part.notes.append("The Rigidbody is kinematic in the file; here it moves freely.")

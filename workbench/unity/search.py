@@ -1,13 +1,19 @@
 """Lists the cars in a project, or in any folder of one."""
 
-import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from physics.params import InputError
 from workbench.car import Car
-from workbench.unity.progress import Progress, share_of
-from workbench.unity.reader import read_cars
+from workbench.files import read_bytes
+from workbench.unity.assets import asset_folders, files_under, is_folder, size_of
+from workbench.unity.progress import Progress, never_falling, share_of
+from workbench.unity.reader import NoCarError, cars_of
+from workbench.unity.sources import SCRIPT_WHEEL_FIELDS, Sources
+
+_SIGNS_OF_A_CAR = ("WheelCollider", "version https://git-lfs", *SCRIPT_WHEEL_FIELDS)
+_SOURCE = re.compile(r"m_(?:Source|Parent)Prefab: \{fileID: -?\d+, guid: (\w{32})")
 
 
 @dataclass(frozen=True)
@@ -19,18 +25,47 @@ class FileOfCars:
 
 def find_cars(folder: Path, progress: Progress | None = None) -> list[FileOfCars]:
     """Every prefab and scene under a folder that holds a car, or may but cannot be read."""
-    files = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if name != "Library")
-        files += [
-            Path(parent, n) for n in sorted(names) if n.lower().endswith((".prefab", ".unity"))
-        ]
-    found = []
-    for index, file in enumerate(files):
-        step = share_of(progress, index / len(files), (index + 1) / len(files))
-        try:
-            found.append(FileOfCars(file, tuple(read_cars(file, step))))
-        except InputError as error:
-            if ": no car" not in str(error):
-                found.append(FileOfCars(file, problem=str(error)))
+    if not is_folder(folder):
+        raise InputError(f"{folder}: there is no such folder")
+    report = never_falling(progress)
+    own = [each for each in asset_folders(folder.resolve()) if each.parent == folder.resolve()]
+    sizes = {
+        file: size
+        for top in [folder / each.name for each in own] or [folder]
+        for file in files_under(top, report)
+        if file.suffix.lower() in (".prefab", ".unity") and (size := size_of(file))
+    }
+    projects: dict[tuple[Path, ...], Sources] = {}
+    found, start, total = [], 0, sum(sizes.values())
+    for file, size in sizes.items():
+        project = tuple(asset_folders(file.parent.resolve()))
+        if project not in projects:
+            projects[project] = Sources(file.parent if project else folder, report)
+        step = share_of(report, start / total, (start + size) / total)
+        if entry := _entry(file, projects[project], step):
+            found.append(entry)
+        start += size
+    report(1.0)
     return found
+
+
+def _entry(file: Path, sources: Sources, progress: Progress) -> FileOfCars | None:
+    try:
+        return FileOfCars(file, tuple(cars_of(file, sources, progress)))
+    except NoCarError:
+        return None
+    except InputError as error:
+        return FileOfCars(file, problem=str(error)) if _may_hold_a_car(file, sources) else None
+
+
+def _may_hold_a_car(file: Path, sources: Sources) -> bool:
+    try:
+        text = read_bytes(file).replace(b"\0", b"").decode("latin-1")  # Also spells out UTF-16.
+    except InputError:
+        return True
+    if any(sign in text for sign in _SIGNS_OF_A_CAR):
+        return True
+    if "%YAML" not in text[:1024]:  # A binary scene does not spell out what it has instances of.
+        return file.suffix.lower() == ".unity" and "m_Modifications" in text
+    used = [sources.get(guid.lower()) for guid in set(_SOURCE.findall(text))]
+    return any(source.holds_wheels or source.problem or source.inner_problems for source in used)

@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from physics.axles import corners
 from physics.paths import edited
+from physics.tyres.curves import CurveType
 from physics.vehicle import Vehicle
 from physics.wheel import Wheel
 from workbench.unity.bindings import Part
 from workbench.unity.document import ClassId, UnityObject
 from workbench.unity.hierarchy import COLLIDERS, Attached, Body
 from workbench.unity.poses import euler_angles
+
+_SINCE_UNITY_5 = ("wheel_damping_rate", "force_app_point_distance")
 
 
 class ImportedWheel(NamedTuple):
@@ -53,11 +56,31 @@ def _read_wheel(body: Body, collider: Attached) -> Part:
             locked=shared if _carries_others(body, collider) else "",
         )
     if not all(isclose(abs(factor), abs(pose.scale.y), rel_tol=1e-3) for factor in pose.scale):
-        part.notes.append(
+        part.guess(
             f"Wheel {node.name!r} is scaled unevenly. Its radius and suspension distance are "
-            f"assumed to follow its Y scale, {abs(pose.scale.y):g}."
+            f"assumed to follow its Y scale, {abs(pose.scale.y):g}.",
+            "radius",
+            "suspension_distance",
         )
+    if is_from_unity_4(collider.component):
+        _assume_unity_4(part)
     return part
+
+
+def _assume_unity_4(part: Part) -> None:
+    """Today's default damping alone would stop a body of 1 kg, which was usual then."""
+    absent = [name for name in _SINCE_UNITY_5 if part.missing.pop(name, None)]
+    curves = [f"{side}_friction" for side in ("forward", "sideways")]
+    part.values |= dict.fromkeys(absent, 0.0) | {f"{c}.curve": CurveType.LEGACY for c in curves}
+    part.unwritable |= dict.fromkeys(absent, "Unity 4 lacks it; save the car in a later version")
+    part.guess(
+        "These are Unity 4 WheelColliders. They use the Legacy curve, with no wheel damping and "
+        "with forces at the ground. The springs are taken to carry the car at Target Position, as "
+        "in later versions; Unity 4's had no preload, so there it sat lower by its weight over "
+        "the spring rate.",
+        *absent,
+        *(f"{curve}.reference_stiffness" for curve in curves),
+    )
 
 
 def _carries_others(body: Body, wheel: Attached) -> bool:

@@ -12,11 +12,20 @@ from physics.paths import leaves, plain, resolved
 from physics.vehicle import Vehicle
 from physics.wheel import Wheel
 from workbench.car import Car
-from workbench.unity.bindings import Binding, Part
+from workbench.unity.bindings import IN_CSHARP, Binding, Part
 from workbench.unity.diffs import unified_diff
-from workbench.unity.document import Scalar, UnityFile
+from workbench.unity.document import Scalar
 from workbench.unity.floats import single, spelled
 from workbench.unity.reader import ImportedCar, read_car
+from workbench.unity.splices import splices_for
+
+_ELSEWHERE = {"physics_material": "export it as a .physicMaterial"}
+_ELSEWHERE_BY_MODEL = ("model", "arcade", "pacejka")
+_AS_JSON = "the arcade and Pacejka models export as JSON, or into the tutorial's own prefabs"
+_ONLY_OTHER_CURVES = tuple(
+    f"_friction.{name}"
+    for name in ("curve", "static_friction", "final_slope", "reference_stiffness")
+)
 
 
 @dataclass(frozen=True)
@@ -38,12 +47,16 @@ def patch_for(car: Car) -> Patch:
             f"{car.name!r} was not read from a Unity prefab or scene, so there is no file to "
             "write its values into; export it as a preset"
         )
-    file = UnityFile(car.source.file)
-    stored = read_car(file, car.source.car)
+    stored = read_car(car.source.file, car.source.car)
+    file = stored.file
     edits = _Edits()
     edits.compare(stored, _as_the_game_can_have_it(car.vehicle, stored))
-    after = file.replaced(edits.texts)
-    diff = unified_diff(file.path.name, file.data, after)
+    splices = splices_for(edits.texts)
+    after = file.replaced(splices)
+    added = {
+        file.text.count("\n", 0, s.start): s.text.count("\n") for s in splices if "\n" in s.text
+    }
+    diff = unified_diff(file.path.name, file.data, after, added)
     return Patch(file.path, file.data, after, diff, tuple(edits.written), tuple(edits.left_out))
 
 
@@ -86,10 +99,15 @@ class _Edits:
         before, after = leaves(old, declaration), leaves(new, declaration)
         changed = [p for p in after | before if not _same(before.get(p), after.get(p))]
         bindings = {path: b for b in part.bindings for path in b.paths} if part else {}
-        for path in changed:
+        wholes = {path: _added_or_removed(path, before, after) for path in changed}
+        for whole in dict.fromkeys(w for w in wholes.values() if w is not None):
+            verb = "added" if _has(after, whole) else "removed"
+            name, reason = f"{prefix}.{whole}".rstrip("."), _why_unwritable(prefix, part, whole)
+            self.left_out.append(f"The file cannot hold the {verb} {name}: {reason}.")
+        for path in (path for path in changed if wholes[path] is None):
             binding, full_path = bindings.get(path), f"{prefix}.{path}".rstrip(".")
             if binding is None or path not in after:
-                self._leave_out(full_path, after.get(path), _why_unwritable(part, path))
+                self._leave_out(full_path, after.get(path), _why_unwritable(prefix, part, path))
             elif self._store(binding, after):
                 self.written.append(full_path)
                 if binding.caveat:
@@ -122,14 +140,29 @@ def _shown(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else repr(plain(value))
 
 
-def _why_unwritable(part: Part | None, path: str) -> str:
+def _has(values: Mapping[str, Any], group: str) -> bool:
+    return any(not group or f"{path}.".startswith(f"{group}.") for path in values)
+
+
+def _added_or_removed(path: str, before: Mapping[str, Any], after: Mapping[str, Any]) -> str | None:
+    """The outermost group round a field that only one of the two cars has."""
+    names = path.split(".")
+    groups = (".".join(names[:length]) for length in range(len(names)))
+    return next((group for group in groups if _has(before, group) != _has(after, group)), None)
+
+
+def _why_unwritable(prefix: str, part: Part | None, path: str) -> str:
+    is_a_models = prefix in _ELSEWHERE_BY_MODEL or path.partition(".")[0] in _ELSEWHERE_BY_MODEL
+    elsewhere = _AS_JSON if is_a_models else _ELSEWHERE.get(prefix, IN_CSHARP)
+    if path.endswith(_ONLY_OTHER_CURVES):
+        elsewhere = "a WheelCollider has one kind of curve, so only a preset keeps it"
     if part is None:
-        return "none of the car's objects in it has such a setting"
+        return f"none of the car's objects in it has such a setting; {elsewhere}"
     while path and path not in part.unwritable and path not in part.missing:
         path = path.rpartition(".")[0]
     if path in part.missing:
-        return f"it has no {part.missing[path]}"
-    return part.unwritable.get(path, "Unity has no such setting")
+        return f"it has no {part.missing[path]}; save it again from Unity, or else {elsewhere}"
+    return part.unwritable.get(path, f"Unity has no such setting; {elsewhere}")
 
 
 def _paired(stored: Sequence[Any], tuned: Sequence[Any]) -> dict[int, int]:

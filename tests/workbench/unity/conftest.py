@@ -1,5 +1,6 @@
 """Builds small Unity files, so that each test shows the one thing that is odd about its car."""
 
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
@@ -87,8 +88,9 @@ class Prefab:
 
     def __init__(self, path):
         self.path = path
+        self.guid = sha256(path.name.encode()).hexdigest()[:32]
         self.lines = ["%YAML 1.1", "%TAG !u! tag:unity3d.com,2011:"]
-        self.ids = count(2**62 + 1, 2)  # Too large for a float to tell apart.
+        self.ids = count(2**62 + int(self.guid[:12], 16), 2)  # Too large for a float to tell apart.
 
     def document(self, class_id, kind, fields, file_id=None, stripped=False):
         file_id = file_id or next(self.ids)
@@ -134,19 +136,53 @@ class Prefab:
         return body
 
     def instance(self, parent=0):
-        """An instance of another file's prefab. Gives the stub of its root, like `object`."""
-        fields = {
-            "m_Modification": {"m_TransformParent": f"{{fileID: {parent}}}"},
-            "m_SourcePrefab": f"{{fileID: 100100000, guid: {'0' * 31}7, type: 3}}",
+        """An instance of a missing prefab. Gives the stub of its root, like `object`."""
+        lost = Prefab(self.path.with_name("Lost.prefab"))
+        return self.stub(self.place(lost, parent=parent), lost.object("Lost"))
+
+    def place(self, source, overrides=(), parent=0, old=False, file_id=None, **removed):
+        """An instance of `source`. An override is a target, a path, and a value or [a link]."""
+        entries = [
+            f"target: {source.reference(target)}\n      propertyPath: {path}\n"
+            f"      value: {'' if isinstance(value, list) else value}\n"
+            f"      objectReference: {{fileID: {value[0] if isinstance(value, list) else 0}}}"
+            for target, path, value in overrides
+        ]
+        modification = {
+            "m_TransformParent": f"{{fileID: {parent}}}",
+            "m_Modifications": entries or "[]",
+            "m_RemovedComponents": "[]",
+            **{key: list(map(source.reference, ids)) for key, ids in removed.items()},
         }
-        stub = {"m_PrefabInstance": f"{{fileID: {self.document(1001, 'PrefabInstance', fields)}}}"}
-        transform = self.document(4, "Transform", stub, stripped=True)
-        self.document(1, "GameObject", stub, -transform, stripped=True)
-        return transform
+        kind, key = ("Prefab", "m_ParentPrefab") if old else ("PrefabInstance", "m_SourcePrefab")
+        fields = {"m_Modification": modification, key: source.reference(100100000)}
+        return self.document(1001, kind, fields, file_id)
+
+    def reference(self, file_id):
+        return f"{{fileID: {file_id}, guid: {self.guid}, type: 3}}"
+
+    def stub(self, instance, transform, game_object=None):
+        """A local name for an object of an instance."""
+        local = next(self.ids)
+        pairs = (
+            (4, "Transform", local, transform),
+            (1, "GameObject", -local, game_object or -transform),
+        )
+        for class_id, kind, file_id, original in pairs:
+            fields = {
+                "m_CorrespondingSourceObject": self.reference(original),
+                "m_PrefabInstance": f"{{fileID: {instance}}}",
+            }
+            self.document(class_id, kind, fields, file_id, stripped=True)
+        return local
+
+    def beside(self, name):
+        return Prefab(self.path.parent / name)
 
     def save(self):
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.path.write_bytes("\n".join([*self.lines, ""]).encode())
+        Path(f"{self.path}.meta").write_text(f"fileFormatVersion: 2\nguid: {self.guid}\n")
         return self.path
 
     def read(self):
@@ -165,3 +201,21 @@ def kart(tmp_path):
     path = tmp_path / KART.name
     path.write_bytes(KART.read_bytes())
     return path
+
+
+@pytest.fixture
+def scene(prefab):
+    return prefab.beside("Track.unity")
+
+
+@pytest.fixture
+def ids(prefab):
+    """Saves a car in `prefab`, and gives the ids of its objects."""
+    root = prefab.object("Car")
+    found = {"root": root, "body": prefab.add("Rigidbody", root)}
+    for name, at in CORNERS.items():
+        found[name] = prefab.object(name, root, at)
+        found[f"{name} wheel"] = prefab.add("WheelCollider", found[name])
+    found["box"] = prefab.add("BoxCollider", root)
+    prefab.save()
+    return found

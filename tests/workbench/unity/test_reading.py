@@ -249,8 +249,8 @@ def test_instances_in_and_beside_a_car_are_owned_up_to(prefab):
     prefab.instance()
     prefab.wheel("Only", prefab.body("Unicycle"), (0, 0, 0))
     car = prefab.read()
-    assert noted(car, "holds 1 prefab instance") and noted(car, "collider inside a prefab")
-    assert noted(car, "1 prefab instance elsewhere") and noted(car, "Not opened: 'Unicycle'")
+    assert noted(car, "car's instances are left out") and noted(car, "collider inside a model")
+    assert noted(car, "may hold more cars") and noted(car, "Not opened: 'Unicycle'")
 
 
 def settings(prefab, name, class_id, fields):

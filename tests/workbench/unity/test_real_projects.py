@@ -2,11 +2,13 @@
 
 import json
 
+import numpy as np
 import pytest
 
+import workbench
 from physics.params import InputError, declared
 from physics.paths import plain
-from workbench.unity import patch_for, read_cars
+from workbench.unity import find_cars, patch_for, read_cars
 from workbench.unity.project import read_project_settings
 
 CURVE_NAMES = ("extremumSlip", "extremumValue", "asymptoteSlip", "asymptoteValue", "stiffness")
@@ -18,18 +20,11 @@ def entries(shared):
 
 
 def reason_to_refuse(entry):
-    """Words that the refusal must hold, or none for a file with a self-contained car."""
+    """Words that the refusal must hold, or none for a file with a car."""
     expected = entry["expected"]
     if expected.get("binary"):
         return "Force Text"
-    if not expected["cars"]:
-        return "no car"
-    car = expected["cars"][0]
-    if car["wheel_kind"] != "WheelCollider":
-        return "" if "tutorial" in entry["file"] else "from a script"
-    if entry["needs"] or "root_is_model_instance" in car:
-        return "prefab instance"
-    return "Unity 4" if "wheelDampingRate" not in car["wheels"][0] else ""
+    return "" if expected["cars"] else "no car"
 
 
 @pytest.fixture(scope="module")
@@ -38,24 +33,29 @@ def unity_files(entries):
 
 
 @pytest.fixture(scope="module")
-def cars(shared, unity_files):
-    """Each self-contained car, with its entry."""
-    found = [
-        (car, expected, entry)
-        for entry in unity_files
-        if not reason_to_refuse(entry) and "tutorial" not in entry["file"]
-        for car, expected in zip(
-            read_cars(shared / entry["file"]), entry["expected"]["cars"], strict=True
-        )
-    ]
-    assert len(found) >= 11
+def every_car(shared, unity_files):
+    """Each car, with what is expected of it and its file's entry."""
+    found = []
+    for entry in unity_files:
+        if not reason_to_refuse(entry):
+            read = sorted(read_cars(shared / entry["file"]), key=lambda car: car.name)
+            wanted = sorted(entry["expected"]["cars"], key=lambda car: car["name"])
+            found += [(car, each, entry) for car, each in zip(read, wanted, strict=True)]
+    assert len(found) >= 25
     return found
+
+
+@pytest.fixture(scope="module")
+def cars(every_car):
+    return [found for found in every_car if found[1]["wheel_kind"] == "WheelCollider"]
 
 
 def test_bodies_have_the_expected_values(cars):
     for car, expected, _ in cars:
         body = car.vehicle.rigidbody
-        assert (car.name, car.source.car) == (expected["name"], expected["rigidbody_file_id"])
+        assert car.name == expected["name"]
+        assert car.source.car.split(":")[-1] == expected["rigidbody_file_id"]
+        assert any("inactive in the file" in note for note in car.notes) != expected["active"]
         wanted = [expected[name] for name in ("mass", "drag", "angular_drag")]
         assert [body.mass, body.drag, body.angular_drag] == pytest.approx(wanted), car.name
         assert body.automatic_center_of_mass == expected.get(
@@ -84,7 +84,7 @@ def test_wheels_have_the_expected_values(cars):
                 "forceAppPointDistance": wheel.force_app_point_distance,
             }
             assert wheel.name == wanted["name"]
-            assert found == pytest.approx({name: wanted[name] for name in found}), car.name
+            assert found == pytest.approx({name: wanted.get(name, 0) for name in found}), car.name
             assert wheel.transform.position == pytest.approx(wanted["transform_position"], abs=1e-4)
             for side in ("forward", "sideways"):
                 curve = list(plain(getattr(wheel, f"{side}_friction")).values())[1:6]
@@ -121,8 +121,8 @@ def test_every_other_file_is_refused_for_the_right_reason(shared, unity_files):
                 read_cars(shared / entry["file"])
 
 
-def test_an_export_with_no_edit_is_byte_identical(cars):
-    for car, _, _ in cars:
+def test_an_export_with_no_edit_is_byte_identical(every_car):
+    for car, _, _ in every_car:
         patch = patch_for(car)
         assert (patch.after, patch.written, patch.left_out) == (
             car.source.file.read_bytes(),
@@ -131,11 +131,26 @@ def test_an_export_with_no_edit_is_byte_identical(cars):
         )
 
 
-def test_a_radius_edit_changes_one_line_and_reads_back(cars, tmp_path):
-    for car, _, _ in cars:
-        patch = patch_for(car.with_values({"wheels.0.radius": 0.625}))
-        lines = zip(patch.before.splitlines(), patch.after.splitlines(), strict=True)
-        (changed,) = [new for old, new in lines if old != new]
-        assert changed.startswith(b"  m_Radius: ")
-        (copy := tmp_path / "Copy.PREFAB").write_bytes(patch.after)
-        assert read_cars(copy)[0].value("wheels.0.radius") == pytest.approx(0.625)
+def test_a_search_finds_each_file_with_a_car(shared, unity_files):
+    found = {
+        each.file: (len(each.cars), bool(each.problem)) for each in find_cars(shared / "unity")
+    }
+    assert found == {
+        shared / entry["file"]: (
+            entry["expected"].get("car_count", 0),
+            "binary" in entry["expected"],
+        )
+        for entry in unity_files
+        if reason_to_refuse(entry) != "no car"
+    }
+
+
+def test_every_car_drives_for_twenty_seconds(every_car):
+    for car, _, entry in every_car:
+        t = np.arange(round(20 / car.value("simulation.fixed_timestep")))
+        t = t * 20 / len(t)
+        run = workbench.simulate(
+            car, 20, throttle=1.0 * (t < 16), brake=1.0 * (t >= 16), steer=0.2 * np.sin(t) * (t > 5)
+        )
+        assert all(np.isfinite(run[name]).all() for name in run), entry["file"]
+        assert run["speed"].max() > 1 or not car.value("rigidbody.use_gravity"), entry["file"]

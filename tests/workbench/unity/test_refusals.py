@@ -90,12 +90,6 @@ def test_wheels_without_a_body_are_no_car(prefab):
     assert "no Rigidbody" in refusal(prefab.save())
 
 
-def test_unity_4_numbers_are_not_taken_for_grip(prefab):
-    curve = {"extremumSlip": 1, "extremumValue": 20000, "stiffnessFactor": 1}
-    prefab.car(collider={"m_ForwardFriction": curve, "m_WheelDampingRate": None})
-    assert "Unity 4" in refusal(prefab.save())
-
-
 def test_script_wheels_are_recognised(prefab):
     prefab.add("MonoBehaviour", prefab.object("Hub", prefab.body()), suspensionTravel=0.2)
     assert "wheels from a script" in refusal(prefab.save())
@@ -103,7 +97,7 @@ def test_script_wheels_are_recognised(prefab):
 
 def test_a_scene_of_instances_says_where_to_look(prefab):
     prefab.instance()
-    assert "open the prefab that holds the car" in refusal(prefab.save())
+    assert "put that prefab and its .meta file under Assets" in refusal(prefab.save())
 
 
 def test_a_variant_is_not_read_without_its_base(prefab):

@@ -1,0 +1,84 @@
+"""The files of a Unity project, and which of them a GUID stands for."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from workbench.unity.progress import Progress, share_of
+
+_ASSET_FOLDERS = ("Assets", "Packages")
+_GENERATED = ("library", "temp", "logs", "obj")
+_GUID = re.compile(rb"^guid: *([0-9a-fA-F]{32})", re.M)
+_MOST_NEARBY = 20_000  # Outside a project, the folder above a file could be a whole disk.
+
+
+def is_folder(path: Path) -> bool:
+    with suppress(OSError):
+        return path.is_dir()
+    return False
+
+
+def size_of(file: Path) -> int:
+    """0 for a broken link or a pipe too, neither of which is worth opening."""
+    with suppress(OSError):
+        return file.stat().st_size
+    return 0
+
+
+def asset_folders(folder: Path) -> list[Path]:
+    """Assets and Packages of the project that a folder is or lies in; none outside a project."""
+    lineage = [folder, *folder.parents]
+    roots = [f for f in lineage if all(is_folder(f / n) for n in ("Assets", "ProjectSettings"))]
+    roots += [f.parent for f in reversed(lineage) if f.name in _ASSET_FOLDERS]
+    if is_folder(folder / "Assets"):
+        roots.append(folder)
+    return [roots[0] / name for name in _ASSET_FOLDERS] if roots else []
+
+
+def files_under(folder: Path, progress: Progress | None = None) -> Iterator[Path]:
+    """Leaves out what Unity generates or ignores. The total is unknown, so progress stays at 0."""
+    visited = set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        if progress:
+            progress(0.0)
+        if (real := os.path.realpath(parent)) in visited:  # Links can lead round in a circle.
+            folders.clear()
+            continue
+        visited.add(real)
+        among_assets = "Assets" not in folders and set(Path(parent).parts) & set(_ASSET_FOLDERS)
+        folders[:] = [
+            name
+            for name in sorted(folders)
+            if not (name.startswith(".") or name.endswith("~"))
+            and (among_assets or name.lower() not in _GENERATED)
+        ]
+        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+
+
+class GuidIndex:
+    """Reads the .meta files round a folder, only as far as is needed to find each GUID."""
+
+    def __init__(self, folder: Path, progress: Progress | None = None) -> None:
+        self._paths: dict[str, Path] = {}
+        self._keep_alive = share_of(progress, 0.0, 0.0)
+        self._unread = self._files_round(folder)
+
+    def path_of(self, guid: str) -> Path | None:
+        while guid not in self._paths and (file := next(self._unread, None)):
+            if file.suffix.lower() == ".meta" and size_of(file):
+                self._keep_alive(0.0)
+                with suppress(OSError), file.open("rb") as meta:
+                    if found := _GUID.search(meta.read(1024)):
+                        self._paths.setdefault(found[1].decode().lower(), file.with_suffix(""))
+        return self._paths.get(guid)
+
+    def _files_round(self, folder: Path) -> Iterator[Path]:
+        if folders := asset_folders(folder):
+            for each in folders:
+                yield from files_under(each, self._keep_alive)
+        else:
+            for each in (folder, folder.parent):
+                yield from islice(files_under(each, self._keep_alive), _MOST_NEARBY)
