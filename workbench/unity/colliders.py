@@ -18,25 +18,26 @@ from workbench.unity.poses import euler_angles
 _CAPSULE_TURNS = (Vec3(0.0, 0.0, 90.0), Vec3(0.0, 0.0, 0.0), Vec3(90.0, 0.0, 0.0))
 
 
-def read_colliders(body: Body, wheels: Sequence[Wheel]) -> tuple[list[Part], list[str]]:
-    """The colliders, and notes on those that were ignored."""
-    solid = [
+def solid_colliders(body: Body) -> list[Attached]:
+    return [
         collider
         for collider in body.of_class(*COLLIDERS, ClassId.MESH_COLLIDER)
         if body.is_on(collider) and not collider.component.flag("m_IsTrigger", False)
     ]
+
+
+def read_colliders(body: Body, wheels: Sequence[Wheel]) -> tuple[list[Part], list[str]]:
+    """The colliders, and notes on those that were ignored."""
     parts, meshes, notes = [], [], []
-    for collider in solid:
+    for collider in solid_colliders(body):
         if collider.component.class_id == ClassId.MESH_COLLIDER:
             meshes.append(collider.node.name)
         elif body.can_place(collider):
-            parts.append(_read_collider(body, collider))
+            parts.append(read_collider(body, collider))
         else:
             notes.append(
                 "A collider inside a model or a missing prefab is ignored: its place is not known."
             )
-    if any(collider.component.link("m_Material") for collider in solid):
-        notes.append("The colliders' physics materials are not read; Unity's default one is used.")
     if not parts:
         parts.append(_guessed_box(wheels))
         parts[0].guess(
@@ -53,7 +54,7 @@ def read_colliders(body: Body, wheels: Sequence[Wheel]) -> tuple[list[Part], lis
     return parts, notes
 
 
-def _read_collider(body: Body, collider: Attached) -> Part:
+def read_collider(body: Body, collider: Attached) -> Part:
     source, pose = collider.component, body.pose_of(collider.node)
     scale, rotation = [abs(factor) for factor in pose.scale], pose.rotation
     part = Part(Collider, unwritable={"": "change the collider's shape or rotation in Unity"})

@@ -12,6 +12,7 @@ from workbench.car import Car, ImportReport, UnitySource
 from workbench.files import blaming
 from workbench.unity import notes
 from workbench.unity.bindings import Part
+from workbench.unity.body_material import read_body_material
 from workbench.unity.colliders import read_colliders
 from workbench.unity.controller import find_controller, read_controller, stand_in_controller
 from workbench.unity.document import REPAIR, ClassId, UnityFile
@@ -61,7 +62,7 @@ def cars_of(path: Path, sources: Sources, progress: Progress) -> list[Car]:
     settings = read_project_settings(path)
     cars = []
     for body in tracked(usable, share_of(progress, 0.9, 1.0), every=1):
-        car = _imported(body, settings).car
+        car = _imported(body, settings, sources).car
         report = replace(car.report, ignored=(*car.report.ignored, *skipped))
         cars.append(replace(car, report=report))
     progress(1.0)
@@ -76,7 +77,7 @@ def read_car(path: Path, key: str) -> ImportedCar:
         if body.rigidbody.key == key and _is_car(body):
             if reason := _refusal(body):
                 raise InputError(f"{path}: {reason}")
-            return _imported(body, read_project_settings(path))
+            return _imported(body, read_project_settings(path), sources)
     if scene.problems and ":" in key:
         raise InputError(f"{path}: the car cannot be found, and {scene.problems[0]}")
     raise InputError(f"{path}: the car is no longer in this file; open the file again")
@@ -138,7 +139,7 @@ def _no_car(scene: Scene) -> InputError:
     return NoCarError(f"{path}: no car: {cause}")
 
 
-def _imported(body: Body, settings: Part) -> ImportedCar:
+def _imported(body: Body, settings: Part, sources: Sources) -> ImportedCar:
     path = body.rigidbody.file.path
     source = UnitySource(path.resolve(), body.rigidbody.key)
     if scripted := find_scripted_car(body):
@@ -146,6 +147,8 @@ def _imported(body: Body, settings: Part) -> ImportedCar:
             vehicle, parts, report = scripted.read(settings)
     else:
         vehicle, parts, report = _on_wheel_colliders(body, settings)
+    material = parts["physics_material"] = read_body_material(body, sources.index)
+    vehicle = edited(vehicle, {"physics_material": material.values})
     car = Car(_name(body), vehicle, source=source, report=completed(report, body, vehicle, parts))
     return ImportedCar(car, parts, body.scene.file)
 

@@ -56,6 +56,8 @@ def _surroundings(vehicle: Vehicle, parts: Mapping[str, Part]) -> Iterator[str]:
     solids = [p for name, p in parts.items() if name.startswith("colliders.") and not p.guessed]
     if solids:
         yield f"{counted(len(solids), 'box, sphere or capsule collider')}."
+    if parts["physics_material"].values:
+        yield "The colliders' physic material."
     if parts["simulation"].values:
         step, gravity = vehicle.simulation.fixed_timestep, vehicle.simulation.gravity.y
         yield f"The project's settings: a timestep of {step:g} s and gravity of {gravity:g} m/s²."

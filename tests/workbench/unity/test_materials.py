@@ -10,6 +10,7 @@ from physics.params import InputError
 from ui.cli import main
 from workbench import load
 from workbench.export import plan_export
+from workbench.unity import patch_for
 from workbench.unity.materials import Layout, read_material
 
 VALUES = {
@@ -118,3 +119,47 @@ def test_a_damaged_file_is_refused_and_not_overwritten(car, tmp_path):
     path.write_text(path.read_text().replace("frictionCombine: 1", "frictionCombine: 7"))
     with pytest.raises(InputError, match=r"frictionCombine: it is 7; use 0 \(Average\), 1 \(Mult"):
         plan_export(car, path)
+
+
+def asset(car, prefab, name, friction):
+    """Writes a material beside the prefab, and gives a reference to it."""
+    path, guid = prefab.path.with_name(f"{name}.physicMaterial"), name.encode().hex().zfill(32)
+    path.parent.mkdir(exist_ok=True)
+    plan_export(car.with_values({"physics_material.dynamic_friction": friction}), path).write()
+    path.with_name(f"{path.name}.meta").write_text(f"fileFormatVersion: 2\nguid: {guid}\n")
+    return f"{{fileID: 13400000, guid: {guid}, type: 2}}"
+
+
+def test_the_material_with_the_most_volume_is_the_cars(car, prefab):
+    body, rubber, ice = (
+        prefab.car(),
+        asset(car, prefab, "Rubber", 1),
+        asset(car, prefab, "Ice", 0.1),
+    )
+    prefab.add("BoxCollider", body, m_Size=(1, 1, 4), m_Material=rubber)
+    prefab.add("BoxCollider", body, m_Size=(9, 9, 9), m_Material=rubber, m_IsTrigger=1)
+    prefab.add("SphereCollider", body, m_Radius=1, m_Material=ice)  # 4.19 m³
+    read = prefab.read()
+    assert read.value("physics_material") == {**VALUES, "dynamic_friction": 0.1}
+    assert "most volume, Ice.physicMaterial" in " ".join(read.report.guessed)
+    (left_out,) = patch_for(read.with_values({"physics_material.bounciness": 1})).left_out
+    assert "export the material over Ice.physicMaterial" in left_out
+
+
+def test_a_collider_with_no_material_has_the_projects_default(car, prefab, tmp_path):
+    prefab.add("BoxCollider", prefab.car(), m_Material="{fileID: 0}")
+    settings = type(prefab)(tmp_path / "ProjectSettings" / "DynamicsManager.asset")
+    settings.document(55, "PhysicsManager", {"m_DefaultMaterial": asset(car, prefab, "Mud", 2)})
+    settings.save()
+    assert prefab.read().value("physics_material.dynamic_friction") == 2
+
+
+@pytest.mark.parametrize("lost", ["Ice.physicMaterial", "Ice.physicMaterial.meta"])
+def test_a_missing_material_is_a_note(car, prefab, lost):
+    prefab.add("MeshCollider", prefab.car(), m_Material=asset(car, prefab, "Ice", 0.1))
+    assert prefab.read().value("physics_material.dynamic_friction") == 0.1
+    prefab.path.with_name(lost).unlink()
+    read = prefab.read()
+    assert read.value("physics_material.dynamic_friction") == 0.6
+    assert "physics_material" in read.report.guessed_fields
+    assert "stands in for the colliders' physic material" in " ".join(read.notes)

@@ -129,7 +129,7 @@ def test_a_controller_is_given_the_automatic_centre_of_mass_as_a_number(kart):
         ("car_controller.brake_torque", 1e39, "too large"),
         ("simulation.steps_above_threshold", 3, "only a script"),
         ("simulation.fixed_timestep", 0.01, "Project Settings > Time"),
-        ("physics_material.bounciness", 0.5, "such a setting"),
+        ("physics_material.bounciness", 0.5, "an asset of its own"),
         ("wheels.1.name", "Other", "rename"),
         ("wheels.1.transform.rotation.y", 10, "turn the wheel"),
         ("colliders.0.rotation.x", 10, "rotation in Unity"),

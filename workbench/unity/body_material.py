@@ -1,0 +1,72 @@
+"""The one physic material that stands for those on a car's colliders."""
+
+from collections import defaultdict
+from contextlib import suppress
+from math import pi, prod
+from pathlib import Path
+
+from physics.chassis import Shape
+from physics.materials import PhysicsMaterial
+from physics.params import InputError
+from physics.paths import edited, plain
+from physics.vehicle import Vehicle
+from workbench.unity.assets import GuidIndex
+from workbench.unity.bindings import Part
+from workbench.unity.colliders import read_collider, solid_colliders
+from workbench.unity.document import ClassId, UnityFile, UnityObject
+from workbench.unity.hierarchy import Attached, Body
+from workbench.unity.materials import SUFFIX, read_material
+from workbench.unity.project import settings_folder
+
+
+def read_body_material(body: Body, index: GuidIndex) -> Part:
+    remedy = f"it is an asset of its own; export a {SUFFIX} and put that on the colliders"
+    part = Part(PhysicsMaterial, unwritable={"": remedy})
+    default = _default_guid(body.scene.file.path)
+    volumes: defaultdict[str, list[float]] = defaultdict(list)
+    for solid in solid_colliders(body):
+        volumes[_guid(solid.component, "m_Material") or default].append(_volume(body, solid))
+    guid = max(volumes, key=lambda g: (sum(volumes[g]), len(volumes[g])), default=default)
+    path = index.path_of(guid) if guid else None
+    if len(volumes) > 1:
+        part.guess(
+            f"The colliders have {len(volumes)} different physic materials. The whole body gets "
+            f"the one with the most volume{f', {path.name}' if path else ''}.",
+            "",
+        )
+    if not guid:
+        return part
+    try:
+        if not path:
+            raise InputError(f"no .meta file in the project has the GUID {guid:.32}")
+        part.values = plain(read_material(path).material)
+        part.unwritable[""] = f"it is an asset of its own; export the material over {path.name}"
+    except InputError as error:  # No reason to refuse a car that can be read.
+        cause = str(error).replace(str(path), path.name) if path else error
+        part.guess(f"Unity's default stands in for the colliders' physic material ({cause}).", "")
+    return part
+
+
+def _guid(source: UnityObject, key: str) -> str:
+    guid = source.find(f"{key}.guid")
+    return guid.text.lower() if guid and source.link(key) else ""
+
+
+def _default_guid(file: Path) -> str:
+    with suppress(InputError):  # Reading the project's settings reports it.
+        if folder := settings_folder(file):
+            settings = UnityFile(folder / "DynamicsManager.asset")
+            for manager in settings.of_class(ClassId.PHYSICS_MANAGER):
+                return _guid(manager, "m_DefaultMaterial")
+    return ""
+
+
+def _volume(body: Body, solid: Attached) -> float:
+    if solid.component.class_id == ClassId.MESH_COLLIDER or not body.can_place(solid):
+        return 0.0
+    (collider,) = edited(Vehicle(), {"colliders": [read_collider(body, solid).values]}).colliders
+    if collider.shape is Shape.BOX:
+        return prod(collider.size)
+    radius = collider.radius
+    shaft = max(collider.height - 2 * radius, 0.0) if collider.shape is Shape.CAPSULE else 0.0
+    return pi * radius**2 * (shaft + 4 / 3 * radius)
