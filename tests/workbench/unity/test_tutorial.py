@@ -287,3 +287,21 @@ def test_two_wings_give_the_same_force_and_moment_as_one(prefab):
         prefab.add("MonoBehaviour", prefab.object("Wing", body, (0, 1, z)), liftCoefficient=lift)
     again, _ = applied(prefab.read(), {"wing.lift_coefficient": -2})
     assert (again.vehicle.wing.lift_coefficient, again.vehicle.wing.position) == (-2, (0, 1, -1))
+
+
+def test_an_instance_in_a_scene_is_tuned_by_overrides(real, prefab):
+    source, guid = real[0], "ab" * 16
+    prefab.path = source.with_name("Track.unity")
+    source.with_name(f"{source.name}.meta").write_text(f"guid: {guid}\n")
+    modification = {"m_TransformParent": link(0), "m_Modifications": "[]"}
+    origin = f"{{fileID: 100100000, guid: {guid}, type: 3}}"
+    prefab.document(
+        1001, "PrefabInstance", {"m_Modification": modification, "m_SourcePrefab": origin}
+    )
+    car, before = prefab.read(), source.read_bytes()
+    assert car.vehicle == load(source).vehicle
+    own = "arcade.maximum_turn" if car.model == "arcade" else "drivetrain.gear_ratios.0"
+    changes = {own: 4, "rigidbody.center_of_mass.y": 0.25}
+    again, left_out = applied(car, changes)
+    assert {path: again.value(path) for path in changes} == changes
+    assert (left_out, source.read_bytes()) == ("", before)
