@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from physics.vehicle import Vehicle
+from workbench.applying import Applied
 from workbench.car import Car
 from workbench.library import Preset
 from workbench.preset_file import write_preset
+from workbench.receipts import keep_receipt
 
 MOST_UNDO_STEPS = 1000
 
@@ -96,6 +98,32 @@ class Document:
         """Notes that the car as it stands is now in this file."""
         self.car = self.saved = replace(self.car, name=name)
         self.path = path
+        self._notify()
+
+    def reload(self, fresh: Car) -> None:
+        """Takes a new import of the car, and makes the edits and their history again on that."""
+        self.finish()
+        for steps in (self.undo_steps, self.redo_steps):
+            steps[:] = [
+                Step(step.label, replace(self.car, vehicle=step.vehicle).edits_on(fresh.vehicle))
+                for step in steps
+            ]
+        self.car = replace(self.car, vehicle=self.car.edits_on(fresh.vehicle))
+        self._follow_source(fresh)
+
+    def mark_applied(self, applied: Applied) -> None:
+        """What the Unity file could not hold stays unsaved, and so do a preset's own changes."""
+        if self.own_file:
+            keep_receipt(self.own_file, applied)
+        self._follow_source(applied.car)
+
+    def _follow_source(self, stored: Car) -> None:
+        self.car, self.saved = (
+            replace(car, source=stored.source, report=stored.report)
+            for car in (self.car, self.saved)
+        )
+        if not self.own_file:
+            self.saved = replace(self.saved, vehicle=stored.vehicle)
         self._notify()
 
     def follow_rename(self, path: Path, name: str) -> None:

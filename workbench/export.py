@@ -1,17 +1,20 @@
 """Every format that a car can be written in. The command line and the window both offer these."""
 
 import difflib
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from physics.params import InputError
-from workbench import csharp, unity
+from workbench import csharp
+from workbench.applying import Application, Applied, plan_application
 from workbench.car import Car
 from workbench.files import read_text, write_bytes
 from workbench.preset_file import preset_text
 from workbench.unity import materials
+from workbench.unity.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Export:
     files: Mapping[Path, bytes]
     notes: tuple[str, ...] = ()  # What the format cannot hold.
     unity_diff: str | None = None
+    application: Application | None = None  # If it goes into the file that the car came from.
 
     def diff(self) -> str:
         """Against the Unity file that the car came from, or else against what is overwritten."""
@@ -33,9 +37,12 @@ class Export:
             lines += difflib.unified_diff(old, new, f"a/{path.name}", f"b/{path.name}")
         return "".join(lines)
 
-    def write(self) -> None:
+    def write(self) -> Applied | None:
+        if self.application:
+            return self.application.write()
         for path, data in self.files.items():
             write_bytes(path, data)
+        return None
 
 
 @dataclass(frozen=True)
@@ -60,11 +67,24 @@ def _script(car: Car, path: Path) -> Export:
     return Export({path: script.source.encode(), **tune.files}, script.notes)
 
 
-def _unity_copy(car: Car, path: Path) -> Export:
-    patch = unity.patch_for(car)
-    if path.suffix.lower() != patch.file.suffix.lower():
-        raise InputError(f"{path}: the car came from {patch.file.name}; use the same extension")
-    return Export({path: patch.after}, patch.left_out, patch.diff)
+def plan_unity_export(
+    car: Car, path: Path, progress: Progress | None = None, reload: bool = False
+) -> Export:
+    """The car's Unity file as it is now, with the user's edits."""
+    source = car.unity_source
+    if path.suffix.lower() != source.file.suffix.lower():
+        raise InputError(f"{path}: the car came from {source.file.name}; use the same extension")
+    application = plan_application(car, progress, reload)
+    patch, notes = application.patch, application.patch.left_out
+    if application.is_stale:
+        notes += (f"{source.file.name} has changed since it was read; those changes are kept.",)
+    if car.preset_text and not source.baseline and patch.diff:
+        notes += (
+            "This preset does not record which values are your edits, so every difference "
+            "from the file counts as one, even if it was made in Unity.",
+        )
+    in_place = os.path.exists(path) and path.samefile(source.file)
+    return Export({path: patch.after}, notes, patch.diff, application if in_place else None)
 
 
 def _material(car: Car, path: Path, layout: materials.Layout | None) -> Export:
@@ -73,7 +93,7 @@ def _material(car: Car, path: Path, layout: materials.Layout | None) -> Export:
 
 
 FORMATS = (
-    Format("Unity Prefab or Scene", (".prefab", ".unity"), _unity_copy, needs_source=True),
+    Format("Unity Prefab or Scene", (".prefab", ".unity"), plan_unity_export, needs_source=True),
     Format("C# Script with JSON", (".cs",), _script),
     *(
         Format(layout.label, (materials.SUFFIX,), partial(_material, layout=layout))

@@ -73,6 +73,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot make it: {error.strerror}") from None
+
+
 def write_bytes(path: Path, data: bytes) -> None:
     with replacing(path) as file:
         file.write(data)

@@ -10,6 +10,7 @@ import platformdirs
 import presets
 from physics.params import InputError
 from workbench.car import Car
+from workbench.files import make_folder
 from workbench.preset_file import read_preset, write_preset
 
 BUNDLED_FOLDER = Path(presets.__file__).parent
@@ -46,10 +47,7 @@ def user_presets() -> list[Preset]:
 def add_preset(car: Car, name: str) -> Preset:
     """Saves a car among the user's presets, never over another one."""
     preset = _place_for(name)
-    try:
-        preset.path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{preset.path.parent}: cannot make it: {error.strerror}") from None
+    make_folder(preset.path.parent)
     write_preset(replace(car, name=name.strip()), preset.path)
     return preset
 

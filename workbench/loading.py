@@ -7,8 +7,11 @@ from pathlib import Path
 from physics.params import InputError
 from workbench import unity
 from workbench.car import Car
+from workbench.importing import import_cars
 from workbench.library import bundled_presets, user_presets
 from workbench.preset_file import read_preset
+from workbench.receipts import with_receipt
+from workbench.unity.progress import Progress
 
 UNITY_SUFFIXES = (".prefab", ".unity")
 
@@ -26,12 +29,20 @@ def locate(source: str | os.PathLike[str]) -> Path:
     return path
 
 
-def cars_in(path: Path) -> list[Car]:
+def cars_in(path: Path, progress: Progress | None = None) -> list[Car]:
     if path.suffix.lower() in UNITY_SUFFIXES:
-        return unity.read_cars(path)
+        return import_cars(path, progress)
     if path.suffix.lower() == ".toml" or path.is_dir():
-        return [read_preset(path)]
+        return [with_receipt(read_preset(path), path)]
     raise InputError(f"{path}: cannot open this kind of file; use a .toml, .prefab or .unity")
+
+
+def cars_among(found: list[unity.FileOfCars], folder: Path) -> list[Car]:
+    """What a search of a folder found, which is at least one car."""
+    if cars := [car for each in found for car in each.cars]:
+        return cars
+    cause = next((each.problem for each in found), "no prefab or scene in it holds a car")
+    raise InputError(f"{folder}: no car can be opened from this folder; {cause}")
 
 
 def load(source: str | os.PathLike[str], car: str | None = None) -> Car:
@@ -40,7 +51,11 @@ def load(source: str | os.PathLike[str], car: str | None = None) -> Car:
     `car` names one of several in a file.
     """
     path = locate(source)
-    cars = cars_in(path)
+    return car_called(car, cars_in(path), path)
+
+
+def car_called(car: str | None, cars: list[Car], path: Path) -> Car:
+    """By its name or its id. None will do for an only car."""
     names = ", ".join(repr(each.name) for each in cars)
     found = [e for e in cars if car in (None, e.name) or (e.source and car == e.source.car)]
     if not found:

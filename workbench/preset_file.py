@@ -1,10 +1,11 @@
 """Presets: TOML whose keys are field paths. Saving changes values and keeps the user's comments."""
 
+import json
 import os
 import tomllib
 from collections.abc import Iterator, Mapping, MutableMapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from workbench.files import MEGABYTE, blaming, read_text, write_bytes
 
 FORMAT = 1
 _HEADER = ("format", "name", "description", "source")
+_SOURCE_KEYS = ("file", "car", "digest", "values_digest", "baseline", "report")
 Table = MutableMapping[str, Any]
 
 
@@ -47,6 +49,7 @@ def parse_preset(text: str, path: Path) -> Car:
         description=_text(tree, "description", ""),
         vehicle=_vehicle({key: value for key, value in tree.items() if key not in _HEADER}),
         source=_source(tree.get("source"), path),
+        report=_report(tree.get("source", {}).get("report", {})),
         preset_text=text,
     )
 
@@ -60,10 +63,39 @@ def _text(table: Mapping[str, Any], key: str, default: str) -> str:
 def _source(table: object, preset: Path) -> UnitySource | None:
     if table is None:
         return None
-    if not isinstance(table, dict) or set(table) != {"file", "car"}:
-        raise InputError("source needs exactly the keys file and car")
+    if not isinstance(table, dict) or not {"file", "car"} <= set(table) <= set(_SOURCE_KEYS):
+        raise InputError(f"source needs file and car, and takes only {', '.join(_SOURCE_KEYS)}")
     file = preset.absolute().parent / _text(table, "file", "")
-    return UnitySource(Path(os.path.normpath(file)), _text(table, "car", ""))
+    return with_state(UnitySource(Path(os.path.normpath(file)), _text(table, "car", "")), table)
+
+
+def state_table(source: UnitySource) -> dict[str, str]:
+    """The baseline is whole, so that a value edited by hand in the preset counts as an edit too."""
+    if not source.baseline:
+        return {}
+    baseline = json.dumps(_tree(source.baseline), separators=(",", ":"))
+    return {"digest": source.digest, "values_digest": source.values_digest, "baseline": baseline}
+
+
+def with_state(source: UnitySource, table: Mapping[str, Any]) -> UnitySource:
+    if not (text := _text(table, "baseline", "")):
+        return source
+    try:
+        baseline = _vehicle(dict(json.loads(text)))
+    except (InputError, ValueError, TypeError, RecursionError) as error:
+        raise InputError(f"source.baseline is damaged ({error}); delete that line") from None
+    digest, values = _text(table, "digest", ""), _text(table, "values_digest", "")
+    return replace(source, digest=digest, values_digest=values, baseline=baseline)
+
+
+def _report(table: object) -> ImportReport:
+    names = [each.name for each in fields(ImportReport)]
+    if not isinstance(table, dict) or not all(
+        name in names and isinstance(lines, list) and all(isinstance(line, str) for line in lines)
+        for name, lines in table.items()
+    ):
+        raise InputError(f"source.report takes only lists of text called {', '.join(names)}")
+    return ImportReport(**{name: tuple(lines) for name, lines in table.items()})
 
 
 def _vehicle(tree: dict[str, Any]) -> Vehicle:
@@ -110,7 +142,7 @@ def preset_text(car: Car, path: Path) -> str:
         with suppress(InputError, tomlkit.exceptions.TOMLKitError):
             # Twice: values that a file leaves out may follow from ones that have just changed.
             updated = _updated(_updated(text, car, path), car, path)
-            if parse_preset(updated, path) == replace(car, report=ImportReport()):
+            if parse_preset(updated, path) == car:
                 return updated
     # A layout that cannot be edited in place still keeps its comments, at the top.
     kept = [line for line in earlier[0].splitlines() if "#" in line]
@@ -122,6 +154,9 @@ def _header(car: Car, path: Path) -> dict[str, Any]:
     header: dict[str, Any] = {"format": FORMAT, "name": car.name, "description": car.description}
     if car.source:
         header["source"] = {"file": _link(car.source.file, path), "car": car.source.car}
+        header["source"] |= state_table(car.source)
+        if report := {name: list(lines) for name, lines in asdict(car.report).items() if lines}:
+            header["source"]["report"] = report
     return header
 
 
@@ -133,11 +168,14 @@ def _link(file: Path, preset: Path) -> str:
     return Path(os.path.relpath(file, folder) if inside else file).as_posix()
 
 
+def _tree(vehicle: Vehicle) -> dict[str, Any]:
+    return {**paths.plain(vehicle), "wheels": _wheel_layers(vehicle.wheels)}
+
+
 def _fresh(car: Car, path: Path) -> str:
-    tree = paths.plain(car.vehicle)
-    tree["wheels"] = _wheel_layers(car.vehicle.wheels)
+    tree = _header(car, path) | _tree(car.vehicle)
     document = tomlkit.document()
-    for key, value in (_header(car, path) | tree).items():
+    for key, value in sorted(tree.items(), key=lambda entry: entry[0] == "source"):
         document[key] = _styled(value)
     return tomlkit.dumps(document)
 
@@ -186,11 +224,13 @@ def _entries(tree: Mapping[str, Any], *above: str) -> Iterator[tuple[tuple[str, 
 def _updated(text: str, car: Car, path: Path) -> str:
     document = tomlkit.parse(text)
     old = parse_preset(text, path)
-    header = _header(car, path)
+    header, old_header = _header(car, path), _header(old, path)
     for key in _HEADER[1:]:
         if key not in header:
             document.pop(key, None)
-        elif getattr(old, key) != getattr(car, key):
+        elif key == "source" and key in old_header:
+            _update_table(document[key], old_header[key], header[key])  # type: ignore[arg-type]
+        elif old_header.get(key) != header[key]:
             document[key] = header[key]
     ours, theirs = paths.plain(car.vehicle), paths.plain(old.vehicle)
     wheels, old_wheels = ours.pop("wheels"), theirs.pop("wheels")

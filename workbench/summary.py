@@ -34,6 +34,7 @@ def summary_of(car: Car) -> dict[str, Any]:
         )
     return {
         "name": car.name,
+        "file": str(car.source.file) if car.source else None,
         "model": car.model,
         "mass": body.mass,
         "drag": body.drag,
@@ -55,6 +56,7 @@ def material_summary(read: MaterialFile) -> dict[str, Any]:
 def summary_text(summary: dict[str, Any]) -> str:
     lines = [
         f"{summary['name']}: {summary['model']}, {summary['mass']:g} kg",
+        *([f"  in {summary['file']}"] if summary["file"] else []),
         f"  {'wheel':7}{'position, m':24}{'radius':>8}{'travel':>8}{'spring':>10}{'damper':>9}",
     ]
     for wheel in summary["wheels"]:

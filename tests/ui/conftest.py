@@ -78,6 +78,11 @@ class User:
     def wait_until(self, condition):
         self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
 
+    def wait_for_files(self):
+        """Until no file is being read or written."""
+        self.wait_until(lambda: not self.window.filing.job)
+        self._come_back(self.window)
+
     def find(self, name):
         """An inspector widget by its field path, scrolled into view."""
         QApplication.processEvents()

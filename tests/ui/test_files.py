@@ -32,6 +32,7 @@ def open_file(user, path, *answers):
     for answer in answers:
         user.will_answer(answer)
     user.press("Ctrl+O")
+    user.wait_for_files()
 
 
 def test_presets_are_made_duplicated_renamed_and_deleted(window, user):
@@ -54,6 +55,7 @@ def test_presets_are_made_duplicated_renamed_and_deleted(window, user):
     assert own_presets() == {"Taxi": 1400}
     assert highlighted(window) == ["Sedan"]
     click_row(user, "Taxi")
+    user.wait_for_files()
     assert window.windowTitle().startswith("Taxi ")
 
 
@@ -101,6 +103,7 @@ def test_save_as_open_and_recent_files(window, user, tmp_path, kart):
     assert list(recent()) == [str(kart), str(saved)]
 
     user.choose(recent()[str(saved)])
+    user.wait_for_files()
     assert user.find(MASS).text() == "1900"
     kart.unlink()
     assert list(recent()) == [str(saved)]
@@ -146,6 +149,7 @@ def test_export_writes_every_format_as_the_command_does(window, user, tmp_path, 
         if kind.needs_source:
             user.will_answer("Write")
         user.choose(action)
+        user.wait_for_files()
         written = path.read_bytes()
         path.unlink()
         flags = [f"--material-layout={each}" for each in Layout if each.label == kind.label]
@@ -161,5 +165,6 @@ def test_export_into_the_open_prefab_clears_the_modified_mark(window, user, kart
     for button in ("Save", "Yes", answer):
         user.will_answer(button)
     user.press("Ctrl+E")
+    user.wait_for_files()
     assert (load(kart).value(MASS) == 333) == (answer == "Write")
     assert ("*" in window.windowTitle()) == (answer == "Cancel")

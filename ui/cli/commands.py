@@ -9,16 +9,21 @@ from pathlib import Path
 from physics import engine
 from workbench import Car, InputError, load
 from workbench import replay as replays
+from workbench.applying import ChangedOnDiskError
 from workbench.csharp import RECORDER_NAME, recorder_source
-from workbench.export import plan_export
+from workbench.export import plan_export, plan_unity_export
 from workbench.files import write_bytes
 from workbench.input_file import run_inputs
 from workbench.library import bundled_presets, user_presets
-from workbench.loading import cars_in, locate
+from workbench.loading import UNITY_SUFFIXES, car_called, cars_among, cars_in, locate
 from workbench.push_rig import measure_wheel
 from workbench.summary import material_summary, summary_of, summary_text
 from workbench.tables import write_columns
 from workbench.unity.materials import Layout, is_material, read_material
+from workbench.receipts import keep_receipt
+from workbench.summary import summary_of, summary_text
+from workbench.tables import write_columns
+from workbench.unity import find_cars
 
 Handler = Callable[[Namespace], bool | None]
 
@@ -66,11 +71,9 @@ def window(options: Namespace) -> None:
     for target in filter(None, (options.screenshot, options.record)):
         if not target.absolute().parent.is_dir():
             raise InputError(f"{target}: cannot write it: there is no such folder")
-    saved = load(options.source, options.car)
-    edited = _changed(saved, options)
     from ui.window.launch import launch  # Imports Qt.
 
-    launch(saved, locate(options.source), edited, options)
+    launch(locate(options.source), lambda car: _changed(car, options), options)
 
 
 def presets(options: Namespace) -> None:
@@ -92,8 +95,15 @@ def inspect(options: Namespace) -> None:
         lines = [f"{name}: {value}" for name, value in values.items()]
         _answer(options, {"cars": [], "physics_material": values}, "\n".join(lines))
         return
-    cars = [load(options.source, options.car)] if options.car else cars_in(locate(options.source))
-    summaries = [summary_of(_changed(car, options)) for car in cars]
+    if path.is_dir():
+        found = find_cars(path)
+        cars = cars_among(found, path)
+        for problem in filter(None, (each.problem for each in found)):
+            _note(f"skipped {problem}")
+    else:
+        cars = cars_in(path)
+    chosen = [car_called(options.car, cars, path)] if options.car else cars
+    summaries = [summary_of(_changed(car, options)) for car in chosen]
     _answer(options, {"cars": summaries}, "\n\n".join(map(summary_text, summaries)))
 
 
@@ -104,14 +114,29 @@ def export(options: Namespace) -> None:
     target = options.output or (car.source.file if car.source else None)
     if not target:
         raise InputError(f"{options.source} did not come from a Unity file; export it with -o FILE")
-    plan = plan_export(car, target, options.material_layout and Layout(options.material_layout))
-    diff = plan.diff() if options.dry_run or options.json else ""
-    if not options.dry_run:
-        plan.write()
-    for note in plan.notes:
-        _note(f"note: {note}")
+    layout = options.material_layout and Layout(options.material_layout)
+    if target.suffix.lower() in UNITY_SUFFIXES and not layout:
+        plan = plan_unity_export(car, target, reload=options.reload)
+    else:
+        plan = plan_export(car, target, layout)
+    diff = plan.diff() if options.dry_run or options.json or plan.application else ""
+    refused = plan.application and plan.application.is_stale and not options.dry_run
+    if not refused:
+        if not options.json:
+            print(diff, end="", flush=True)
+        for note in plan.notes:
+            _note(f"note: {note}")
+    try:
+        applied = None if options.dry_run else plan.write()
+    except ChangedOnDiskError as error:
+        raise InputError(f"{error}; add --reload to keep those changes and your edits") from None
+    if applied and car.preset_text:
+        keep_receipt(locate(options.source), applied)
+    backup = str(applied.backup) if applied and applied.backup else None
+    if backup:
+        _note(f"The file as it was is kept in {backup}")
     written = [] if options.dry_run else [str(path) for path in plan.files]
-    _answer(options, {"written": written, "diff": diff, "notes": plan.notes}, diff)
+    _answer(options, {"written": written, "diff": diff, "notes": plan.notes, "backup": backup}, "")
 
 
 def run(options: Namespace) -> None:

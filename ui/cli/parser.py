@@ -41,6 +41,9 @@ def _export(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--dry-run", action="store_true", help="print the diff and write nothing")
     parser.add_argument(
+        "--reload", action="store_true", help="if the Unity file has changed, put the edits on top"
+    )
+    parser.add_argument(
         "--material-layout",
         choices=[layout.value for layout in Layout],
         help="for a new .physicMaterial; the car's project decides unless given",

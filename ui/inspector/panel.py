@@ -1,7 +1,7 @@
-"""The inspector dock: the car's name and notes over one component after another."""
+"""The inspector dock: the car's name and origin over one component after another."""
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QScrollArea, QWidget
 
 from physics.params import Kind, declared
 from physics.vehicle import Vehicle
@@ -10,8 +10,8 @@ from ui.inspector.adding import AddComponent
 from ui.inspector.air import AirReadings
 from ui.inspector.component import Component
 from ui.inspector.link import Link
-from ui.inspector.rows import MARGIN, FieldRow, Header
-from ui.widgets import column, plain_label
+from ui.inspector.rows import FieldRow
+from ui.widgets import column, keep_keys_driving, plain_label
 from workbench.drive import Drive
 
 NESTING = 8  # No layout lies deeper than this in the scroll area.
@@ -27,11 +27,10 @@ class Inspector(QWidget):
         font.setPixelSize(14)
         self.title.setFont(font)
         self._description = plain_label(role="hint", wrap=True)
-        self._notes_header = Header("", "notes", MARGIN - 4, is_open=False)
-        self.notes = plain_label(role="note", wrap=True)
-        self._notes_header.toggled.connect(self._refresh)
+        self.report_button = QPushButton()
+        keep_keys_driving(self.report_button)
         top = column(spacing=3, margin=8)
-        for widget in (self.title, self._description, self._notes_header, self.notes):
+        for widget in (self.title, self._description, self.report_button):
             top.addWidget(widget)
 
         page = QWidget()
@@ -95,10 +94,9 @@ class Inspector(QWidget):
         self.title.setText(car.name)
         origin = f"From {car.source.file.name}" if car.source else ""
         self._description.setText(car.description or origin)
-        self._notes_header.title.setText(f"Import notes ({len(car.notes)})")
-        self._notes_header.setVisible(bool(car.notes))
-        self.notes.setText("\n\n".join(car.notes))
-        self.notes.setVisible(bool(car.notes) and self._notes_header.is_open)
+        counts = f"{len(car.report.guessed)} guessed, {len(car.report.ignored)} ignored"
+        self.report_button.setText(f"Import Report: {counts}")
+        self.report_button.setVisible(bool(car.report.read or car.notes))
         self.model.show_values(self.model.link.values(), self.model.link.saved_values())
         for component in self.components.values():
             values = component.link.values()

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QLabel, QMenu, QPushButton, 
 from physics.params import Kind, declared
 from ui import theme
 from ui.inspector.editors import NumberEditor, editor_for
+from ui.inspector.guesses import GuessMark
 from ui.inspector.link import Link
 from ui.inspector.scrubbing import ScrubLabel
 from ui.settings import settings
@@ -69,6 +70,7 @@ class FieldRow(Line):
             layout.addStretch(100)
         self.setFixedHeight(ROW_HEIGHT)
         self.setToolTip(tooltip(field.spec.tip))
+        GuessMark(link, self).move(self._indent - 14, 0)
 
     def show_values(self, values: list[Any], saved: list[Any]) -> None:
         if (shown := (values, saved, self.link.unit, self.link.slider)) == self._shown:
@@ -233,6 +235,7 @@ class Foldout(Line):
         self._layout = column(self)
         self._layout.addWidget(header)
         header.setToolTip(tooltip(link.field.spec.tip))
+        header.line.insertWidget(2, GuessMark(link, header))
         header.toggled.connect(self._refresh)
 
     def make_content(self) -> Line:

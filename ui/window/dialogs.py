@@ -39,6 +39,17 @@ def reporting(parent: QWidget, title: str) -> Iterator[None]:
         ask(parent, title, str(error), Button.Ok, Button.Ok)
 
 
+def ask_to_reload(parent: QWidget, refusal: str) -> bool:
+    text = f"{refusal}.\n\nReload it and keep your edits? You will see the new diff first."
+    box = QMessageBox(QMessageBox.Icon.Warning, "Changed on disk", text, Button.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    reload = box.addButton("Reload and Keep Edits", QMessageBox.ButtonRole.AcceptRole)
+    box.setDefaultButton(reload)
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is reload
+
+
 def ask_name(parent: QWidget, title: str, suggestion: str) -> str | None:
     name, accepted = QInputDialog.getText(parent, title, "Name:", text=suggestion)
     return name.strip() if accepted else None
@@ -54,7 +65,9 @@ class _DiffColours(QSyntaxHighlighter):
 class DiffDialog(QDialog):
     """Shows what will change in a Unity file, and what the file cannot hold."""
 
-    def __init__(self, parent: QWidget, title: str, diff: str, notes: tuple[str, ...]) -> None:
+    def __init__(
+        self, parent: QWidget, title: str, diff: str, notes: tuple[str, ...], hint: str = ""
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.resize(720, 480)
@@ -64,8 +77,10 @@ class DiffDialog(QDialog):
         layout = column(self, spacing=8, margin=10)
         layout.addWidget(self.diff, 3)
         if notes:
-            layout.addWidget(plain_label("Changes that this file cannot hold:"))
+            layout.addWidget(plain_label("What this file cannot hold, and other notes:"))
             layout.addWidget(QPlainTextEdit("\n".join(notes), readOnly=True), 1)
+        if hint:
+            layout.addWidget(plain_label(hint, role="hint", wrap=True))
         kinds = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
         buttons.button(kinds.Ok).setText("Write")

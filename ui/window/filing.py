@@ -1,18 +1,27 @@
 """Opening, saving and exporting, with the questions that keep edits from being lost."""
 
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMainWindow
 
 from ui.settings import settings
-from ui.window.dialogs import Button, DiffDialog, ask, reporting
+from ui.window.choosing import CarChooser, choose_among
+from ui.window.dialogs import Button, DiffDialog, ask, ask_to_reload, reporting
+from ui.window.jobs import Job
 from workbench import Car, InputError
+from workbench.applying import Applied, ChangedOnDiskError, backup_folder
 from workbench.document import Document
-from workbench.export import Format
+from workbench.export import Export, Format, plan_unity_export
+from workbench.importing import import_again
 from workbench.library import Preset, add_preset, unused_name
 from workbench.loading import UNITY_SUFFIXES, cars_in
+from workbench.unity import find_cars
+from workbench.unity.progress import Progress
 
 MOST_RECENT = 8
 
@@ -26,10 +35,51 @@ def recent_files() -> list[Path]:
 class Filing(QObject):
     done = Signal(str)  # For the status bar.
     files_changed = Signal()  # The user's presets, or the recent files.
+    imported = Signal()  # A car has come in from a Unity file.
 
-    def __init__(self, window: QWidget, document: Document) -> None:
+    def __init__(self, window: QMainWindow, document: Document) -> None:
         super().__init__(window)
         self._window, self._document = window, document
+        self.job: Job | None = None
+
+    def _start(
+        self,
+        text: str,
+        work: Callable[[Progress], Any],
+        then: Callable[[Any], None],
+        otherwise: Callable[[InputError], None],
+        may_cancel: bool = True,
+    ) -> None:
+        """One thing at a time: a new job takes the place of a read, and never of a write."""
+        if self.is_writing():
+            return
+        self.stop()
+        job = self.job = Job(self._window, text, may_cancel)
+        self._window.statusBar().addPermanentWidget(job)
+        job.ended.connect(self._forget_job)
+        job.succeeded.connect(then)
+        job.failed.connect(otherwise)
+        job.start(work)
+
+    def _forget_job(self) -> None:
+        if self.job:
+            self._window.statusBar().removeWidget(self.job)
+            self.job.deleteLater()
+        self.job = None
+
+    def is_writing(self) -> bool:
+        """If so, tells the user to wait."""
+        writing = bool(self.job and not self.job.cancel_button.isEnabled())
+        if writing:
+            self.done.emit("Wait until the Unity file is written.")
+        return writing
+
+    def stop(self) -> None:
+        if self.job:
+            self.job.cancel()
+
+    def _complain(self, title: str, error: InputError) -> None:
+        ask(self._window, title, str(error), Button.Ok, Button.Ok)
 
     def remember(self, path: Path) -> None:
         if not Preset(path).is_bundled:
@@ -42,6 +92,8 @@ class Filing(QObject):
         return self._document.path is not None and path.resolve() == self._document.path.resolve()
 
     def may_discard(self) -> bool:
+        if self.is_writing():
+            return False
         if not self._document.modified:
             return True
         question = f"Save the changes to {self._document.car.name}?"
@@ -57,24 +109,38 @@ class Filing(QObject):
         if name:
             self.open(Path(name))
 
+    def choose_project(self) -> None:
+        title = "Open Project Folder"
+        if name := QFileDialog.getExistingDirectory(self._window, title, str(self._folder())):
+            self.open(Path(name))
+
     def open(self, path: Path) -> None:
         """Reads first and asks afterwards, so that a bad file changes nothing."""
-        with reporting(self._window, "Cannot open"):
-            car = self._chosen(cars_in(path))
-            saved_before = self._document.saved
-            if car and self.may_discard():
-                if self._document.saved is not saved_before and self.is_open(path):
-                    return  # The answer was to save into this very file.
-                self._document.open(car, path)
-                self.remember(path)
-                self.done.emit(f"Opened {path.name}")
+        if not path.is_dir():
+            self._read(path, partial(cars_in, path))
+        elif car := CarChooser(self._window, path).choose(partial(find_cars, path)):
+            source = car.unity_source
+            self._read(source.file, lambda progress: [import_again(source, progress)])
 
-    def _chosen(self, cars: list[Car]) -> Car | None:
-        if len(cars) == 1:
-            return cars[0]
-        names = [f"{number}. {car.name}" for number, car in enumerate(cars, 1)]
-        name, accepted = QInputDialog.getItem(self._window, "Open", "Car:", names, editable=False)
-        return cars[names.index(name)] if accepted else None
+    def _read(self, path: Path, read: Callable[[Progress], list[Car]]) -> None:
+        refuse = partial(self._complain, "Cannot open")
+        self._start(f"Reading {path.name}…", read, partial(self._take, path), refuse)
+
+    def _take(self, path: Path, cars: list[Car]) -> None:
+        car = choose_among(self._window, path, cars)
+        saved_before = self._document.saved
+        if car and self.may_discard():
+            if self._document.saved is not saved_before and self.is_open(path):
+                return  # The answer was to save into this very file.
+            self._document.open(car, path)
+            self.announce(path)
+            self.done.emit(f"Opened {path.name}")
+
+    def announce(self, path: Path) -> None:
+        """The open car has just come from this file."""
+        self.remember(path)
+        if path.suffix.lower() in UNITY_SUFFIXES:
+            self.imported.emit()
 
     def save(self) -> bool:
         """A bundled preset or a Unity file is left alone: the car joins the user's presets."""
@@ -89,7 +155,7 @@ class Filing(QObject):
                 path = add_preset(document.car, name).path
                 document.mark_saved(path, name)
                 hint = (
-                    " File ▸ Export writes it into the Unity file." if document.car.source else ""
+                    " Apply to Unity File writes it into the game." if document.car.source else ""
                 )
                 self.done.emit(f"Saved among your presets as {name}.{hint}")
             self.remember(path)
@@ -109,16 +175,74 @@ class Filing(QObject):
         source = car.source.file if car.source and kind.needs_source else None
         suffix = source.suffix if source else kind.suffixes[0]
         path = self.ask_path(f"Export {kind.label}", kind.label, suffix, source)
-        if path:
+        if path and source:
+            self._export_to_unity(path)
+        elif path:
             with reporting(self._window, "Cannot export"):
                 plan = kind.plan(car, path)
-                shown = kind.needs_source or plan.notes
-                title = f"Export to {path.name}"
-                if not shown or DiffDialog(self._window, title, plan.diff(), plan.notes).exec():
+                if not plan.notes or self._confirmed(f"Export to {path.name}", plan):
                     plan.write()
                     if self.is_open(path) and not plan.notes:  # No edit is left to lose.
                         self._document.mark_saved(self._document.path, car.name)
                     self.done.emit(f"Exported {', '.join(each.name for each in plan.files)}")
+
+    def apply(self) -> None:
+        self._export_to_unity(self._document.car.unity_source.file)
+
+    def _confirmed(self, title: str, plan: Export) -> bool:
+        applying = plan.application
+        hint = f"A backup goes to {backup_folder(applying.patch.file)}" if applying else ""
+        dialog = DiffDialog(self._window, title, plan.diff(), plan.notes, hint)
+        accepted = bool(dialog.exec())
+        dialog.deleteLater()
+        return accepted
+
+    def _export_to_unity(self, path: Path) -> None:
+        plan = partial(plan_unity_export, self._document.car, path)
+        self._start_for_this_car(f"Comparing with {path.name}…", plan, partial(self._review, path))
+
+    def _start_for_this_car(
+        self,
+        text: str,
+        work: Callable[[Progress], Any],
+        then: Callable[[Any], None],
+        may_cancel: bool = True,
+    ) -> None:
+        opened = self._document.opened
+
+        def carry_on(result: object) -> None:
+            if self._document.opened == opened:
+                then(result)
+
+        self._start(text, work, carry_on, self._not_written, may_cancel)
+
+    def _review(self, path: Path, plan: Export) -> None:
+        verb = "Apply" if plan.application else "Export"
+        if plan.application and plan.application.is_stale:
+            self._not_written(ChangedOnDiskError(path))
+        elif self._confirmed(f"{verb} to {path.name}", plan):
+            text, then = f"Writing {path.name}…", partial(self._written, path)
+            self._start_for_this_car(text, lambda _: plan.write(), then, may_cancel=False)
+
+    def _written(self, path: Path, applied: Applied | None) -> None:
+        if not applied:
+            self.done.emit(f"Exported {path.name}")
+            return
+        self._document.mark_applied(applied)
+        backup = f"Applied to {path.name}. The file as it was is kept in {applied.backup}"
+        self.done.emit(backup if applied.backup else f"Nothing in {path.name} had to change.")
+
+    def _not_written(self, error: InputError) -> None:
+        if not isinstance(error, ChangedOnDiskError):
+            self._complain("Cannot write the Unity file", error)
+        elif ask_to_reload(self._window, str(error)):
+            source = self._document.car.unity_source
+            text = f"Reading {source.file.name}…"
+            self._start_for_this_car(text, partial(import_again, source), self._reload)
+
+    def _reload(self, fresh: Car) -> None:
+        self._document.reload(fresh)
+        self.apply()
 
     def ask_path(
         self, title: str, label: str, suffix: str, start: Path | None = None

@@ -1,36 +1,55 @@
 """Starts Qt and the window, and does what the command line asked of them."""
 
 import signal
+import sys
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
 
 from ui.window.preflight import check_display
 from workbench import Car, InputError
 from workbench.document import Document
 from workbench.files import write_bytes
+from workbench.loading import car_called, cars_in
 from workbench.tables import write_columns
 
 DRAWING_MILLISECONDS = 400  # Long enough for the camera and the plots to have drawn.
 SIGNAL_MILLISECONDS = 200
+# A thread that reads a file keeps the interpreter this long each time that the window wants it.
+SWITCH_SECONDS = 0.0002
 
 
-def launch(saved: Car, path: Path, edited: Car, options: Namespace) -> None:
-    check_display()
+def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None:
+    try:
+        check_display()
+    except InputError:
+        if not path.is_dir():  # A mistake in the command is the more useful one to hear of.
+            cars = cars_in(path)
+            change(car_called(options.car, cars, path) if options.car else cars[0])
+        raise
     from PySide6.QtCore import QBuffer, Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
     from ui.theme import apply_theme
     from ui.viewport import prepare_opengl
     from ui.window.main_window import MainWindow
+    from ui.window.starting import first_car
 
     prepare_opengl()
     app = QApplication(["workbench"])
     apply_theme(app)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Until there is a window, nothing can be lost.
+    unattended = bool(options.screenshot) or options.quit_after is not None
+    if not (saved := first_car(path, options.car, unattended)):
+        return
+    path = saved.unity_source.file if path.is_dir() else path
+    edited = change(saved)
     document = Document(saved, path)
     if edited != saved:
         document.edit(vars(edited.vehicle), "Command Line Changes")
     window = MainWindow(document)
-    window.filing.remember(path)
+    window.filing.announce(path)
     picture, failures = QBuffer(), []
 
     def leave() -> None:
@@ -44,7 +63,7 @@ def launch(saved: Car, path: Path, edited: Car, options: Namespace) -> None:
         failures.append(reason)
         leave()
 
-    if options.screenshot or options.quit_after is not None:
+    if unattended:
         wait = round(1000 * (options.quit_after or 0))
         wait = max(wait, DRAWING_MILLISECONDS) if options.screenshot else wait
         timer = QTimer(window, singleShot=True, interval=wait, timerType=Qt.TimerType.PreciseTimer)

@@ -18,12 +18,14 @@ from ui.inspector.panel import Inspector
 from ui.settings import settings
 from ui.telemetry.panel import TelemetryPanel
 from ui.viewport import create_viewport
+from ui.window.dropping import Drops
 from ui.window.engine_loader import EngineLoader
 from ui.window.filing import Filing
 from ui.window.keys import DrivingKeys
 from ui.window.live import LiveDrive
 from ui.window.menus import Menus
 from ui.window.presets_panel import PresetsPanel
+from ui.window.report_panel import ReportPanel
 from workbench.document import Document
 from workbench.drive import Drive
 
@@ -44,6 +46,7 @@ class MainWindow(QMainWindow):
         self.inspector = Inspector(self.editing)
         self.telemetry = TelemetryPanel(self.editing)
         self.curves = CurveEditor(self.editing)
+        self.report = ReportPanel(self.editing)
         self.setCentralWidget(self.viewport)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere else ends typing.
         self._add_docks()
@@ -51,6 +54,11 @@ class MainWindow(QMainWindow):
         self._restore_layout()
 
         DrivingKeys(self).changed.connect(self.live.hold)
+        Drops(self).dropped.connect(self.filing.open)
+        for request in (self.filing.imported, self.inspector.report_button.clicked):
+            request.connect(self._show_report)
+        self.report.emptied.connect(self.docks["Import Report"].hide)
+        self.docks["Import Report"].hide()
         self.live.plots_due.connect(self._show_drive)
         self.editing.typing_done.connect(self.end_typing)
         self.editing.changed.connect(self._show_title)
@@ -70,7 +78,14 @@ class MainWindow(QMainWindow):
         telemetry = self._dock("Telemetry", self.telemetry, Area.BottomDockWidgetArea)
         curves = self._dock("Friction Curves", self.curves, Area.BottomDockWidgetArea)
         self.tabifyDockWidget(telemetry, curves)
+        report = self._dock("Import Report", self.report, Area.BottomDockWidgetArea)
+        self.tabifyDockWidget(curves, report)
+        report.hide()
         telemetry.raise_()
+
+    def _show_report(self) -> None:
+        self.docks["Import Report"].show()
+        self.docks["Import Report"].raise_()
 
     def _dock(self, title: str, panel: QWidget, area: Area) -> QDockWidget:
         dock = self.docks[title] = QDockWidget(title, self)
@@ -137,5 +152,6 @@ class MainWindow(QMainWindow):
             return
         settings().setValue("window/geometry", self.saveGeometry())
         settings().setValue("window/docks", self.saveState())
+        self.filing.stop()
         self.loader.stop()
         self.live.stop()

@@ -19,6 +19,7 @@ from workbench.proving_ground import PLACES
 if TYPE_CHECKING:
     from ui.window.main_window import MainWindow
 
+APPLY = "Apply to Unity File…"
 KEY_SHEET = """\
 W or ↑\taccelerate
 S or ↓\tbrake, then reverse
@@ -65,11 +66,15 @@ class Menus:
     def _file_menu(self) -> None:
         filing, menu = self._window.filing, self._window.menuBar().addMenu("&File")
         self._add(menu, "Open…", filing.choose_and_open, "Ctrl+O")
+        self._add(menu, "Open Project Folder…", filing.choose_project, "Ctrl+Shift+O")
         self.recent = menu.addMenu("Open Recent")
         self.recent.aboutToShow.connect(self._list_recent)
         menu.addSeparator()
         self._add(menu, "Save", filing.save, "Ctrl+S")
         self._add(menu, "Save As…", filing.save_as, "Ctrl+Shift+S")
+        apply = self._add(menu, APPLY, filing.apply, "Ctrl+U")
+        apply.setIconText("Apply to Unity")
+        apply.setToolTip("Show the diff, then write your edits into the Unity file (Ctrl+U)")
         self.export = menu.addMenu("&Export")
         for kind in FORMATS:
             keys = ["Ctrl+E"] if kind.needs_source else []
@@ -118,6 +123,8 @@ class Menus:
             action.setIconVisibleInMenu(False)
             action.setToolTip(f"{name} ({action.shortcut().toString()})")
             self.toolbar.addAction(action)
+        self.toolbar.addSeparator()
+        self.toolbar.addAction(self.actions[APPLY])
         self._window.addToolBar(self.toolbar)
 
     def _refresh(self) -> None:
@@ -125,6 +132,7 @@ class Menus:
         for name, steps in (("Undo", document.undo_steps), ("Redo", document.redo_steps)):
             self.actions[name].setEnabled(bool(steps))
             self.actions[name].setText(f"{name} {_literal(steps[-1].label)}" if steps else name)
+        self.actions[APPLY].setEnabled(bool(document.car.source))
         for kind in FORMATS:
             usable = bool(document.car.source) or not kind.needs_source
             self.actions[f"{kind.label}…"].setEnabled(usable)
