@@ -1,7 +1,6 @@
 """Every format that a car can be written in. The command line and the window both offer these."""
 
 import difflib
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -83,7 +82,10 @@ def plan_unity_export(
             "This preset does not record which values are your edits, so every difference "
             "from the file counts as one, even if it was made in Unity.",
         )
-    in_place = os.path.exists(path) and path.samefile(source.file)
+    try:
+        in_place = path.samefile(source.file)
+    except OSError:
+        in_place = False
     return Export({path: patch.after}, notes, patch.diff, application if in_place else None)
 
 

@@ -34,7 +34,7 @@ def _merged(base: Any, changed: Any, onto: Any, same: Same) -> Any:
     if is_dataclass(onto):
         members = {
             name: _merged(getattr(base, name), getattr(changed, name), getattr(onto, name), same)
-            for name in declared(onto.__class__)  # type: ignore[arg-type]
+            for name in declared(onto.__class__)
         }
         return replace(onto, **members)  # type: ignore[type-var]
     if not isinstance(onto, tuple):

@@ -229,7 +229,7 @@ def _updated(text: str, car: Car, path: Path) -> str:
         if key not in header:
             document.pop(key, None)
         elif key == "source" and key in old_header:
-            _update_table(document[key], old_header[key], header[key])  # type: ignore[arg-type]
+            _update_table(document[key], old_header[key], header[key])
         elif old_header.get(key) != header[key]:
             document[key] = header[key]
     ours, theirs = paths.plain(car.vehicle), paths.plain(old.vehicle)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from threading import Event
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -27,7 +27,7 @@ def drop(user, path):
     actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
     for kind in (QDragEnterEvent, QDropEvent):
         keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
-        event = kind(QPoint(600, 200), actions, data, *keys)
+        event = kind(QPointF(600, 200), actions, data, *keys)
         QApplication.sendEvent(user.window.windowHandle(), event)
         assert event.dropAction() == Qt.DropAction.CopyAction
 
@@ -42,7 +42,7 @@ def open_by_drop(user, path):
 @pytest.fixture
 def two_cars(kart):
     text = kart.read_text()
-    second = re.sub(r"(&|fileID: )([1-9]\d*)", r"\g<1>77\2", text[text.index("---") :])
+    second = re.sub(r"(&-?|fileID: -?)([1-9]\d*)", r"\g<1>77\2", text[text.index("---") :])
     scene = kart.with_name("Two.unity")
     scene.write_text(text + second.replace("m_Name: ", "m_Name: Other "))
     return scene

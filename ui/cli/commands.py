@@ -17,13 +17,11 @@ from workbench.input_file import run_inputs
 from workbench.library import bundled_presets, user_presets
 from workbench.loading import UNITY_SUFFIXES, car_called, cars_among, cars_in, locate
 from workbench.push_rig import measure_wheel
+from workbench.receipts import keep_receipt
 from workbench.summary import material_summary, summary_of, summary_text
 from workbench.tables import write_columns
-from workbench.unity.materials import Layout, is_material, read_material
-from workbench.receipts import keep_receipt
-from workbench.summary import summary_of, summary_text
-from workbench.tables import write_columns
 from workbench.unity import find_cars
+from workbench.unity.materials import Layout, is_material, read_material
 
 Handler = Callable[[Namespace], bool | None]
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QLineEdit,
+    QPushButton,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
@@ -33,7 +34,9 @@ class CarChooser(QDialog):
         self._cars: list[Car] = []
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
         self.filter.textChanged.connect(self._apply_filter)
-        self.list = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.list = QTreeWidget()
+        self.list.setRootIsDecorated(False)
+        self.list.setUniformRowHeights(True)
         self.list.setHeaderLabels(COLUMNS)
         self.list.itemDoubleClicked.connect(lambda: self._open.click())
         self.list.itemSelectionChanged.connect(
@@ -49,7 +52,7 @@ class CarChooser(QDialog):
         buttons = QDialogButtonBox(kinds.Open | kinds.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self._open = buttons.button(kinds.Open)
+        self._open: QPushButton = buttons.button(kinds.Open)
         self._open.setEnabled(False)
         self._open.setDefault(True)
         layout = column(self, spacing=8, margin=10)
