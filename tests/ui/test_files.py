@@ -44,8 +44,8 @@ def test_presets_are_made_duplicated_renamed_and_deleted(window, user):
     assert not window.presets.buttons["Delete"].isEnabled()
     use("New", "OK", "Taxi")
     user.enter(MASS, "1700")
-    use("Duplicate", "OK", "Van")
-    assert own_presets() == {"Taxi": 1400, "Van": 1700}
+    use("Duplicate", "OK", "Lorry")
+    assert own_presets() == {"Taxi": 1400, "Lorry": 1700}
     use("Rename", "OK", "<b>Bus")
     assert own_presets() == {"Taxi": 1400, "<b>Bus": 1700}
     assert highlighted(window) == ["<b>Bus"]
@@ -146,7 +146,7 @@ def test_export_writes_every_format_as_the_command_does(window, user, tmp_path, 
     for kind, action in zip(FORMATS, actions, strict=True):
         path = tmp_path / f"out{kind.suffixes[0]}"
         user.will_answer("Save", path)
-        if kind.needs_source:
+        if kind.needs_source or kind.plan(window.document.car, path).notes:
             user.will_answer("Write")
         user.choose(action)
         user.wait_for_files()
