@@ -7,13 +7,16 @@ import sys
 from bootstrap import PROGRAMS, ROOT, prepare
 
 UNCOMPILED = {"NUMBA_DISABLE_JIT": "1"}  # Compiled code has no bounds checks.
+# Each worker gets an X server of its own; on a real desktop they would fight for the focus.
+WORKERS = ["-n", "2", "--dist", "worksteal"] if sys.platform == "linux" else []
 CHECKS: list[tuple[list[str], dict[str, str]]] = [
     (["ruff", "check", "."], {}),
     (["ruff", "format", "--check", "."], {}),
     (["mypy"], {}),
     (["lint-imports"], {}),
-    (["pytest", "-q", "tests/physics", "-m", "not long"], UNCOMPILED),
-    (["pytest", "-q"], {}),
+    (["pytest", "-q", *WORKERS, "tests/physics", "-m", "not long"], UNCOMPILED),
+    (["python", "-c", "import physics.engine as e; e.warm_up()"], {}),  # Once, for all workers.
+    (["pytest", "-q", *WORKERS], {}),
 ]
 
 
