@@ -11,6 +11,7 @@ from physics.params import InputError
 from workbench.unity.document import ClassId, Scalar, UnityFile, UnityObject
 
 PARENT = "m_Modification.m_TransformParent"
+ENTRIES = "m_Modification.m_Modifications"
 _SOURCE_KEYS = ("m_SourcePrefab", "m_ParentPrefab")
 _STRUCTURE = ("m_GameObject", "m_Father")  # Never overridden, so they need no record parsed.
 _ROW = re.compile(r"\.Array\.data\[(\d+)\]")
@@ -49,7 +50,7 @@ class Instance:
         """The path of each entry in the record, by its target and then by the property it sets."""
         record, guid = self.record, source_guid(self.record)
         found: defaultdict[int, dict[str, str]] = defaultdict(dict)
-        entries = (f"m_Modification.m_Modifications.Array.data[{index}]" for index in count())
+        entries = (f"{ENTRIES}.Array.data[{index}]" for index in count())
         for entry in takewhile(lambda entry: record.find(f"{entry}.target.fileID"), entries):
             if record.guid(f"{entry}.target") in (guid, ""):
                 path = record.require(f"{entry}.propertyPath").text

@@ -60,13 +60,18 @@ def cars_of(path: Path, sources: Sources, progress: Progress) -> list[Car]:
             f"hold more cars or parts. For one, {scene.problems[0]}."
         )
     settings = read_project_settings(path)
-    cars = []
+    cars, errors = [], []
     for body in tracked(usable, share_of(progress, 0.9, 1.0), every=1):
-        car = _imported(body, settings, sources).car
-        report = replace(car.report, ignored=(*car.report.ignored, *skipped))
-        cars.append(replace(car, report=report))
+        try:
+            cars.append(_imported(body, settings, sources).car)
+        except InputError as error:  # One damaged car is no reason to refuse the others.
+            errors.append(error)
+            skipped.append(f"Not opened: {_name(body)!r} ({error}).")
+    if not cars:
+        raise errors[0]
     progress(1.0)
-    return cars
+    reports = [replace(car.report, ignored=(*car.report.ignored, *skipped)) for car in cars]
+    return [replace(car, report=each) for car, each in zip(cars, reports, strict=True)]
 
 
 def read_car(path: Path, key: str) -> ImportedCar:

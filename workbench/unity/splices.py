@@ -5,14 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from workbench.unity.document import REPAIR, Scalar, Splice, UnityObject
-from workbench.unity.instances import InstanceObject, source_guid, source_key
+from workbench.unity.instances import ENTRIES, InstanceObject, source_guid, source_key
 
-# The key, then either an empty list or the lines of the entries.
 _LIST = re.compile(
-    r"^(?P<indent> +)m_Modifications:(?:(?P<empty> *\[ *\])|"
-    r"(?=[ \t]*\r?\n(?P<dash> *)- )[ \t]*(?:(?:\r?\n)+(?P=indent)[- ][^\r\n]*)+)",
-    re.M,
+    r"^(?P<indent> +)m_Modifications:(?:(?P<empty> *\[ *\])|\s*\n(?P<dash> *)- )", re.M
 )
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
 
 
 def splices_for(texts: Mapping[Scalar, str]) -> list[Splice]:
@@ -49,5 +47,11 @@ def _appended(record: UnityObject, lines: list[str]) -> Splice:
         raise record.error(f"this instance has no list of m_Modifications to add to; {REPAIR}")
     line_end = "\r\n" if text.endswith("\r\n", 0, found.start()) else "\n"
     indent = found["dash"] or found["indent"]
-    start = found.start("empty") if found["empty"] else found.end()
-    return Splice(start, found.end(), "".join(line_end + indent + line for line in lines))
+    added = "".join(line_end + indent + line for line in lines)
+    if found["empty"]:
+        return Splice(*found.span("empty"), added)
+    # Indentation cannot tell where the list ends: a quoted text may close in the first column.
+    inside = (s for path, s in record.properties.items() if path.startswith(ENTRIES))
+    last_line = _REST_OF_LINE.match(text, max(scalar.end for scalar in inside))
+    assert last_line
+    return Splice(last_line.end(), last_line.end(), added)

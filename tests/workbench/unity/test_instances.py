@@ -101,6 +101,14 @@ def test_new_overrides_follow_the_files_line_ends(prefab, ids, scene, line_end, 
     assert patch.diff == "".join(expected)
 
 
+def test_a_new_override_does_not_land_inside_a_quoted_name(prefab, ids, scene):
+    scene.place(prefab, [(-ids["root"], "m_Name", "'Two\n\n        lines\n\n'")])
+    scene.save()
+    applied(scene, {"rigidbody.mass": 5})
+    (car,) = read_cars(scene.path)
+    assert (car.name, car.value("rigidbody.mass")) == ("Two\nlines\n", 5)
+
+
 def test_an_override_under_a_newer_name_wins(prefab, ids, scene):
     newer = {"m_LinearDamping": 0.5, "m_ImplicitCom": 0, "m_CenterOfMass.y": 0.25}
     scene.place(prefab, [(ids["body"], *each) for each in newer.items()])
@@ -127,6 +135,12 @@ def test_instances_of_one_prefab_keep_their_own_keys_and_values(prefab, ids, sce
         (5, 4),
     ]
     assert prefab.read().source.car == str(ids["body"])
+
+
+def test_a_damaged_car_leaves_the_others_open(prefab, ids, scene):
+    scene.place(prefab, [(ids["body"], "m_Mass", -5)])
+    scene.place(prefab)
+    assert any("Track.unity: line 10: m_Mass" in note for note in scene.read().report.ignored)
 
 
 def test_a_variant_adds_a_body_and_nested_wheels_to_its_base(prefab):

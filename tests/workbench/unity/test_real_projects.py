@@ -1,13 +1,19 @@
 """Files from public Unity projects, against values that were worked out independently."""
 
 import json
+import re
+import shutil
+from dataclasses import replace
+from math import dist
 
 import numpy as np
 import pytest
+from hypothesis import Phase, given, seed, settings
+from hypothesis import strategies as st
 
 import workbench
 from physics.params import InputError, declared
-from physics.paths import plain
+from physics.paths import differences, leaves, plain
 from workbench.unity import find_cars, patch_for, read_cars
 from workbench.unity.project import read_project_settings
 
@@ -154,3 +160,67 @@ def test_every_car_drives_for_twenty_seconds(every_car):
         )
         assert all(np.isfinite(run[name]).all() for name in run), entry["file"]
         assert run["speed"].max() > 1 or not car.value("rigidbody.use_gravity"), entry["file"]
+
+
+@pytest.fixture(scope="module")
+def copies(shared, tmp_path_factory):
+    return shutil.copytree(shared / "unity", tmp_path_factory.mktemp("copies") / "unity").parent
+
+
+ADDED_OVERRIDE = re.compile(
+    rb" +- target: \{fileID: -?\d+, guid: \w{32}, type: \d\}(\r?\n) +propertyPath: [\w.]+\1"
+    rb" +value: \S+\1 +objectReference: \{fileID: 0\}\1"
+)
+NUMBER = re.compile(rb"(?<=: )-?[\d.]+(?:e[-+]?\d+)?")
+
+
+def changed_numbers(patch):
+    """Fails unless the files differ only in numbers and in whole new overrides."""
+    old = {entry[0] for entry in ADDED_OVERRIDE.finditer(patch.before)}
+    kept = {entry.rpartition(b"value:")[0] for entry in old}
+    after = ADDED_OVERRIDE.sub(
+        lambda e: e[0] * (e[0].rpartition(b"value:")[0] in kept), patch.after
+    )
+    assert NUMBER.sub(b"", after) == NUMBER.sub(b"", patch.before)
+    pairs = zip(NUMBER.findall(patch.before), NUMBER.findall(after), strict=True)
+    return sum(a != b for a, b in pairs)
+
+
+def test_random_edits_are_read_back_and_change_nothing_else(cars, copies):
+    for index, (car, _, entry) in enumerate(cars):
+        moved = replace(car, source=replace(car.source, file=copies / entry["file"]))
+        numbers = [name for name, value in leaves(car.vehicle).items() if isinstance(value, float)]
+        edits = st.dictionaries(
+            st.sampled_from(numbers), st.floats(0.0625, 0.875, width=32), min_size=6, max_size=30
+        )
+        few = settings(max_examples=3, deadline=None, database=None, phases=[Phase.generate])
+        seed(index)(few(given(st.just(moved), edits)(check_round_trip)))()
+
+
+def check_round_trip(car, edits):
+    path, tuned = car.source.file, car.with_values(edits)
+
+    patch = patch_for(tuned)
+
+    path.with_stem("Tuned").write_bytes(patch.after)
+    (back,) = [
+        c.vehicle for c in read_cars(path.with_stem("Tuned")) if c.source.car == car.source.car
+    ]
+    # A moved wheel can take another place in the list, and names may repeat.
+    wheels = [
+        min(back.wheels, key=lambda found: (found.name != w.name, dist(found.mount, w.mount)))
+        for w in tuned.vehicle.wheels
+    ]
+    back = replace(back, wheels=tuple(wheels))
+    edited = {name[:-1] for name in patch.written}
+    guessed = tuple(f"{name}." for name in car.report.guessed_fields)
+    for name, (wanted, found) in differences(tuned.vehicle, back).items():
+        is_listed = any(f"{name} = " in sentence for sentence in patch.left_out)
+        if is_listed or np.float32(wanted) == np.float32(found):
+            continue
+        if name not in patch.written and f"{name}.".startswith(guessed):
+            continue  # A guess follows the values that it was made from.
+        # The axes of a turned point are stored mixed, so rounding can reach the other two.
+        assert name in patch.written or (name[-2] == "." and name[:-1] in edited), name
+        assert found == pytest.approx(wanted, rel=1e-6, abs=1e-5), name
+    assert changed_numbers(patch) <= sum(4 if n[-2] == "." else 2 for n in patch.written)
