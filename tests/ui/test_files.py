@@ -144,7 +144,8 @@ def test_export_writes_every_format_as_the_command_does(window, user, tmp_path, 
     open_file(user, kart)
     user.enter(MASS, "333")
     for kind, action in zip(FORMATS, actions, strict=True):
-        path = tmp_path / f"out{kind.suffixes[0]}"
+        path = tmp_path / kind.label / f"out{kind.suffixes[0]}"
+        path.parent.mkdir()  # Some formats write files of the same name.
         user.will_answer("Save", path)
         if kind.needs_source or kind.plan(window.document.car, path).notes:
             user.will_answer("Write")
