@@ -10,9 +10,10 @@ MARGIN = 12
 READOUT_WIDTH, RPM_WIDTH = 164, 76  # Fixed, so that nothing twitches with the digits.
 STYLE = """
 QWidget { background: transparent; color: #F2F2F2; }
-#readout, #hint, #banner { background: rgba(20, 22, 26, 175); border-radius: 6px; }
+#readout, #hint, #banner, #lap { background: rgba(20, 22, 26, 175); border-radius: 6px; }
 #hint { color: #D2D2D2; font-size: 11px; padding: 4px 8px; }
 #banner { background: rgba(20, 22, 26, 215); font-size: 14px; padding: 10px 16px; }
+#lap { font-size: 12px; padding: 5px 9px; }
 #speed { font-size: 30px; font-weight: bold; }
 #rpm { color: #C4C4C4; font-size: 13px; padding-top: 11px; }
 #unit { color: #C4C4C4; font-size: 12px; padding-top: 12px; }
@@ -28,6 +29,8 @@ class Hud(QWidget):
         self._hint, self._banner = self._label("hint", HINT), self._label("banner")
         self._banner.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._banner.hide()
+        self._lap = self._label("lap")
+        self._lap.hide()
         self._gear, self._speed = self._label("gear"), self._label("speed", "0")
         self._speed.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._unit = self._label("unit", "km/h")
@@ -70,6 +73,12 @@ class Hud(QWidget):
             self._banner.setText(text)
             self._banner.setVisible(bool(text))
             self._arrange()
+
+    def set_lap_text(self, text: str) -> None:
+        self._lap.setText(text)
+        self._lap.setVisible(bool(text))
+        self._lap.adjustSize()
+        self._lap.move(MARGIN, MARGIN)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

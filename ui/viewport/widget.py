@@ -84,6 +84,10 @@ class Viewport(QWidget):
     def set_message(self, text: str) -> None:
         self._hud.set_message(text)
 
+    def set_lap_text(self, text: str) -> None:
+        """Plain text for the lap timer's box, which is hidden while empty."""
+        self._hud.set_lap_text(text)
+
     def set_speed_unit(self, unit: str) -> None:
         """Either km/h or mph."""
         self._hud.set_speed_unit(unit)
