@@ -37,6 +37,7 @@ class CarChooser(QDialog):
         self.list = QTreeWidget()
         self.list.setRootIsDecorated(False)
         self.list.setUniformRowHeights(True)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setHeaderLabels(COLUMNS)
         self.list.itemDoubleClicked.connect(lambda: self._open.click())
         self.list.itemSelectionChanged.connect(

@@ -49,7 +49,6 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
     if edited != saved:
         document.edit(vars(edited.vehicle), "Command Line Changes")
     window = MainWindow(document)
-    window.filing.announce(path)
     picture, failures = QBuffer(), []
 
     def leave() -> None:
@@ -77,6 +76,7 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
     wake.timeout.connect(lambda: None)
     wake.start()
     window.show()
+    window.filing.announce(path)
     window.activateWindow()
     app.exec()
 
