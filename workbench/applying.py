@@ -48,12 +48,12 @@ class Application:
         patch = self.patch
         if self.is_stale or read_bytes(patch.file) != patch.before:
             raise ChangedOnDiskError(patch.file)
-        if patch.after == patch.before:
-            return Applied(self.fresh, self.fresh, None)
-        backup = _back_up(patch.file, patch.before)
-        write_bytes(patch.file, patch.after)
-        _drop_old_backups(backup.parent)
-        now = import_again(self.fresh.unity_source)
+        backup, now = None, self.fresh
+        if patch.after != patch.before:
+            backup = _back_up(patch.file, patch.before)
+            write_bytes(patch.file, patch.after)
+            _drop_old_backups(backup.parent)
+            now = import_again(now.unity_source)
         held = self._held(now.vehicle)
         source = replace(now.unity_source, digest=digest_of(patch.after), baseline=held)
         return Applied(self.fresh, replace(now, vehicle=held, source=source), backup)

@@ -20,6 +20,7 @@ def own_presets():
 def click_row(user, text, button=Qt.MouseButton.LeftButton):
     cars = user.window.presets.list
     (item,) = cars.findItems(text, Qt.MatchFlag.MatchEndsWith)
+    cars.scrollToItem(item)
     user.click(cars.viewport(), cars.visualItemRect(item).center(), button)
 
 

@@ -107,6 +107,31 @@ def test_a_change_in_another_file_that_shapes_the_car_is_noticed(tune):
     assert plan_application(load(tune), reload=True).patch.left_out == ()
 
 
+def test_a_changed_source_prefab_is_noticed_and_never_overridden_in_the_scene():
+    guid, scene = "ab" * 16, Path("Assets/Track.unity")
+    Path(f"{FILE}.meta").write_text(f"fileFormatVersion: 2\nguid: {guid}\n")
+    scene.write_text(
+        "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!1001 &7\nPrefabInstance:\n"
+        "  m_Modification:\n    m_TransformParent: {fileID: 0}\n    m_Modifications: []\n"
+        f"  m_SourcePrefab: {{fileID: 100100000, guid: {guid}, type: 3}}\n"
+    )
+    export(f"{scene} --set {MASS}=321 -o tune.toml")
+    change_in_unity({DRAG: 0.75})
+    export("tune.toml --in-place", status=2)
+    export("tune.toml --in-place --reload")
+    assert stored(scene) == (321, 0.75)
+    assert scene.read_text().count("propertyPath") == 1
+
+
+def test_an_edit_that_the_file_already_holds_counts_as_saved():
+    change_in_unity({MASS: 333.3333333333})
+    document = Document(load(FILE), FILE)
+    document.edit({MASS: 333.3333333333}, "Mass")
+    assert document.modified
+    apply(document)
+    assert not document.modified
+
+
 def test_a_preset_with_only_a_file_and_a_car_applies_with_a_warning(capsys):
     car = load(FILE).with_values({MASS: 321})
     bare = replace(car, source=replace(car.source, baseline=None), report=ImportReport())
