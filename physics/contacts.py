@@ -5,7 +5,16 @@ from math import inf, sqrt
 
 from physics.body import Frame, velocity_at
 from physics.compiling import kernel
-from physics.ground import Form, Ground, Hit, height_above, is_near, plane_surface, touch_block
+from physics.ground import (
+    Form,
+    Ground,
+    Hit,
+    above_ridge,
+    height_above,
+    is_near,
+    plane_surface,
+    touch_block,
+)
 from physics.materials import bounce_between, friction_between
 from physics.rig import Rig, Setup
 from physics.solver import Mobility, Motion, Row, start_row
@@ -66,11 +75,19 @@ def add_contacts(
             hit = Hit(inf, normal, 0)
             if solid.form == Form.BLOCK:
                 hit = touch_block(solid, centre, probe.radius, travel, SKIN)
-            elif probe.is_corner:
-                gap = height_above(solid, centre) - probe.radius
+            elif solid.form == Form.RIDGE or probe.is_corner:
+                under = Hit(height_above(solid, centre), normal, 0)
+                if solid.form == Form.RIDGE:
+                    under = above_ridge(solid, centre)
+                gap = under.distance - probe.radius
                 # Twice the travel, since an impulse on one corner speeds up another.
                 if gap < SKIN + 2.0 * max(-dot(normal, travel), 0.0):
-                    hit = Hit(gap, normal, plane_surface(shapes, centre))
+                    is_plane = solid.form == Form.PLANE
+                    hit = Hit(
+                        gap,
+                        under.normal,
+                        plane_surface(shapes, centre) if is_plane else under.surface,
+                    )
             if hit.distance < inf and count + 3 <= len(rows):
                 arm = along(arm, hit.normal, -probe.radius)
                 _add_contact(setup, ground, frame, motion, mobility, hit, arm, rows, count)

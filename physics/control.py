@@ -33,7 +33,12 @@ def follow_keys(rig: Rig, state: State, frame: Frame, keys: Controls) -> None:
         spin, _ = _wheelspin(rig, state, frame)
         input_ramps.follow(setup.input_ramps, now, keys, frame, spin, setup.steering_lock, dt)
     else:
-        input_ramps.follow_plainly(now, keys, dt)
+        narrows = (
+            setup.model == Model.WHEEL_COLLIDER
+            and setup.car_controller.speed_sensitive_steering != 0
+        )
+        calm = narrows or setup.model == Model.ARCADE
+        input_ramps.follow_plainly(now, keys, 0.0 if calm else length(frame.velocity), dt)
 
 
 @kernel

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import inf
+from math import atan2, cos, inf, pi, sin, sqrt
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from physics.compiling import kernel
 from physics.materials import Combine, PhysicsMaterial
@@ -15,6 +18,7 @@ from physics.vectors import (
     ZERO,
     Axes,
     Vec3,
+    along,
     axes_of,
     clamp,
     cross,
@@ -28,6 +32,8 @@ from physics.vectors import (
     unit,
     vec,
 )
+
+PATCH_MARGIN = 10.0  # How far above a patch its surface is still looked for, m.
 
 
 @dataclass(frozen=True)
@@ -46,12 +52,14 @@ SURFACES = (
     Surface("Ice", PhysicsMaterial(0.08, 0.1, friction_combine=Combine.MINIMUM)),
     Surface("Concrete", PhysicsMaterial(0.6, 0.7, bounciness=0.3)),
 )
+SURFACE_INDEX = {surface.name: index for index, surface in enumerate(SURFACES)}
 
 
 class Form(Choice):
     PLANE = 0  # Endless, through `center` and square to `axes.up`.
-    PATCH = 1  # A rectangle of the plane that has another surface.
-    BLOCK = 2  # A solid box: a ramp, a kerb or a wall.
+    PATCH = 1  # A strip of the plane that has another surface.
+    BLOCK = 2  # A solid box: a ramp or a wall.
+    RIDGE = 3  # A strip of the plane that rises as a cosine across its width: a kerb or a bump.
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,7 @@ class GroundShape:
     axes: Axes
     half_size: Vec3
     reach: float  # The radius of a ball that holds it.
+    bend_radius: float = 0.0  # A strip runs along its z, and may bend: positive to the right.
 
 
 def plane(normal: Vec3 = UP, surface: int = 0) -> GroundShape:
@@ -70,10 +79,26 @@ def plane(normal: Vec3 = UP, surface: int = 0) -> GroundShape:
     return GroundShape(Form.PLANE, surface, ZERO, Axes(right, up, cross(right, up)), ZERO, inf)
 
 
-def shape(form: Form, center: Vec3, size: Vec3, turn: Vec3 = ZERO, surface: int = 0) -> GroundShape:
-    """A patch or a block, turned by Euler angles in degrees."""
+def shape(
+    form: Form,
+    center: Vec3,
+    size: Vec3,
+    turn: Vec3 = ZERO,
+    surface: int = 0,
+    bend_radius: float = 0.0,
+) -> GroundShape:
+    """Turned by Euler angles in degrees. A strip's centre is the middle of its middle line."""
     half = scale(size, 0.5)
-    return GroundShape(form, surface, center, axes_of(from_euler(turn)), half, length(half))
+    reach = half.x + half.y + half.z if bend_radius else length(half)
+    return GroundShape(form, surface, center, axes_of(from_euler(turn)), half, reach, bend_radius)
+
+
+@dataclass(frozen=True)
+class Prop:
+    """Scenery that a car drives through: a board with a number on it, or else a cone."""
+
+    position: Vec3
+    number: int | None = None
 
 
 class Ground(NamedTuple):
@@ -83,16 +108,27 @@ class Ground(NamedTuple):
     surfaces: Sequence[Surface]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Terrain:
     """One description for both the wheels and the viewport. The first shape is the plane."""
 
     shapes: tuple[GroundShape, ...] = (plane(),)
     surfaces: tuple[Surface, ...] = (ASPHALT,)
+    paint: tuple[GroundShape, ...] = ()  # White strips, which change nothing.
+    props: tuple[Prop, ...] = ()
 
     @cached_property
     def ground(self) -> Ground:
         return Ground(packed(GroundShape, self.shapes), packed(Surface, self.surfaces))
+
+    def near(self, point: Vec3, distance: float) -> list[GroundShape]:
+        """The plane and the few shapes that an uncompiled query around a point need look at."""
+        gaps = np.linalg.norm(self._balls[:, :3] - point, axis=1) - self._balls[:, 3]
+        return [self.shapes[i] for i in np.flatnonzero(gaps <= distance)]
+
+    @cached_property
+    def _balls(self) -> NDArray[np.float64]:
+        return np.array([(*each.center, each.reach) for each in self.shapes])
 
 
 FLAT = Terrain()
@@ -116,15 +152,65 @@ def is_near(solid: GroundShape, point: Vec3, distance: float) -> bool:
 
 
 @kernel
+def _on_strip(strip: GroundShape, point: Vec3) -> tuple[float, float, Vec3]:
+    """How far right of the strip's middle line and how far along it, and which way is right."""
+    axes = _axes(strip)
+    x, _, z = to_local(axes, sub(point, vec(strip.center)))
+    radius = strip.bend_radius
+    if radius == 0.0:
+        return x, z, axes.right
+    side = 1.0 if radius > 0.0 else -1.0
+    inwards = side * (radius - x)
+    from_centre = max(sqrt(inwards * inwards + z * z), 1e-9)
+    right = to_world(axes, Vec3(inwards / from_centre, 0.0, -side * z / from_centre))
+    return radius - side * from_centre, abs(radius) * atan2(z, inwards), right
+
+
+@kernel
 def plane_surface(shapes: Sequence[GroundShape], point: Vec3) -> int:
     """The plane's surface beneath a point. A later patch covers an earlier one."""
     for i in range(len(shapes) - 1, 0, -1):
         patch = shapes[i]
-        if patch.form == Form.PATCH:
-            local = to_local(_axes(patch), sub(point, vec(patch.center)))
-            if abs(local.x) <= patch.half_size.x and abs(local.z) <= patch.half_size.z:
+        if patch.form == Form.PATCH and is_near(patch, point, PATCH_MARGIN):
+            across, lengthwise, _ = _on_strip(patch, point)
+            if abs(across) <= patch.half_size.x and abs(lengthwise) <= patch.half_size.z:
                 return patch.surface
     return shapes[0].surface
+
+
+@kernel
+def ridge_height(ridge: GroundShape, across: float, lengthwise: float) -> float:
+    """Its ends taper over its own width."""
+    half = ridge.half_size
+    taper = clamp((half.z - abs(lengthwise)) / (2.0 * half.x), 0.0, 1.0)
+    return taper * half.y * (1.0 + cos(pi * across / half.x)) if abs(across) < half.x else 0.0
+
+
+@kernel
+def above_ridge(ridge: GroundShape, point: Vec3) -> Hit:
+    """The gap to the slope beneath a point; a miss beside the ridge."""
+    across, lengthwise, right = _on_strip(ridge, point)
+    height, half = ridge_height(ridge, across, lengthwise), ridge.half_size
+    if height <= 0.0:
+        return Hit(inf, ZERO, 0)
+    crest = ridge_height(ridge, 0.0, lengthwise)
+    fall = 0.5 * crest * pi / half.x * sin(pi * across / half.x)
+    up = vec(ridge.axes.up)
+    normal = unit(along(up, right, fall))
+    return Hit((height_above(ridge, point) - height) * dot(normal, up), normal, ridge.surface)
+
+
+@kernel
+def _ray_to_ridge(ridge: GroundShape, start: Vec3, direction: Vec3, to_plane: float) -> Hit:
+    """Newton's method, from where the ray meets the plane. A ridge is too gentle to upset that."""
+    distance, hit = to_plane, Hit(inf, ZERO, 0)
+    for _ in range(3):
+        hit = above_ridge(ridge, along(start, direction, distance))
+        descent = -dot(hit.normal, direction)
+        if descent < 0.1:
+            return Hit(inf, ZERO, 0)
+        distance += hit.distance / descent
+    return Hit(distance if distance > 0.0 else inf, hit.normal, hit.surface)
 
 
 @kernel
@@ -138,15 +224,20 @@ def cast_ray(shapes: Sequence[GroundShape], start: Vec3, direction: Vec3, reach:
     normal = vec(shapes[0].axes.up)
     height, descent = height_above(shapes[0], start), -dot(normal, direction)
     nearest = Hit(inf, normal, 0)
-    if 0.0 < height <= descent * reach:
-        distance = height / descent
-        point = sub(start, scale(direction, -distance))
-        nearest = Hit(distance, normal, plane_surface(shapes, point))
+    to_plane = height / descent if height > 0.0 and descent > 0.0 else inf
+    if to_plane <= reach:
+        nearest = Hit(to_plane, normal, plane_surface(shapes, along(start, direction, to_plane)))
     for i in range(1, len(shapes)):
-        if shapes[i].form == Form.BLOCK and is_near(shapes[i], start, reach):
-            hit = _ray_to_block(shapes[i], start, direction, 0.0)
-            if hit.distance <= reach and hit.distance < nearest.distance:
-                nearest = hit
+        solid = shapes[i]
+        if solid.form == Form.PATCH or not is_near(solid, start, reach):
+            continue
+        hit = Hit(inf, normal, 0)
+        if solid.form == Form.BLOCK:
+            hit = _ray_to_block(solid, start, direction, 0.0)
+        elif to_plane < inf:
+            hit = _ray_to_ridge(solid, start, direction, to_plane)
+        if hit.distance <= reach and hit.distance < nearest.distance:
+            nearest = hit
     return nearest
 
 

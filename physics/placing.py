@@ -35,7 +35,7 @@ def resting_pose(
     tilt = from_euler(Vec3(degrees(atan(lengthwise)), 0.0, -degrees(atan(across))))
 
     above = along(spot, UP, SKY)
-    hit = cast_ray(terrain.ground.shapes, above, scale(UP, -1.0), 2 * SKY)
+    hit = cast_ray(terrain.near(spot, SKY / 10), above, scale(UP, -1.0), 2 * SKY)
     normal = Vec3(*map(float, hit.normal))
     slope = normalised(Quat(normal.z, 0.0, -normal.x, 1.0 + normal.y))  # The shortest turn from up.
     rotation = compose(slope, compose(about(UP, heading), tilt))

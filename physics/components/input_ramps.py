@@ -13,6 +13,7 @@ from physics.vectors import clamp, length, sign
 PEDAL_RATE = 4.0
 STEER_RATE = 2.5
 CENTRING_RATE = 4.0
+STEER_SLOWING = 0.04  # Seconds added to the time to full lock, for each m/s.
 _TIME = {"unit": "s", "limits": (0.0, 1e6)}
 _PER_SPEED = {"unit": "s per m/s", "limits": (0.0, 1e6), "slider": (0.0, 0.2)}
 
@@ -88,15 +89,16 @@ def _towards(value: float, target: float, seconds: float, dt: float) -> float:
 
 
 @kernel
-def follow_plainly(now: Controls, keys: Controls, dt: float) -> None:
-    """A pedal lets go at once: any brake torque at all would hold a stopped WheelCollider."""
+def follow_plainly(now: Controls, keys: Controls, twitchy_speed: float, dt: float) -> None:
+    """`twitchy_speed` is the speed of a car that keeps its whole lock however fast it goes."""
+    # A pedal lets go at once: any brake torque at all would hold a stopped WheelCollider.
     now.throttle = min(now.throttle + PEDAL_RATE * dt, keys.throttle)
     now.brake = min(now.brake + PEDAL_RATE * dt, keys.brake)
     now.handbrake = keys.handbrake
-    centring = (keys.steer - now.steer) * now.steer < 0.0
-    now.steer = _towards(
-        now.steer, keys.steer, 1.0 / (CENTRING_RATE if centring else STEER_RATE), dt
-    )
+    seconds = 1.0 / STEER_RATE + STEER_SLOWING * twitchy_speed
+    if (keys.steer - now.steer) * now.steer < 0.0:
+        seconds = 1.0 / CENTRING_RATE
+    now.steer = _towards(now.steer, keys.steer, seconds, dt)
 
 
 @kernel

@@ -1,11 +1,15 @@
 """Meshes for the same shapes that the wheels touch."""
 
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from physics.ground import Form, GroundShape, Terrain
-from ui.viewport.mesh import Mesh, joined, rectangle
+from physics.ground import Form, GroundShape, Terrain, ridge_height
+from ui.viewport.mesh import Mesh, joined, rectangle, sheet
+from ui.viewport.prop_mesh import PLAIN, WHITE, prop_mesh
+from ui.viewport.transforms import Array
 
 Colour = tuple[float, float, float]
 
@@ -18,6 +22,11 @@ SURFACE_COLOURS: dict[str, Colour] = {
     "concrete": (0.64, 0.63, 0.60),
 }
 NEUTRAL_COLOUR = (0.48, 0.48, 0.48)
+KERB = ((0.8, 0.14, 0.12), WHITE)
+HAZARD = ((0.9, 0.72, 0.1), (0.12, 0.12, 0.12))
+STRIPE = 1.5  # m
+BEND_STEP = 0.04  # rad
+LIFT = 0.003  # Keeps a ridge's edge out of the plane's depth, m.
 
 
 @dataclass(frozen=True)
@@ -35,29 +44,53 @@ class TerrainModel:
 def terrain_model(terrain: Terrain) -> TerrainModel:
     colours = [SURFACE_COLOURS.get(each.name.lower(), NEUTRAL_COLOUR) for each in terrain.surfaces]
     plane = terrain.shapes[0]
-    patches, faces = [], []
+    patches, solids = [], [prop_mesh(prop) for prop in terrain.props]
     for shape in terrain.shapes[1:]:
         if shape.form is Form.PATCH:
             patches.append(_patch(shape, plane, colours[shape.surface]))
         elif shape.form is Form.BLOCK:
-            faces += _faces(shape, colours[shape.surface])
-    return TerrainModel(terrain, colours[plane.surface], joined(patches), joined(faces))
+            solids += _faces(shape, colours[shape.surface])
+        else:
+            solids += _ridge(shape)
+    patches += [_patch(line, plane, WHITE, PLAIN) for line in terrain.paint]
+    return TerrainModel(terrain, colours[plane.surface], joined(patches), joined(solids))
 
 
-def _patch(patch: GroundShape, plane: GroundShape, colour: Colour) -> Mesh:
+def _strip_points(
+    strip: GroundShape, across: Array, lengthwise: Array, height: ArrayLike = 0.0
+) -> Array:
+    """A grid of points with a row for each distance along the strip."""
+    x, z = np.broadcast_arrays(across[None, :], lengthwise[:, None])
+    if radius := strip.bend_radius:
+        x, z = radius - (radius - x) * np.cos(z / radius), (radius - x) * np.sin(z / radius)
+    local = np.stack([x, np.broadcast_to(height, x.shape), z], axis=-1)
+    return np.asarray(local @ np.array(strip.axes) + strip.center)
+
+
+def _patch(patch: GroundShape, plane: GroundShape, colour: Colour, detail: ArrayLike = 0.0) -> Mesh:
     """The wheels ignore a patch's height, so it slides along its own up axis onto the plane."""
-    right, up, forward = np.array(patch.axes)
-    normal, origin = np.array(plane.axes.up), np.array(plane.center)
-    slant = float(up @ normal)
-    if abs(slant) < 1e-6:
+    half, up, normal = patch.half_size, np.array(patch.axes.up), np.array(plane.axes.up)
+    if abs(slant := float(up @ normal)) < 1e-6:
         return joined([])
-    onto_plane = np.eye(3) - np.outer(up, normal) / slant
-    return rectangle(
-        origin + onto_plane @ (np.array(patch.center) - origin),
-        onto_plane @ right * patch.half_size.x * np.sign(slant),
-        onto_plane @ forward * patch.half_size.z,
-        colour,
-    )
+    pieces = ceil(2 * half.z / abs(patch.bend_radius) / BEND_STEP) if patch.bend_radius else 1
+    across = np.array([-half.x, half.x]) * np.sign(slant)
+    points = _strip_points(patch, across, np.linspace(-half.z, half.z, pieces + 1))
+    points -= ((points - plane.center) @ normal / slant)[..., None] * up
+    return sheet(points, normal, colour, detail)
+
+
+def _ridge(ridge: GroundShape) -> list[Mesh]:
+    """In stripes: red and white round a bend, and else yellow and black."""
+    half, colours = ridge.half_size, KERB if ridge.bend_radius else HAZARD
+    across = np.linspace(-half.x, half.x, 9)
+    ends = np.linspace(-half.z, half.z, ceil(2 * half.z / STRIPE) + 1)
+    heights = [[ridge_height(ridge, x, z) + LIFT for x in across] for z in ends]
+    points = _strip_points(ridge, across, ends, heights)
+    normals = np.cross(np.gradient(points, axis=0), np.gradient(points, axis=1))
+    return [
+        sheet(points[i : i + 2], normals[i : i + 2], colours[i % 2], PLAIN)
+        for i in range(len(ends) - 1)
+    ]
 
 
 def _faces(block: GroundShape, colour: Colour) -> list[Mesh]:

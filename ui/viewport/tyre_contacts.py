@@ -38,7 +38,7 @@ def skidding_steps(samples: Samples, vehicle: Vehicle, terrain: Terrain) -> Iter
             wheel = vehicle.wheels[index]
             hub = add(position, rotate(rotation, hub_of(wheel, float(jounce[index]))))
             top = along(hub, down, -wheel.radius)  # A hard landing can bury the hub itself.
-            hit = cast_ray(terrain.shapes, top, down, 3.0 * wheel.radius)
+            hit = cast_ray(terrain.near(top, 3.0 * wheel.radius), top, down, 3.0 * wheel.radius)
             if isfinite(hit.distance):
                 point = along(top, down, hit.distance)
                 contacts[index] = Contact(point, hit.normal, wheel.radius, float(skid[index]))

@@ -308,7 +308,8 @@ public class CLASS_NAME : MonoBehaviour
         throttle = go ? Towards(throttle, 1f, 0.25f) : 0f;
         brake = stop ? Towards(brake, 1f, 0.25f) : 0f;
         handbrake = keys.space ? 1f : 0f;
-        steer = Towards(steer, target, centring ? 0.25f : 0.4f);
+        float slowing = tune.car_controller.speed_sensitive_steering ? 0f : 0.04f * Velocity.magnitude;
+        steer = Towards(steer, target, centring ? 0.25f : 0.4f + slowing);
 // </!input_ramps>
 // <input_ramps>
         InputRampsTune p = tune.input_ramps;

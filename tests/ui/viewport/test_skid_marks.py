@@ -39,7 +39,7 @@ def test_every_model_marks_the_ground_at_each_step_of_one_long_frame(name):
 
 
 def test_marks_lie_on_the_ramp(sedan):
-    x, _, z = next(place.spot for place in PLACES if place.name == "Ramp")
+    x, _, z = next(place.spot for place in PLACES if place.name == "Jump")
     drive = Drive(sedan, PROVING_GROUND, Place("Foot", Vec3(x, 0.0, z + RUN_UP - 4.0)))
     _, height, along = corners_of_a_handbrake_slide(drive, 15.0, 1.0, PROVING_GROUND).T
     slope = np.maximum(along - z - RUN_UP, 0.0) * np.tan(np.radians(RAMP_DEGREES))

@@ -30,6 +30,7 @@ COMPONENTS = [
     if field.optional and Model.WHEEL_COLLIDER in (field.spec.models or Model)
 ]
 STANDARD = {
+    "speed_sensitive_steering": False,
     "steer_helper": 0.7,
     "traction_control": 1,
     "downforce": 90,

@@ -6,6 +6,7 @@ in vec2 cell;
 in vec3 in_haze;
 flat in vec3 colour;
 flat in float markings;
+flat in float plain;
 out vec4 pixel;
 
 // How much of a pixel is covered by stripes centred on the multiples of a period, for x and z.
@@ -32,6 +33,8 @@ void main() {
     float run = cell.x + cell.y;
     float warning = stripes(vec2(run), vec2(fwidth(run) + 1e-5), vec2(4.0), vec2(2.0)).x;
     ground *= mix(vec3(1.0), mix(vec3(1.5), vec3(1.6, 0.6, 0.3), warning), 1.0 - markings);
+
+    ground = mix(ground, colour, plain);
 
     float clearness = 1.0 / (1.0 + 0.5 * length(in_haze));
     pixel = vec4(mix(HORIZON, ground, clearness * clearness), 1.0);

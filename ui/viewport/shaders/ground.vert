@@ -11,6 +11,7 @@ out vec2 cell;
 out vec3 in_haze;
 flat out vec3 colour;
 flat out float markings;
+flat out float plain;  // Paint, kerbs and props carry no pattern.
 
 void main() {
     vec4 from_eye = model * vec4(vertex_position, 1.0);
@@ -19,5 +20,6 @@ void main() {
     in_haze = from_eye.xyz / haze_distance;
     colour = (base_colour + vertex_colour) * (0.68 + 0.4 * dot(normal, TO_SUN));
     markings = smoothstep(0.3, 0.6, normal.y);  // They would smear down a wall.
+    plain = vertex_detail.x;
     gl_Position = to_screen * from_eye;
 }

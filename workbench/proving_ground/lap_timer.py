@@ -1,0 +1,60 @@
+"""Times laps of the circuit."""
+
+import numpy as np
+
+from physics.records import Records
+from workbench.proving_ground.circuit import MIDDLE_LINE, START_LINE, WIDTH
+
+OFF_TRACK = WIDTH / 2 + 4.0  # Further from the middle line than this, a lap does not count, m.
+IN_SIGHT = 100.0  # Further than this, the timer is not shown, m.
+
+
+class LapTimer:
+    def __init__(self) -> None:
+        self.last: float | None = None
+        self.best: float | None = None
+        self.restart()
+
+    def restart(self) -> None:
+        """Gives up the lap that is under way, as when the car is reset."""
+        self._began: float | None = None
+        self._previous: tuple[float, float, int] | None = None  # Time, z, and the nearest point.
+        self._progress = 0
+        self._is_clean = True
+        self._in_sight = False
+
+    def follow(self, steps: Records) -> None:
+        """Takes every step of the body, in order."""
+        count = len(MIDDLE_LINE)
+        for time, x, z in steps[["t", "px", "pz"]].tolist():
+            gaps = np.hypot(MIDDLE_LINE[:, 0] - x, MIDDLE_LINE[:, 1] - z)
+            nearest = int(gaps.argmin())
+            self._in_sight = gaps[nearest] < IN_SIGHT
+            self._is_clean &= bool(gaps[nearest] <= OFF_TRACK)
+            if self._previous:
+                then, old_z, old_nearest = self._previous
+                self._progress += (nearest - old_nearest + count // 2) % count - count // 2
+                if old_z < START_LINE.z <= z and abs(x - START_LINE.x) <= OFF_TRACK:
+                    self._cross(then + (time - then) * (START_LINE.z - old_z) / (z - old_z))
+            self._previous = time, z, nearest
+
+    def _cross(self, time: float) -> None:
+        if self._began is not None and self._is_clean and self._progress > 0.9 * len(MIDDLE_LINE):
+            self.last = time - self._began
+            self.best = min(self.last, self.best or self.last)
+        self._began, self._progress, self._is_clean = time, 0, True
+
+    def text(self) -> str:
+        """Empty away from the circuit."""
+        if not (self._in_sight and self._previous):
+            return ""
+        now = "cross the line" if self._began is None else _clock(self._previous[0] - self._began)
+        lines = [f"Lap  {now}" + ("" if self._is_clean or self._began is None else "  off track")]
+        if self.last and self.best:
+            lines += [f"Last  {_clock(self.last)}", f"Best  {_clock(self.best)}"]
+        return "\n".join(lines)
+
+
+def _clock(seconds: float) -> str:
+    minutes, hundredths = divmod(round(seconds * 100), 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"
