@@ -14,6 +14,7 @@ from ui.viewport import Viewport
 from workbench.drive import Drive
 from workbench.keyboard import Key
 from workbench.proving_ground import PROVING_GROUND, START, Place
+from workbench.proving_ground.lap_timer import LapTimer
 
 FRAME_MILLISECONDS = 16
 PLOT_SECONDS = 0.08  # Plots cost more than the scene, so they are redrawn less often.
@@ -30,6 +31,7 @@ class LiveDrive(QObject):
         super().__init__(viewport)
         self._document, self._viewport = editing.document, viewport
         self.drive: Drive | None = None  # None until the engine is ready.
+        self.laps = LapTimer()
         self.paused = False
         self.muted = bool(settings().value(MUTED_SETTING, False, bool))
         self._speaker, self._place = Speaker(), START
@@ -96,6 +98,7 @@ class LiveDrive(QObject):
     def _new_drive(self) -> None:
         self.drive = Drive(self._document.vehicle, PROVING_GROUND, self._place)
         self.drive.keyboard.held = self._held
+        self.laps = LapTimer()
         self._opened, self._resets, self._clock = self._document.opened, 0, perf_counter()
         self._viewport.set_terrain(self.drive.engine.terrain)
         if self._place is not START:
@@ -136,7 +139,11 @@ class LiveDrive(QObject):
             self._resets = drive.resets
             viewport.snap_camera()
             viewport.break_skid_marks()
-        viewport.show_steps(drive.take_steps())
+            self.laps.restart()
+        steps = drive.take_steps()
+        viewport.show_steps(steps)
+        self.laps.follow(steps.body)
+        viewport.set_lap_text(self.laps.text())
         failure = (
             drive.failure and f"{drive.failure[0].upper()}{drive.failure[1:]}.\nUndo, or press R."
         )

@@ -1,0 +1,103 @@
+"""Redraws the manual's pictures from the real window: .venv/bin/python scripts/screenshots.py
+
+It needs a display of at least 1600×900; on a server, put `xvfb-run -s "-screen 0 1920x1080x24"`
+before it. A folder may be given in place of docs/images.
+"""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+from ui.theme import apply_theme
+from ui.viewport import prepare_opengl
+from ui.window.main_window import MainWindow
+from workbench.document import Document
+from workbench.keyboard import Key
+from workbench.loading import load, locate
+
+STEPS_PER_FRAME = 2
+
+
+@contextmanager
+def opened(preset: str, place: str = "Straight", dock: str = "Telemetry") -> Iterator[MainWindow]:
+    window = MainWindow(Document(load(preset), locate(preset)))
+    window.asks_before_closing = False
+    window.menus.actions["Mute"].setChecked(True)
+    window.show()
+    while not window.live.drive:
+        QTest.qWait(50)
+    window.live.stop()  # The pictures are the same however fast the machine is.
+    window.menus.actions[place].trigger()
+    window.docks[dock].raise_()
+    QTest.qWait(100)
+    yield window
+    window.close()
+
+
+def drive(window: MainWindow, seconds: float, *keys: Key) -> None:
+    car = window.live.drive
+    assert car
+    window.live.hold(set(keys))
+    frame = STEPS_PER_FRAME * car.engine.timestep
+    for _ in range(round(seconds / frame)):
+        car.advance(frame)
+        window.viewport.show_steps(car.take_steps())
+        window.viewport.show_moment(car.moment(), frame)
+
+
+def whole_window(save: Callable[[QWidget], None]) -> None:
+    with opened("drift") as window:
+        drive(window, 4.0, Key.ACCELERATE)
+        drive(window, 0.8, Key.ACCELERATE, Key.LEFT)
+        drive(window, 2.6, Key.ACCELERATE)
+        drive(window, 0.8, Key.BRAKE)
+        drive(window, 0.6, Key.RIGHT, Key.HANDBRAKE)
+        drive(window, 1.2, Key.RIGHT, Key.ACCELERATE)
+        save(window)
+
+
+def curves(save: Callable[[QWidget], None]) -> None:
+    with opened("sedan", dock="Friction Curves") as window:
+        window.editing.edit({"wheels.rear.sideways_friction.extremum_value": 0.9}, "Grip")
+        drive(window, 6.0, Key.ACCELERATE)
+        drive(window, 2.0, Key.ACCELERATE, Key.RIGHT)
+        save(window.curves)
+
+
+def circuit(save: Callable[[QWidget], None]) -> None:
+    with opened("winged-gt", "Circuit") as window:
+        drive(window, 5.8, Key.ACCELERATE)
+        drive(window, 1.3, Key.BRAKE)
+        save(window.viewport)
+
+
+PICTURES = {"window": whole_window, "curves": curves, "circuit": circuit}
+
+
+def main(folder: Path) -> None:
+    prepare_opengl()
+    apply_theme(app := QApplication([]))
+    for name, stage in PICTURES.items():
+
+        def save(widget: QWidget, name: str = name) -> None:
+            window = widget.window()
+            assert isinstance(window, MainWindow)
+            window.live.redraw()
+            QTest.qWait(200)
+            if not widget.grab().save(str(folder / f"{name}.png")):
+                sys.exit(f"Cannot write into {folder}.")
+
+        with tempfile.TemporaryDirectory() as home:  # None of the user's presets or layout.
+            os.environ["WORKBENCH_HOME"] = home
+            stage(save)
+    app.quit()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[1] / "docs" / "images")
