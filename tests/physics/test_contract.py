@@ -165,3 +165,15 @@ def test_a_channel_that_a_car_lacks_is_absent():
     assert {"gear", "engine_power"} <= set(coupe)
     assert not {"rpm", "fl_motor_torque"} & set(coupe)
     assert {"gear", "rpm", "wing_lift", "fl_bar_force"} <= set(supercar)
+
+
+@long
+def test_the_drift_car_holds_a_slide_on_opposite_lock():
+    engine = rolling(PRESETS["drift"].vehicle, 14)
+    run, angles = drive(engine, 0.5, steer=0.4, handbrake=1), []
+    for _ in range(600):
+        angle, spin = run["sideslip"][-1], run["yaw_rate"][-1] - 8.5 / run["speed"][-1]
+        run = drive(engine, 0.02, throttle=0.9, steer=np.clip(0.75 + 2 * angle - 1.2 * spin, -1, 1))
+        angles.append(degrees(angle))
+    assert -35 < min(angles[200:]) <= max(angles[200:]) < -15
+    assert run["steer"][-1] < 0 < run["yaw_rate"][-1]

@@ -1,0 +1,40 @@
+"""From a preset's text to a car."""
+
+import tomllib
+from pathlib import Path
+
+from physics.params import InputError
+from workbench.car import Car
+from workbench.files import MEGABYTE, blaming, read_text
+from workbench.preset_file.source_table import report_of, source_of
+from workbench.preset_file.toml_tables import text_in
+from workbench.preset_file.values import vehicle_of
+
+FORMAT = 1
+HEADER = ("format", "name", "description", "source")
+
+
+def read_preset(path: Path) -> Car:
+    text = read_text(path, limit=4 * MEGABYTE)
+    with blaming(path):
+        return parse_preset(text, path)
+
+
+def parse_preset(text: str, path: Path) -> Car:
+    try:
+        tree = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+        raise InputError(f"this is not valid TOML: {error}") from None
+    version = tree.get("format")
+    if type(version) is not int or version < 1:
+        raise InputError(f"this is not a preset, which starts with the line: format = {FORMAT}")
+    if version > FORMAT:
+        raise InputError(f"it has format {version}, and this version reads {FORMAT}; upgrade")
+    return Car(
+        name=text_in(tree, "name", path.stem),
+        description=text_in(tree, "description", ""),
+        vehicle=vehicle_of({key: value for key, value in tree.items() if key not in HEADER}),
+        source=source_of(tree.get("source"), path),
+        report=report_of(tree.get("source", {}).get("report", {})),
+        preset_text=text,
+    )
