@@ -47,18 +47,21 @@ def drive(window: MainWindow, seconds: float, *keys: Key) -> None:
     frame = STEPS_PER_FRAME * car.engine.timestep
     for _ in range(round(seconds / frame)):
         car.advance(frame)
-        window.viewport.show_steps(car.take_steps())
+        steps = car.take_steps()
+        window.viewport.show_steps(steps)
+        window.live.laps.follow(steps.body)
         window.viewport.show_moment(car.moment(), frame)
 
 
 def whole_window(save: Callable[[QWidget], None]) -> None:
     with opened("drift") as window:
-        drive(window, 4.0, Key.ACCELERATE)
-        drive(window, 0.8, Key.ACCELERATE, Key.LEFT)
-        drive(window, 2.6, Key.ACCELERATE)
-        drive(window, 0.8, Key.BRAKE)
+        drive(window, 3.0, Key.ACCELERATE)
+        for key in (Key.LEFT, Key.RIGHT) * 2:
+            drive(window, 0.3, key)
+            drive(window, 0.9)
+        drive(window, 1.2, Key.ACCELERATE)
         drive(window, 0.6, Key.RIGHT, Key.HANDBRAKE)
-        drive(window, 1.2, Key.RIGHT, Key.ACCELERATE)
+        drive(window, 1.1, Key.RIGHT, Key.ACCELERATE)
         save(window)
 
 

@@ -47,8 +47,9 @@ def read_colliders(body: Body, wheels: Sequence[Wheel]) -> tuple[list[Part], lis
             "",
         )
     for name in meshes:
+        owner = repr(name) if name else "a model"
         parts[0].guess(
-            f"The mesh collider on {repr(name) if name else 'a model'} has no shape in the file, so the other colliders "
+            f"The mesh collider on {owner} has no shape in the file, so the other colliders "
             "stand for the body, and for its automatic centre of mass and inertia."
         )
     return parts, notes
