@@ -14,6 +14,7 @@ from physics.vectors import Quat, Vec3
 from physics.vehicle import Vehicle
 from workbench.history import History
 from workbench.keyboard import Keyboard
+from workbench.pad import Pad
 from workbench.proving_ground import START, Place
 
 LONGEST_CATCH_UP = 1.0  # After a longer stall the car drops the time rather than leap, s.
@@ -33,6 +34,8 @@ class Drive:
     def __init__(self, vehicle: Vehicle, terrain: Terrain = FLAT, place: Place = START) -> None:
         self.engine = Engine(vehicle, terrain)
         self.keyboard = Keyboard()
+        self.pad = Pad(self.keyboard.pedals)
+        self._keys_drive = True
         self.history = History(len(vehicle.wheels))
         self.failure = ""  # Why the car has stopped, until the next edit or reset.
         self.resets = 0  # Goes up whenever the car jumps, so that a camera can jump with it.
@@ -55,7 +58,7 @@ class Drive:
     def reset(self) -> None:
         """Back to its place, at rest. Keys that are down stay down."""
         self.engine.settle(self.place.spot, self.place.heading)
-        self.keyboard.reverse = False
+        self.keyboard.pedals.reverse = False
         self.failure, self._owed, self._steps_since_reset = "", 0.0, 0
         self._steps_taken = 0
         self.resets += 1
@@ -73,8 +76,11 @@ class Drive:
             return
         last = self.history.last(1).body
         speed = float(last["forward_speed"][0]) if self._steps_since_reset else 0.0
+        if self.keyboard.is_touched or self.pad.is_touched:  # The last one used keeps the car.
+            self._keys_drive = self.keyboard.is_touched
+        controls = (self.keyboard if self._keys_drive else self.pad).controls(speed)
         try:
-            self.history.append(self.engine.run(1, self.keyboard.controls(speed), are_keys=True))
+            self.history.append(self.engine.run(1, controls, are_keys=self._keys_drive))
             self._steps_since_reset += 1
         except DivergedError as error:
             self.failure = str(error)

@@ -18,11 +18,26 @@ class Key(Enum):
     SHIFT_DOWN = auto()
 
 
+class Pedals:
+    """Ahead and back are the throttle and the brake, and swap over in reverse."""
+
+    def __init__(self) -> None:
+        self.reverse = False
+
+    def press(self, ahead: float, back: float, forward_speed: float) -> dict[str, float]:
+        if back and not ahead and forward_speed < REST_SPEED:
+            self.reverse = True
+        elif ahead and not back and forward_speed > -REST_SPEED:
+            self.reverse = False
+        throttle, brake = (back, ahead) if self.reverse else (ahead, back)
+        return {"throttle": throttle, "brake": brake, "reverse": self.reverse}
+
+
 class Keyboard:
     def __init__(self) -> None:
         self._held: set[Key] = set()
         self._tapped: set[Key] = set()
-        self.reverse = False
+        self.pedals = Pedals()
 
     @property
     def held(self) -> set[Key]:
@@ -33,18 +48,15 @@ class Keyboard:
         self._held = keys
         self._tapped |= keys & {Key.SHIFT_UP, Key.SHIFT_DOWN}  # A tap between two steps counts.
 
+    @property
+    def is_touched(self) -> bool:
+        return bool(self._held or self._tapped)
+
     def controls(self, forward_speed: float) -> Records:
         keys, self._tapped = self._held | self._tapped, set()
-        ahead, back = Key.ACCELERATE in keys, Key.BRAKE in keys
-        if back and not ahead and forward_speed < REST_SPEED:
-            self.reverse = True
-        elif ahead and not back and forward_speed > -REST_SPEED:
-            self.reverse = False
         return controls_of(
-            throttle=back if self.reverse else ahead,
-            brake=ahead if self.reverse else back,
+            **self.pedals.press(Key.ACCELERATE in keys, Key.BRAKE in keys, forward_speed),
             steer=(Key.RIGHT in keys) - (Key.LEFT in keys),
             handbrake=Key.HANDBRAKE in keys,
-            reverse=self.reverse,
             shift=(Key.SHIFT_UP in keys) - (Key.SHIFT_DOWN in keys),
         )

@@ -1,15 +1,12 @@
 """The sound device, through SDL's queue."""
 
-import os
-import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-STANDARD_ERROR = 2
+from ui.sdl import hushed, start_sdl
+
 DEVICE_SAMPLES = 256
 
 
@@ -35,30 +32,11 @@ class Device:
 
 def open_device(sample_rate: int) -> Device | None:
     """None on a computer that cannot play sound, which is no error."""
-    with _hushed():
-        try:
-            import sdl2  # Slow, and not needed until there is something to hear.
-        except (ImportError, RuntimeError, OSError):
-            return None
-        sdl2.SDL_SetHint(sdl2.SDL_HINT_NO_SIGNAL_HANDLERS, b"1")
-        if sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_AUDIO):
-            return None
+    if not (sdl2 := start_sdl("AUDIO")):
+        return None
+    with hushed():
         wanted = sdl2.SDL_AudioSpec(sample_rate, sdl2.AUDIO_F32SYS, 1, DEVICE_SAMPLES)
         if handle := sdl2.SDL_OpenAudioDevice(None, 0, wanted, None, 0):
             return Device(sdl2, handle)
         sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_AUDIO)
         return None
-
-
-@contextmanager
-def _hushed() -> Iterator[None]:
-    """PySDL2 warns of its own binaries, and ALSA writes to standard error of each missing card."""
-    with warnings.catch_warnings(action="ignore"), ExitStack() as undo:
-        with suppress(OSError):  # A program started with no console has no standard error.
-            kept = os.dup(STANDARD_ERROR)
-            undo.callback(os.close, kept)
-            undo.callback(os.dup2, kept, STANDARD_ERROR)
-            nowhere = os.open(os.devnull, os.O_WRONLY)
-            undo.callback(os.close, nowhere)
-            os.dup2(nowhere, STANDARD_ERROR)
-        yield

@@ -12,7 +12,7 @@ BLOCK = 480  # numpy keeps the GIL for arrays this short, so a busy window canno
 FIRINGS = 6  # In a cycle of two turns: the note is that of a six-cylinder four-stroke.
 HIGHEST_RPM = 20_000.0  # Keeps every overtone below half the sample rate.
 CYCLE_POINTS, NOISE_SECONDS = 2048, 4
-GLIDE_SECONDS = Tone(rpm=0.04, throttle=0.06, skid=0.05, volume=0.012)
+GLIDE_SECONDS = Tone(rpm=0.04, throttle=0.06, skid=0.05, volume=0.012, pitch=0.1)
 # Each band of noise is its middle and width in Hz, then its strength.
 SQUEAL_BANDS = ((880.0, 14.0, 1.0), (1320.0, 25.0, 0.3), (1790.0, 40.0, 0.12), (600.0, 700.0, 0.05))
 INTAKE_BANDS = ((350.0, 450.0, 1.0),)
@@ -59,20 +59,24 @@ class Synthesiser:
 
     def block(self, tone: Tone) -> NDArray[np.float32]:
         """The next samples, within ±1."""
-        wanted = np.clip(np.nan_to_num(tone), 0.0, (HIGHEST_RPM, 1.0, 1.0, 1.0))
-        rpm, throttle, skid, volume = curves = [
+        wanted = np.clip(np.nan_to_num(tone), 0.0, (HIGHEST_RPM, 1.0, 1.0, 1.0, 1.0))
+        rpm, throttle, skid, volume, pitch = curves = [
             goal + (level - goal) * glide
             for goal, level, glide in zip(wanted, self._levels, self._glides, strict=True)
         ]
         self._levels = [curve[-1] for curve in curves]
 
-        cycle = self._advance("engine", rpm / 120.0)
+        cycle = self._advance("engine", pitch * rpm / 120.0)
         note = (1.0 - throttle) * _read(self._coasting, cycle)
         note += throttle * _read(self._pulling, cycle)
-        air = _read(self._intake, self._advance("intake", (0.6 + rpm / 8000.0) / NOISE_SECONDS))
+        air = _read(
+            self._intake, self._advance("intake", pitch * (0.6 + rpm / 8000.0) / NOISE_SECONDS)
+        )
         # Noise that pulses with the firings roughens a note that would otherwise be a buzzer's.
         engine = (note + air * (0.12 + 0.16 * note)) * (0.05 + 0.06 * throttle + 4e-6 * rpm)
-        squeal = _read(self._squeal, self._advance("squeal", (0.9 + 0.2 * skid) / NOISE_SECONDS))
+        squeal = _read(
+            self._squeal, self._advance("squeal", pitch * (0.9 + 0.2 * skid) / NOISE_SECONDS)
+        )
         return np.asarray(volume * np.tanh(engine + 0.13 * skid * squeal), np.float32)
 
     def _advance(self, name: str, loops_per_second: Signal) -> Signal:

@@ -16,6 +16,7 @@ class Tone(NamedTuple):
     throttle: float = 0.0
     skid: float = 0.0
     volume: float = 1.0
+    pitch: float = 1.0  # Below 1 in slow motion.
 
 
 def tone_of(vehicle: Vehicle, moment: Moment) -> Tone:

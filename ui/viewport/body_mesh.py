@@ -23,6 +23,7 @@ class Part(IntEnum):
 
 
 UNDERSIDE_COLOUR = (0.012, 0.012, 0.014)
+WING_COLOUR = (0.03, 0.03, 0.035)
 CARGO_COLOUR = (0.78, 0.79, 0.8)
 
 # Each ring is its share of the part's height, then of its width.
@@ -51,6 +52,8 @@ def body_mesh(car: Proportions) -> Mesh:
     parts = [*_hull(car), _cabin(car), _mirror(car, -1.0), _mirror(car, 1.0)]
     if car.style.cargo_to:
         parts.append(_cargo_box(car))
+    if car.has_wing:
+        parts.extend(_wing(car))
     return joined(parts)
 
 
@@ -150,6 +153,21 @@ def _mirror(car: Proportions, side: float) -> Mesh:
     foot = np.array([car.centre_x + side * 0.98 * car.half_width, car.belt + 0.1 * size[1], z])
     rings = _rounded_box(POD_RINGS, 3.0, foot, size)[:, ::2]
     return sheet(rings, ring_normals(rings), detail=(0.0, 0.0, 0.0, Part.MIRROR))
+
+
+def _wing(car: Proportions) -> list[Mesh]:
+    """A blade between two end plates, on two stays. Sizes are shares of the car's width."""
+    boxes = [((0.0, 0.13, 0.0), (0.9, 0.018, 0.17))]
+    for side in (-1.0, 1.0):
+        boxes.append(((0.45 * side, 0.095, 0.0), (0.01, 0.08, 0.2)))
+        boxes.append(((0.24 * side, -0.04, 0.02), (0.014, 0.175, 0.07)))
+    width = car.size.x
+    deck = np.array([car.centre_x, car.belt, car.tail + 0.13 * width])
+    parts = [
+        _rounded_box(BOX_RINGS, 12.0, deck + width * np.array(foot), width * np.array(size))
+        for foot, size in boxes
+    ]
+    return [sheet(rings, ring_normals(rings), WING_COLOUR) for rings in parts]
 
 
 def _cargo_box(car: Proportions) -> Mesh:

@@ -1,6 +1,7 @@
 """Where the scene is seen from."""
 
 from dataclasses import dataclass
+from enum import Enum
 from math import atan, atan2, exp, hypot, radians, remainder, sqrt, tan, tau
 
 import numpy as np
@@ -11,9 +12,9 @@ from ui.viewport.scene import AXLE, SceneCar
 from ui.viewport.transforms import Array, ease, perspective, placement
 
 FIELD_OF_VIEW = radians(42.0)  # Across the narrower way of the picture.
-RESTING_PITCH = radians(10.5)
-PITCH_LIMITS = (radians(1.0), radians(85.0))
-ZOOM_LIMITS = (0.6, 12.0)
+PICTURE_SPAN = 2.0 * tan(FIELD_OF_VIEW / 2)  # The same, as a length at a depth of 1.
+PITCH_LIMITS = (radians(1.0), radians(89.9))
+ZOOM_LIMITS = (0.4, 30.0)
 ROAD_CAR_SPAN = 5.0  # The size of car for which the rates below are given, m.
 TURN_LAG = 0.7  # Trailing the car's heading shows its side in a bend, s.
 FASTEST_TURN = 2.0  # rad/s
@@ -34,26 +35,64 @@ class View:
         return lens @ placement(0.0, self.axes).T
 
 
-class ChaseCamera:
-    """Follows from behind, and never rolls or pitches with the car."""
+class Mode(Enum):
+    CHASE = "Chase"
+    BONNET = "Bonnet"
+    TOP = "Top"
+    ORBIT = "Orbit"
+
+
+# The yaw from behind the car and the pitch, in degrees, and the zoom.
+_FRAMINGS = {
+    Mode.CHASE: (0.0, 10.5, 1.0),
+    Mode.BONNET: (0.0, 4.0, 1.0),
+    Mode.TOP: (0.0, 89.9, 1.7),
+    Mode.ORBIT: (-125.0, 20.0, 1.0),
+}
+
+
+class Camera:
+    """Goes with the car. Only on the bonnet does it roll and pitch, and in orbit it never turns."""
 
     def __init__(self) -> None:
-        self._zoom = 1.0
         self._heading = self._height = 0.0
+        self.set_mode(Mode.CHASE)
+
+    def set_mode(self, mode: Mode) -> None:
+        self.mode = mode
+        self.frame()
         self.snap()
 
+    def frame(self) -> None:
+        """Puts the car back in the middle, at its usual size. An orbit keeps its angle."""
+        self._zoom = _FRAMINGS[self.mode][2]
+        self._pan, self._gaze = np.zeros(2), np.zeros(2)
+        if self.mode is not Mode.ORBIT:
+            self._swing_back()
+
     def snap(self) -> None:
-        """Goes straight behind the car when it is next followed."""
-        self._look_yaw, self._pitch = 0.0, RESTING_PITCH
-        self._is_placed = False
+        """Goes straight to its place by the car when it is next followed."""
+        self._swing_back()
+        self._gaze, self._is_placed = np.zeros(2), False
+
+    def _swing_back(self) -> None:
+        self._yaw, self._pitch = map(radians, _FRAMINGS[self.mode][:2])
 
     def zoom(self, factor: float) -> None:
         self._zoom = clamp(self._zoom * factor, *ZOOM_LIMITS)
 
-    def look(self, right: float, down: float) -> None:
+    def orbit(self, right: float, down: float) -> None:
         """Swings round the car, in radians."""
-        self._look_yaw += right
+        self._yaw += right
         self._pitch = clamp(self._pitch + down, *PITCH_LIMITS)
+
+    def look(self, right: float, down: float) -> None:
+        """Turns where it stands, in radians."""
+        self._gaze = np.array([self._gaze[0] + right, clamp(self._gaze[1] + down, -1.5, 1.5)])
+
+    def pan(self, right: float, down: float) -> None:
+        """Slides the picture by these shares of its narrower side."""
+        self._pan += np.array([-right, down]) * PICTURE_SPAN * self._zoom
 
     def follow(self, car: SceneCar, seconds: float) -> None:
         height, span = float(car.centre[1]), hypot(*car.proportions.size)
@@ -64,7 +103,7 @@ class ChaseCamera:
             return
         pace = sqrt(ROAD_CAR_SPAN / span)  # Small things move faster, like short pendulums.
         seconds *= pace
-        x, z = _way_to_face(car, brisk_speed=5.0 / pace)
+        x, z = (0.0, 0.0) if self.mode is Mode.ORBIT else _way_to_face(car, brisk_speed=5.0 / pace)
         error = remainder(atan2(x, z) - self._heading, tau) * min(hypot(x, z), 1.0)
         lag = TURN_LAG / (1.0 + 3.0 * error**2)  # A hairpin must not leave the view side on.
         most = FASTEST_TURN * seconds
@@ -74,18 +113,34 @@ class ChaseCamera:
 
     def view(self, car: SceneCar, plane: GroundShape) -> View:
         size = car.proportions.size
-        distance = self._zoom * (1.15 * hypot(*size) + 1.5 * size.y)
-        focus = car.centre
+        usual = 1.15 * hypot(*size) + 1.5 * size.y
+        if self.mode is Mode.BONNET:
+            return self._from_bonnet(car, far=400.0 * usual)
+        distance, focus = self._zoom * usual, car.centre
         if self._is_placed:
             focus[1] = self._height
-        focus[1] += 0.45 * size.y * min(self._zoom, 1.0) ** 2  # To show more of the road ahead.
-        yaw = about(UP, self._heading + self._look_yaw)
-        eye = focus - distance * np.array(axes_of(compose(yaw, about(AXLE, self._pitch))).forward)
+        if self.mode is Mode.CHASE:
+            focus[1] += 0.45 * size.y * min(self._zoom, 1.0) ** 2  # To show more of the road ahead.
+        right, up, forward = np.array(_facing(self._heading + self._yaw, self._pitch))
+        focus += usual * (self._pan[0] * right + self._pan[1] * up)
+        eye = focus - distance * forward
         # A slope behind the car would otherwise swallow the camera.
         eye += np.array(plane.axes.up) * max(0.3 * size.y - height_above(plane, Vec3(*eye)), 0.0)
         x, y, z = focus - eye
-        axes = axes_of(compose(about(UP, atan2(x, z)), about(AXLE, atan2(-y, hypot(x, z)))))
+        axes = _facing(atan2(x, z) + self._gaze[0], atan2(-y, hypot(x, z)) + self._gaze[1])
         return View(eye, axes, near=0.05 * distance, far=400.0 * distance)
+
+    def _from_bonnet(self, car: SceneCar, far: float) -> View:
+        body, in_world = car.proportions, car.in_world
+        windscreen = body.tail + body.style.cabin_base[1] * body.size.z
+        seat = body.centre_x, body.belt + 0.6 * (body.roof - body.belt), windscreen, 1.0
+        turn = np.array(_facing(self._yaw + self._gaze[0], self._pitch + self._gaze[1]))
+        axes = Axes(*(Vec3(*axis) for axis in (turn @ in_world[:3, :3].T).tolist()))
+        return View(in_world[:3] @ seat, axes, near=0.06 * body.size.z, far=far)
+
+
+def _facing(yaw: float, pitch: float) -> Axes:
+    return axes_of(compose(about(UP, yaw), about(AXLE, pitch)))
 
 
 def _way_to_face(car: SceneCar, brisk_speed: float) -> tuple[float, float]:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
-from ui.viewport.camera import ChaseCamera
+from ui.viewport.camera import Camera
 from ui.viewport.context import surface_format
 from ui.viewport.gpu import ShaderError
 from ui.viewport.renderer import Renderer
@@ -13,7 +13,7 @@ from ui.viewport.scene import Scene
 class Canvas(QOpenGLWidget):
     failed = Signal(str)
 
-    def __init__(self, scene: Scene, camera: ChaseCamera, samples: int) -> None:
+    def __init__(self, scene: Scene, camera: Camera, samples: int) -> None:
         super().__init__()
         self.setFormat(surface_format(samples))
         self._scene, self._camera = scene, camera
@@ -31,4 +31,5 @@ class Canvas(QOpenGLWidget):
         pixels = self.size() * self.devicePixelRatioF()
         if self._renderer and not pixels.isEmpty():
             view = self._camera.view(self._scene.cars[0], self._scene.ground.plane)
-            self._renderer.draw(self._scene, view, (0, 0, pixels.width(), pixels.height()))
+            area = 0, 0, pixels.width(), pixels.height()
+            self._renderer.draw(self._scene, view, area, self.devicePixelRatioF())

@@ -1,13 +1,18 @@
-"""The layers that lie over the solid scene: rubber, smoke and markers."""
+"""The layers that lie over the solid scene: rubber, smoke, the x-ray and markers."""
+
+from collections.abc import Iterable
 
 import numpy as np
+from PySide6.QtGui import QColor
 
 from ui.viewport.gpu import GL, MeshBuffer, Program
+from ui.viewport.handles import handle_strokes
 from ui.viewport.layers import Frame, translucent
 from ui.viewport.mesh import BALL
+from ui.viewport.scene import SceneCar
+from ui.viewport.strokes import Stroke, stroke_mesh
 from ui.viewport.transforms import placement
-
-MARKER_RADIUS = 0.055  # Of the car's width.
+from ui.viewport.x_ray import x_ray_strokes
 
 
 class SkidMarkLayer:
@@ -33,19 +38,34 @@ class SmokeLayer:
             self._buffer.draw(frame.scene.smoke.mesh)
 
 
-class DownforceLayer:
-    """The points are usually inside the body, so they are drawn through it."""
+class GizmoLayer:
+    """These lie mostly inside the body, so they are drawn through everything."""
 
     def __init__(self) -> None:
-        self._program, self._ball = Program("mesh.vert", "marker.frag"), MeshBuffer()
+        self._ball_program, self._ball = Program("mesh.vert", "marker.frag"), MeshBuffer()
+        self._line_program, self._lines = Program("stroke.vert", "stroke.frag"), MeshBuffer()
 
     def draw(self, frame: Frame) -> None:
         GL.glDisable(GL.GL_DEPTH_TEST)
         for car in frame.scene.cars:
-            air, radius = car.vehicle.aerodynamics, MARKER_RADIUS * car.proportions.size.x
-            for point in air.downforce_points if air else ():
+            if car.is_x_rayed:
+                self._draw_lines(x_ray_strokes(car), car, frame)
+            for marker in car.markers:
+                tint = QColor(marker.colour)
                 frame.use(
-                    self._program, car.in_world @ placement(point.position, np.eye(3), radius)
+                    self._ball_program,
+                    car.in_world @ placement(marker.position, np.eye(3), car.marker_radius),
+                    tint=(tint.redF(), tint.greenF(), tint.blueF()),
+                    quartered=not marker.number,
                 )
                 self._ball.draw(BALL)
+            if car.selected:
+                self._draw_lines(handle_strokes(car, frame.view), car, frame)
         GL.glEnable(GL.GL_DEPTH_TEST)
+
+    def _draw_lines(self, strokes: Iterable[Stroke], car: SceneCar, frame: Frame) -> None:
+        GL.glDisable(GL.GL_CULL_FACE)
+        with translucent():
+            frame.use(self._line_program, car.in_world, pixel_size=frame.pixel_size)
+            self._lines.draw(stroke_mesh(strokes))
+        GL.glEnable(GL.GL_CULL_FACE)

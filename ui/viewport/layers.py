@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from math import hypot, isfinite
 from typing import Protocol
@@ -20,6 +20,7 @@ from ui.viewport.transforms import Array, ease, placement
 from ui.viewport.wheel_mesh import WHEEL
 
 DOWN = Vec3(0.0, -1.0, 0.0)
+X_RAY_OPACITY = 0.22
 PATTERN_PERIOD = 40.0  # In cells. Every marking in ground.frag repeats within this.
 
 
@@ -28,6 +29,7 @@ class Frame:
     scene: Scene
     view: View
     to_screen: Array
+    pixel_size: float  # What one pixel of the interface spans at a depth of 1.
 
     def from_eye(self, in_world: Array) -> Array:
         """A placement in the world, as the shaders' `model`."""
@@ -62,25 +64,31 @@ class CarLayer:
 
     def draw(self, frame: Frame) -> None:
         for index, car in enumerate(frame.scene.cars):
-            in_world, style = car.in_world, car.proportions.style
-            frame.use(
-                self._body_program,
-                in_world,
-                paint=car.paint,
-                braking=car.is_braking,
-                reversing=car.is_in_reverse,
-                side_glass_from=style.side_glass_from,
-                door_pillar=style.door_pillar,
-                door=style.door,
-                bed_to=2.0 * style.bed_to - 1.0,
-            )
-            self._bodies[index].draw(car.body)
-            frame.use(self._wheel_program, in_world)
-            for pose in car.wheel_poses():
-                # Sharp spokes would seem to stand still or run backwards at speed.
-                blur = ease(10.0, 45.0, abs(pose.spin_rate))
-                self._wheel_program.use(model=frame.from_eye(in_world @ pose.in_body), blur=blur)
-                self._wheel.draw(WHEEL)
+            with translucent() if car.is_x_rayed else nullcontext():
+                self._draw_car(car, self._bodies[index], frame)
+
+    def _draw_car(self, car: SceneCar, body: MeshBuffer, frame: Frame) -> None:
+        in_world, style = car.in_world, car.proportions.style
+        opacity = X_RAY_OPACITY if car.is_x_rayed else 1.0
+        frame.use(
+            self._body_program,
+            in_world,
+            paint=car.paint,
+            opacity=opacity,
+            braking=car.is_braking,
+            reversing=car.is_in_reverse,
+            side_glass_from=style.side_glass_from,
+            door_pillar=style.door_pillar,
+            door=style.door,
+            bed_to=2.0 * style.bed_to - 1.0,
+        )
+        body.draw(car.body)
+        frame.use(self._wheel_program, in_world, opacity=opacity**0.5)
+        for pose in car.wheel_poses():
+            # Sharp spokes would seem to stand still or run backwards at speed.
+            blur = ease(10.0, 45.0, abs(pose.spin_rate))
+            self._wheel_program.use(model=frame.from_eye(in_world @ pose.in_body), blur=blur)
+            self._wheel.draw(WHEEL)
 
 
 class GroundLayer:
@@ -112,7 +120,7 @@ class GroundLayer:
 
 
 class SkyLayer:
-    """Fills what is still empty, so it comes after everything solid."""
+    """Fills what is still empty, so it comes after the ground and before anything see-through."""
 
     def __init__(self) -> None:
         self._program = Program("sky.vert", "sky.frag")

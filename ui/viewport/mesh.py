@@ -64,7 +64,7 @@ def _ball() -> Mesh:
     rise, turn = np.linspace(-np.pi / 2, np.pi / 2, 11)[:, None], np.linspace(0.0, 2 * np.pi, 21)
     x, y, z = np.cos(rise) * np.cos(turn), np.sin(rise), np.cos(rise) * np.sin(turn)
     points = np.stack(np.broadcast_arrays(x, y, z), axis=-1)
-    return sheet(points, points)
+    return sheet(points, points, detail=np.pad(points, ((0, 0), (0, 0), (0, 1))))
 
 
 def joined(meshes: Sequence[Mesh]) -> Mesh:

@@ -7,12 +7,14 @@ import numpy as np
 
 from physics.axles import corners
 from physics.hull import probes_of
+from physics.models.adapting import STANDARD_GRAVITY
 from physics.vectors import ZERO, Vec3, clamp
 from physics.vehicle import Vehicle
 from physics.wheel import Wheel
 
 TYRE_WIDTH = 0.68  # Of the radius.
 ARCH_RADIUS = 1.17
+WING_SPEED, WING_SHARE = 60.0, 0.1  # A wing is worn for this share of the weight at this m/s.
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class Proportions:
     sill: float
     belt: float
     roof: float
+    has_wing: bool
 
     @property
     def centre(self) -> Vec3:
@@ -116,7 +119,16 @@ def proportions_of(vehicle: Vehicle) -> Proportions:
         sill=ground + clearance,
         belt=belt,
         roof=max(ground + height, belt + 0.19 * width),
+        has_wing=style in (SALOON, COUPE) and _presses_hard(vehicle),
     )
+
+
+def _presses_hard(vehicle: Vehicle) -> bool:
+    force = -vehicle.wing.lift_coefficient * WING_SPEED**2 if vehicle.wing else 0.0
+    if (air := vehicle.aerodynamics) and air.simulate_downforce:
+        share = min(WING_SPEED / air.max_downforce_speed, 1.0) ** 2
+        force += share * sum(point.max_force for point in air.downforce_points)
+    return force > WING_SHARE * vehicle.rigidbody.mass * STANDARD_GRAVITY
 
 
 def _style(tallness: float, slenderness: float, stance: float, axles: int) -> Style:

@@ -1,7 +1,7 @@
 """Draws a scene into part of the current framebuffer."""
 
-from ui.viewport.camera import View
-from ui.viewport.effect_layers import DownforceLayer, SkidMarkLayer, SmokeLayer
+from ui.viewport.camera import PICTURE_SPAN, View
+from ui.viewport.effect_layers import GizmoLayer, SkidMarkLayer, SmokeLayer
 from ui.viewport.gpu import GL
 from ui.viewport.layers import CarLayer, Frame, GroundLayer, Layer, ShadowLayer, SkyLayer
 from ui.viewport.scene import Scene
@@ -12,11 +12,13 @@ class Renderer:
 
     def __init__(self) -> None:
         self._layers: list[Layer] = [
-            *(GroundLayer(), SkidMarkLayer(), CarLayer(), SkyLayer()),
-            *(ShadowLayer(), SmokeLayer(), DownforceLayer()),
+            *(GroundLayer(), SkidMarkLayer(), SkyLayer(), ShadowLayer()),
+            *(CarLayer(), SmokeLayer(), GizmoLayer()),
         ]
 
-    def draw(self, scene: Scene, view: View, area: tuple[int, int, int, int]) -> None:
+    def draw(
+        self, scene: Scene, view: View, area: tuple[int, int, int, int], pixel_ratio: float
+    ) -> None:
         """`area` is left, bottom, width and height, in device pixels."""
         GL.glViewport(*area)
         GL.glScissor(*area)
@@ -28,7 +30,8 @@ class Renderer:
         # The picture's own alpha stays 1, or the window would show through it.
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-        frame = Frame(scene, view, view.to_screen(area[2] / area[3]))
+        pixel_size = pixel_ratio * PICTURE_SPAN / min(area[2:])
+        frame = Frame(scene, view, view.to_screen(area[2] / area[3]), pixel_size)
         for layer in self._layers:
             layer.draw(frame)
         GL.glDisable(GL.GL_SCISSOR_TEST)

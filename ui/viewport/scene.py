@@ -1,5 +1,6 @@
 """What there is to draw, with no OpenGL in it, so that it outlives any one context."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import radians, tau
@@ -7,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from physics.channels import WheelSample
 from physics.ground import FLAT
+from physics.mass import with_automatic_values
 from physics.vectors import IDENTITY, UP, Vec3, about, axes_of, compose
 from physics.vehicle import Vehicle
 from ui.viewport.body_mesh import body_mesh
@@ -20,6 +23,8 @@ from ui.viewport.transforms import Array, placement
 from workbench.drive import Moment
 
 PAINT = (0.05, 0.42, 0.86)
+MARKER_RADIUS = 0.055  # Of the car's width.
+MASS_COLOUR, DOWNFORCE_COLOUR = "#FFFFFF", "#E61A1A"
 AXLE = Vec3(1.0, 0.0, 0.0)
 
 # Most edits leave the proportions alone, and so get the very same mesh back.
@@ -31,15 +36,56 @@ class WheelPose(NamedTuple):
     spin_rate: float  # rad/s
 
 
+class Marker(NamedTuple):
+    """A point of the car that can be dragged in the scene."""
+
+    path: str  # Of its field.
+    kind: str
+    position: Vec3
+    colour: str
+    number: int = 0  # Counts from 1 where there may be several.
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind} {self.number}" if self.number else self.kind
+
+
 @dataclass
 class SceneCar:
     vehicle: Vehicle
     moment: Moment | None = None
     paint: Colour = PAINT
+    is_x_rayed: bool = False
+    selected: str = ""  # The path of the marker that has handles.
+    lit_axes: tuple[int, ...] = ()  # Its handles that are under the pointer or in hand.
     proportions: Proportions = field(init=False)
+    center_of_mass: Vec3 = field(init=False)
 
     def __post_init__(self) -> None:
         self.proportions = proportions_of(self.vehicle)
+        body = with_automatic_values(self.vehicle.rigidbody, self.vehicle.colliders)
+        self.center_of_mass = body.center_of_mass
+
+    @property
+    def markers(self) -> list[Marker]:
+        air, found = self.vehicle.aerodynamics, []
+        for index, point in enumerate(air.downforce_points if air else ()):
+            path = f"aerodynamics.downforce_points.{index}.position"
+            found.append(
+                Marker(path, "Downforce Point", point.position, DOWNFORCE_COLOUR, index + 1)
+            )
+        if self.is_x_rayed:
+            path = "rigidbody.center_of_mass"
+            found.append(Marker(path, "Center Of Mass", self.center_of_mass, MASS_COLOUR))
+        return found
+
+    @property
+    def selected_marker(self) -> Marker | None:
+        return next((marker for marker in self.markers if marker.path == self.selected), None)
+
+    @property
+    def marker_radius(self) -> float:
+        return MARKER_RADIUS * self.proportions.size.x
 
     @property
     def body(self) -> Mesh:
@@ -78,14 +124,19 @@ class SceneCar:
             return None
         return self.moment.body.systems.rpm if self.moment else 0.0
 
+    @property
+    def wheel_samples(self) -> Sequence[WheelSample]:
+        """Empty after an edit that adds or removes a wheel, while the moment is the old car's."""
+        fits = self.moment and len(self.moment.wheels) == len(self.vehicle.wheels)
+        return self.moment.wheels if self.moment and fits else ()
+
     def wheel_poses(self) -> list[WheelPose]:
         wheels = self.vehicle.wheels
-        # After an edit that adds or removes a wheel, the moment is briefly the old car's.
-        if self.moment is None or len(self.moment.wheels) != len(wheels):
+        if not len(self.wheel_samples):
             straight = axes_of(IDENTITY)
             return [WheelPose(placement(hub_of(w), straight, w.radius), 0.0) for w in wheels]
         poses = []
-        for wheel, sample in zip(wheels, self.moment.wheels, strict=True):
+        for wheel, sample in zip(wheels, self.wheel_samples, strict=True):
             turn = compose(about(UP, radians(sample.steer_deg)), about(AXLE, sample.angle % tau))
             in_body = placement(hub_of(wheel, sample.jounce), axes_of(turn), wheel.radius)
             poses.append(WheelPose(in_body, sample.omega))

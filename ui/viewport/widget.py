@@ -1,15 +1,19 @@
 """The viewport as the window sees it."""
 
-from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QImage, QMouseEvent, QWheelEvent
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QImage, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from physics.engine import Samples
 from physics.ground import Terrain
 from physics.vehicle import Vehicle
-from ui.viewport.camera import ChaseCamera
+from ui.viewport.camera import Camera, Mode
 from ui.viewport.canvas import Canvas
 from ui.viewport.context import Graphics, explain, probe_graphics
+from ui.viewport.handles import Grip, Lens
 from ui.viewport.hud import Hud
 from ui.viewport.scene import Scene, SceneCar
 from ui.viewport.skid_marks import SkidMarks
@@ -18,13 +22,28 @@ from ui.viewport.terrain_mesh import terrain_model
 from ui.viewport.tyre_contacts import skidding_steps
 from workbench.drive import Moment
 
-LOOK_PER_PIXEL = 0.008  # rad
+ORBIT_PER_PIXEL, LOOK_PER_PIXEL = 0.008, 0.003  # rad
+PIXELS_PER_NOTCH = 25.0
+DEAD_PIXELS = 4.0  # A click that selects a marker must not move it.
 ZOOM_PER_NOTCH = 0.88
 WHEEL_NOTCH = 120  # In Qt's eighths of a degree.
+MOUSE_HELP = {
+    "Alt + left drag": "Orbit",
+    "Middle drag": "Pan",
+    "Ctrl + Alt + left drag": "Pan",
+    "Wheel, Alt + right drag": "Zoom",
+    "Right drag": "Look around",
+    "Drag a ball or its arrows": "Move the point; Esc cancels",
+}
+Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier
 
 
 class Viewport(QWidget):
-    """Takes the focus when clicked, and leaves every key to its parent."""
+    """Takes the focus when clicked, and leaves every key but Esc to its parent."""
+
+    marker_moved = Signal(object, str)  # The changes so far, and a name for their undo step.
+    marker_dropped = Signal()
+    move_cancelled = Signal()
 
     def __init__(self, graphics: Graphics) -> None:
         super().__init__()
@@ -32,8 +51,11 @@ class Viewport(QWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setMinimumSize(280, 160)
         self._scene = Scene([SceneCar(Vehicle())])
-        self._camera = ChaseCamera()
-        self._pointer = QPointF()
+        self._camera = Camera()
+        self._pointer = self._pressed_at = np.zeros(2)
+        self._held: tuple[Lens, Grip] | None = None
+        self._has_moved = False
+        self.setMouseTracking(True)
         self._canvas: Canvas | None = None
         self._hud = Hud()
 
@@ -44,12 +66,34 @@ class Viewport(QWidget):
         else:
             self._canvas = Canvas(self._scene, self._camera, graphics.samples)
             self._canvas.failed.connect(self._show_problem, Qt.ConnectionType.QueuedConnection)
+            self._canvas.setMouseTracking(True)
             self._stack.addWidget(self._canvas, 0, 0)
         self._stack.addWidget(self._hud, 0, 0)
+        self._describe()
 
     def set_vehicle(self, vehicle: Vehicle) -> None:
-        self._scene.cars[0] = SceneCar(vehicle, self._scene.cars[0].moment)
+        self._scene.cars[0] = replace(self._scene.cars[0], vehicle=vehicle)
+        self._describe()
+
+    def set_x_ray(self, is_on: bool) -> None:
+        for car in self._scene.cars:
+            car.is_x_rayed = is_on
+        self._describe()
+
+    def set_camera(self, mode: Mode) -> None:
+        self._camera.set_mode(mode)
+        self._camera.follow(self._scene.cars[0], 0.0)
+        self._describe()
+
+    def frame_car(self) -> None:
+        self._camera.frame()
         self._redraw()
+
+    def lens(self) -> Lens:
+        """Where the points of the car are seen now."""
+        car = self._scene.cars[0]
+        view = self._camera.view(car, self._scene.ground.plane)
+        return Lens(car, view, self.width(), self.height())
 
     def set_terrain(self, terrain: Terrain) -> None:
         """Fresh ground, with no marks or smoke on it."""
@@ -72,8 +116,7 @@ class Viewport(QWidget):
         car = self._scene.cars[0]
         car.moment = moment
         self._camera.follow(car, seconds)
-        self._hud.show_speed(moment.body.speed if moment else 0.0)
-        self._hud.show_engine(car.gear, car.rpm)
+        self._hud.dashboard.show_car(car)
         self._redraw()
 
     def snap_camera(self) -> None:
@@ -90,7 +133,7 @@ class Viewport(QWidget):
 
     def set_speed_unit(self, unit: str) -> None:
         """Either km/h or mph."""
-        self._hud.set_speed_unit(unit)
+        self._hud.dashboard.set_speed_unit(unit)
 
     def image(self) -> QImage:
         return self.grab().toImage()
@@ -99,17 +142,81 @@ class Viewport(QWidget):
         return QSize(900, 550)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pointer = event.position()
+        self._pointer = np.array([event.position().x(), event.position().y()])
+        if event.button() == Button.LeftButton and not event.modifiers() & Modifier.AltModifier:
+            lens = self.lens()
+            grip = lens.grip_at(self._pointer)
+            self._held, self._pressed_at = (lens, grip) if grip else None, self._pointer
+            lens.car.selected = grip.marker.path if grip else ""
+            self._describe()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.RightButton:
-            turn = (event.position() - self._pointer) * LOOK_PER_PIXEL
-            self._camera.look(turn.x(), turn.y())
+        before, self._pointer = (
+            self._pointer,
+            np.array([event.position().x(), event.position().y()]),
+        )
+        if self._held:
+            self._move_marker(*self._held)
+        elif event.buttons():
+            self._move_camera(event, *(self._pointer - before).tolist())
+        else:
+            self._light_handles()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Button.LeftButton and self._let_go():
+            self.marker_dropped.emit()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if self._let_go():  # The release may never come.
+            self.marker_dropped.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._let_go():
+            self.move_cancelled.emit()
+        else:
+            event.ignore()
+
+    def _let_go(self) -> bool:
+        """Whether a marker was on the move."""
+        had_moved, self._held, self._has_moved = self._has_moved, None, False
+        return had_moved
+
+    def _move_marker(self, lens: Lens, grip: Grip) -> None:
+        self._has_moved |= bool(np.linalg.norm(self._pointer - self._pressed_at) >= DEAD_PIXELS)
+        if self._has_moved and (place := lens.dragged(grip, self._pressed_at, self._pointer)):
+            self.marker_moved.emit({grip.marker.path: place}, f"Move {grip.marker.label}")
+
+    def _light_handles(self) -> None:
+        car = self._scene.cars[0]
+        grip = self.lens().grip_at(self._pointer) if car.markers else None
+        self.setCursor(Qt.CursorShape.SizeAllCursor if grip else Qt.CursorShape.ArrowCursor)
+        axes = grip.axes if grip and grip.marker.path == car.selected else ()
+        if axes != car.lit_axes:
+            car.lit_axes = axes
             self._redraw()
-        self._pointer = event.position()
+
+    def _move_camera(self, event: QMouseEvent, right: float, down: float) -> None:
+        buttons, alt = event.buttons(), event.modifiers() & Modifier.AltModifier
+        alt_left = alt and buttons & Button.LeftButton
+        if buttons & Button.MiddleButton or (
+            alt_left and event.modifiers() & Modifier.ControlModifier
+        ):
+            side = min(self.width(), self.height())
+            self._camera.pan(right / side, down / side)
+        elif alt_left:
+            self._camera.orbit(right * ORBIT_PER_PIXEL, down * ORBIT_PER_PIXEL)
+        elif alt and buttons & Button.RightButton:
+            self._camera.zoom(ZOOM_PER_NOTCH ** ((right + down) / PIXELS_PER_NOTCH))
+        elif buttons & Button.RightButton:
+            self._camera.look(right * LOOK_PER_PIXEL, down * LOOK_PER_PIXEL)
+        self._redraw()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._camera.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / WHEEL_NOTCH))
+        self._redraw()
+
+    def _describe(self) -> None:
+        self._hud.describe(self._scene.cars[0], self._camera.mode.value)
         self._redraw()
 
     def _redraw(self) -> None:

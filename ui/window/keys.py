@@ -31,7 +31,7 @@ _NAVIGATION: dict[int, Key] = {
     Qt.Key.Key_Right: Key.RIGHT,
     Qt.Key.Key_Space: Key.HANDBRAKE,
 }
-_DRIVING = _LETTERS | _NAVIGATION
+DRIVING_KEYS = _LETTERS | _NAVIGATION
 _TAKES_TEXT = (QLineEdit, QAbstractSpinBox)
 # Only Tab gives these the focus.
 _TAKES_NAVIGATION = (QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox)
@@ -75,7 +75,7 @@ class DrivingKeys(QObject):
         return ours and not isinstance(focus, _TAKES_TEXT)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() in _DRIVING:
+        if isinstance(event, QKeyEvent) and event.key() in DRIVING_KEYS:
             return self._take(event)
         if isinstance(event, QFocusEvent):
             if event.lostFocus() and event.reason() not in _STAYS_IN_WINDOW:
@@ -108,4 +108,4 @@ class DrivingKeys(QObject):
     def _hold(self, keys: set[int]) -> None:
         if keys != self._down:
             self._down = keys
-            self.changed.emit({_DRIVING[key] for key in keys})
+            self.changed.emit({DRIVING_KEYS[key] for key in keys})

@@ -1,5 +1,7 @@
 """The frame loop: keeps the drive in step with the wall clock and with the document."""
 
+from functools import partial
+from math import sqrt
 from time import perf_counter
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -11,8 +13,10 @@ from ui.settings import settings
 from ui.sound.speaker import Speaker
 from ui.sound.tone import tone_of
 from ui.viewport import Viewport
+from ui.window.gamepad import Gamepad
 from workbench.drive import Drive
 from workbench.keyboard import Key
+from workbench.pad import PadState
 from workbench.proving_ground import PROVING_GROUND, START, Place
 from workbench.proving_ground.lap_timer import LapTimer
 
@@ -33,6 +37,7 @@ class LiveDrive(QObject):
         self.drive: Drive | None = None  # None until the engine is ready.
         self.laps = LapTimer()
         self.paused = False
+        self.pace = 1.0  # The car's seconds in one of the clock's.
         self.muted = bool(settings().value(MUTED_SETTING, False, bool))
         self._speaker, self._place = Speaker(), START
         self._held: set[Key] = set()
@@ -40,6 +45,12 @@ class LiveDrive(QObject):
         self._clock = self._last_frame = self._last_plots = self._began = perf_counter()
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._frame)
+        self.gamepad = Gamepad(self)
+        self.gamepad.moved.connect(self._follow_pad)
+        self.gamepad.noted.connect(self.noted)
+        viewport.marker_moved.connect(partial(editing.edit, final=False))
+        viewport.marker_dropped.connect(self._document.finish)
+        viewport.move_cancelled.connect(self._document.cancel)
         editing.changed.connect(self._follow_document)
         self._follow_document()
 
@@ -47,12 +58,19 @@ class LiveDrive(QObject):
         self._new_drive()
         self._began = perf_counter()
         self.set_paused(self.paused)
+        self.gamepad.start(after_seconds=QUIET_SECONDS)
         self.started.emit()
 
     def stop(self) -> None:
         self._catch_up()
         self._timer.stop()
         self._speaker.close()
+        self.gamepad.stop()
+
+    def set_pace(self, pace: float) -> None:
+        self._catch_up()
+        self.pace = pace
+        self.redraw()
 
     def set_muted(self, muted: bool) -> None:
         self.muted = muted
@@ -95,9 +113,14 @@ class LiveDrive(QObject):
         self._last_plots = 0.0
         self._frame()
 
+    def _follow_pad(self, state: PadState) -> None:
+        if self.drive:
+            self.drive.pad.move(state)
+
     def _new_drive(self) -> None:
         self.drive = Drive(self._document.vehicle, PROVING_GROUND, self._place)
         self.drive.keyboard.held = self._held
+        self.drive.pad.move(self.gamepad.state)
         self.laps = LapTimer()
         self._opened, self._resets, self._clock = self._document.opened, 0, perf_counter()
         self._viewport.set_terrain(self.drive.engine.terrain)
@@ -127,7 +150,7 @@ class LiveDrive(QObject):
     def _catch_up(self) -> None:
         now = perf_counter()
         if self.drive and self._timer.isActive():
-            self.drive.advance(now - self._clock)
+            self.drive.advance(self.pace * (now - self._clock))
         self._clock = now
 
     def _frame(self) -> None:
@@ -147,12 +170,14 @@ class LiveDrive(QObject):
         failure = (
             drive.failure and f"{drive.failure[0].upper()}{drive.failure[1:]}.\nUndo, or press R."
         )
-        viewport.set_message(failure or ("Paused" if self.paused else ""))
+        slowed = f"Slow motion, 1/{1 / self.pace:g} speed" if self.pace < 1.0 else ""
+        viewport.set_message(failure or ("Paused" if self.paused else slowed))
         moment = drive.moment()
-        viewport.show_moment(moment, now - self._last_frame)
+        viewport.show_moment(moment, self.pace * (now - self._last_frame))
         is_running = self._timer.isActive() and not failure and now - self._began > QUIET_SECONDS
         if moment and is_running and not self.muted:
-            self._speaker.play(tone_of(drive.vehicle, moment))
+            # At the pace itself, a slowed engine would fall below hearing.
+            self._speaker.play(tone_of(drive.vehicle, moment)._replace(pitch=sqrt(self.pace)))
         else:
             self._speaker.silence()
         self._last_frame = now

@@ -5,13 +5,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from ui import theme
 from ui.inspector.car_bar import CarBar
-from ui.window.dialogs import Button, ask
+from ui.viewport.camera import Mode
 from ui.window.filing import recent_files
+from ui.window.key_sheet import show_key_sheet
 from ui.window.unity_check import UnityCheck
 from workbench.export import FORMATS
 from workbench.proving_ground import PLACES
@@ -20,18 +21,7 @@ if TYPE_CHECKING:
     from ui.window.main_window import MainWindow
 
 APPLY = "Apply to Unity File…"
-KEY_SHEET = """\
-W or ↑\taccelerate
-S or ↓\tbrake, then reverse
-A D or ← →\tsteer
-Space\thandbrake
-E Q\tshift up, shift down
-R\tback to the start, or the last Go To
-M\tmute
-P\tpause
-.\tone step
-
-Drag a label to change its number. Fields take arithmetic, such as *=1.1"""
+SLOW_PACES = {"Half Speed": 0.5, "Quarter Speed": 0.25, "Tenth Speed": 0.1}
 
 
 def _literal(text: str) -> str:
@@ -47,12 +37,14 @@ class Menus:
         self._add(edit, "Undo", window.document.undo, "Ctrl+Z")
         self._add(edit, "Redo", window.document.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         view = window.menuBar().addMenu("&View")
+        self._scene_actions(view)
         view.addActions([dock.toggleViewAction() for dock in window.docks.values()])
         view.addSeparator()
         self._add(view, "Reset Layout", window.reset_layout)
         self._drive_menu()
-        keys = partial(ask, window, "Keys", KEY_SHEET, Button.Close, Button.Close)
-        self._add(window.menuBar().addMenu("&Help"), "Keys", keys, "F1")
+        keys = partial(show_key_sheet, window, self.actions)
+        self._add(window.menuBar().addMenu("&Help"), "Keys", keys, "F1", "?")
+        window.live.gamepad.pressed.connect(lambda name: self.actions[name].trigger())
         window.editing.changed.connect(self._refresh)
         self._refresh()
 
@@ -62,6 +54,43 @@ class Menus:
         action.triggered.connect(self._window.end_typing)
         action.triggered.connect(lambda: act())
         return action
+
+    def _add_choices(self, menu: QMenu, choices: dict[str, Callable[[], object]]) -> QActionGroup:
+        group = QActionGroup(menu)
+        for text, act in choices.items():
+            group.addAction(self._add(menu, text, act)).setCheckable(True)
+        group.actions()[0].setChecked(True)
+        return group
+
+    def _scene_actions(self, view: QMenu) -> None:
+        viewport, menu = self._window.viewport, view.addMenu("&Camera")
+        modes = self._add_choices(menu, {m.value: partial(viewport.set_camera, m) for m in Mode})
+
+        def next_camera() -> None:
+            cameras = modes.actions()
+            cameras[(cameras.index(modes.checkedAction()) + 1) % len(cameras)].trigger()
+
+        menu.addSeparator()
+        self._add(menu, "Next Camera", next_camera, "C")
+        self._add(view, "Frame the Car", viewport.frame_car, "F")
+        x_ray = self._add(view, "X-Ray", lambda: viewport.set_x_ray(x_ray.isChecked()), "X")
+        x_ray.setCheckable(True)
+        view.addSeparator()
+
+    def _slow_motion_actions(self, menu: QMenu) -> None:
+        def set_pace() -> None:
+            pace = SLOW_PACES[paces.checkedAction().text()]
+            self._window.live.set_pace(pace if slow.isChecked() else 1.0)
+
+        def choose_pace() -> None:
+            slow.setChecked(True)
+            set_pace()
+
+        slow = self._add(menu, "Slow Motion", set_pace, "T")
+        slow.setCheckable(True)
+        rates = menu.addMenu("Slow Motion Rate")
+        paces = self._add_choices(rates, dict.fromkeys(SLOW_PACES, choose_pace))
+        self.actions["Quarter Speed"].setChecked(True)
 
     def _file_menu(self) -> None:
         filing, menu = self._window.filing, self._window.menuBar().addMenu("&File")
@@ -104,6 +133,7 @@ class Menus:
         pause.toggled.connect(live.set_paused)
         step = self._add(menu, "Step", live.step, ".")
         step.triggered.connect(lambda: pause.setChecked(True))
+        self._slow_motion_actions(menu)
         self._add(menu, "Reset", live.reset, "R")
         places = menu.addMenu("&Go To")
         for place in PLACES:
@@ -117,9 +147,9 @@ class Menus:
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toolbar.toggleViewAction().setVisible(False)
         self.toolbar.addWidget(CarBar(self._window.editing))
-        for name in ("Pause", "Step", "Reset", "Mute"):
+        for name in ("Pause", "Step", "Slow Motion", "Reset", "Mute"):
             action = self.actions[name]
-            action.setIcon(theme.icon(name.lower()))
+            action.setIcon(theme.icon(name.lower().replace(" ", "-")))
             action.setIconVisibleInMenu(False)
             action.setToolTip(f"{name} ({action.shortcut().toString()})")
             self.toolbar.addAction(action)

@@ -5,7 +5,7 @@ import pytest
 
 from physics.ground import FLAT, height_above, plane
 from physics.vectors import Vec3, heading_of
-from ui.viewport.camera import ChaseCamera
+from ui.viewport.camera import Camera
 from ui.viewport.scene import SceneCar
 
 FRAME = 1 / 30
@@ -13,7 +13,7 @@ TIMES = np.arange(0.0, 4.0, FRAME)
 
 
 def views(vehicle, moments, ground=FLAT.shapes[0], frame=FRAME):
-    camera, seen = ChaseCamera(), []
+    camera, seen = Camera(), []
     for each in moments:
         car = SceneCar(vehicle, each)
         camera.follow(car, frame)

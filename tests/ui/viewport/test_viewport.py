@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QImage, QOpenGLContext, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QMouseEvent, QOpenGLContext, QWheelEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QMainWindow
 
 from physics.chassis import Collider
@@ -19,7 +20,7 @@ from physics.wheel import Transform, Wheel
 from ui.viewport import create_viewport, gpu
 from ui.viewport.proportions import COUPE, PICKUP, SALOON, TRUCK, VAN, proportions_of
 from ui.viewport.scene import SceneCar
-from ui.viewport.widget import LOOK_PER_PIXEL
+from ui.viewport.widget import ORBIT_PER_PIXEL
 from workbench.loading import load
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -85,12 +86,20 @@ def middle(mask):
     return columns.mean() / mask.shape[1] - 0.5, 0.5 - rows.mean() / mask.shape[0]
 
 
-def look(qtbot, viewport, right, down=0.0):
+def orbit(viewport, right, down=0.0):
     start = QPoint(20, 20)
-    end = start + QPoint(*(round(np.radians(a) / LOOK_PER_PIXEL) for a in (right, down)))
-    qtbot.mousePress(viewport, Qt.RightButton, pos=start)
-    qtbot.mouseMove(viewport, end)
-    qtbot.mouseRelease(viewport, Qt.RightButton, pos=end)
+    end = start + QPoint(*(round(np.radians(a) / ORBIT_PER_PIXEL) for a in (right, down)))
+    drag(viewport, start, end, keys=Qt.AltModifier)
+
+
+def drag(viewport, start, end, button=Qt.LeftButton, keys=Qt.NoModifier, meanwhile=lambda: None):
+    QTest.mousePress(viewport, button, keys, start)
+    spot = QPointF(end)  # QTest's own moves carry no modifier keys.
+    QApplication.sendEvent(
+        viewport, QMouseEvent(QEvent.MouseMove, spot, spot, Qt.NoButton, button, keys)
+    )
+    meanwhile()
+    QTest.mouseRelease(viewport, button, keys, end)
 
 
 def text(viewport, name):
@@ -156,16 +165,16 @@ def test_brake_lights_brighten_on_the_brake(viewport, moment):
     assert on[lamps][:, 0].mean() > off[lamps][:, 0].mean() + 80
 
 
-def test_wheels_steered_right_lead_with_their_right_edge(qtbot, viewport, moment):
-    look(qtbot, viewport, right=0, down=90)
+def test_wheels_steered_right_lead_with_their_right_edge(viewport, moment):
+    orbit(viewport, right=0, down=90)
     straight = picture(viewport, moment())
     tips = changed(straight, picture(viewport, moment(steer_deg=[40, 40, 0, 0])))
     left, right = np.hsplit(tips, 2)
     assert middle(right)[1] > middle(left)[1] + 0.02
 
 
-def test_wheels_spin_and_rise_with_jounce(qtbot, viewport, moment):
-    look(qtbot, viewport, right=90, down=-10)
+def test_wheels_spin_and_rise_with_jounce(viewport, moment):
+    orbit(viewport, right=90, down=-10)
     rest, raised = picture(viewport, moment()), picture(viewport, moment(jounce=0.08))
     spokes = changed(rest, picture(viewport, moment(angle=0.6)))
     raised_spokes = changed(raised, picture(viewport, moment(angle=0.6, jounce=0.08)))

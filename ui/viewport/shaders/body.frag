@@ -8,6 +8,7 @@ in vec4 detail;  // Across (-1 to 1), up (0 to 1) and along (-1 to 1) its part, 
 out vec4 pixel;
 
 uniform vec3 paint;
+uniform float opacity;
 uniform float braking;
 uniform float reversing;
 uniform float side_glass_from;
@@ -72,5 +73,5 @@ void main() {
     light = mix(light, vec3(0.95, 0.95, 0.85), headlamp);
     light = mix(light, mix(vec3(0.22, 0.004, 0.006), vec3(1.0, 0.03, 0.02), braking), tail_lamp);
     light = mix(light, vec3(1.0), back_lamp * reversing);
-    pixel = vec4(sqrt(light), 1.0);
+    pixel = vec4(sqrt(light), opacity);
 }

@@ -6,6 +6,7 @@ in vec3 normal;
 in vec4 detail;  // The point on a wheel of radius 1.
 out vec4 pixel;
 
+uniform float opacity;
 uniform float blur;  // 1 when the wheel spins too fast for its spokes to be seen.
 
 const float SPOKES = 5.0, TAU = 6.2831853;
@@ -23,5 +24,5 @@ void main() {
     vec3 behind_spokes = mix(vec3(0.004), vec3(0.05), inside(radius - 0.47));
     float groove = inside(abs(abs(detail.x) - 0.1) - 0.014) * step(0.9, radius);
     vec3 albedo = mix(mix(RUBBER * (1.0 - 0.7 * groove), behind_spokes, rim), ALLOY, metal);
-    pixel = vec4(sqrt(shade(albedo, 0.08 + 0.6 * metal, normal, from_eye) + 0.1 * metal), 1.0);
+    pixel = vec4(sqrt(shade(albedo, 0.08 + 0.6 * metal, normal, from_eye) + 0.1 * metal), opacity);
 }
