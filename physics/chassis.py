@@ -181,6 +181,7 @@ class Simulation:
     )
     steps_below_threshold: int = param(
         5,
+        unit="substeps",
         limits=(1, 1000),
         slider=(1, 30),
         models=_SUBSTEPS,
@@ -188,6 +189,7 @@ class Simulation:
     )
     steps_above_threshold: int = param(
         1,
+        unit="substeps",
         limits=(1, 1000),
         slider=(1, 30),
         models=_SUBSTEPS,
@@ -215,12 +217,14 @@ class Simulation:
     )
     solver_iterations: int = param(
         6,
+        unit="passes",
         limits=(1, 255),
         slider=(1, 30),
         tip="More iterations make bump stops and parked tyres firmer.",
     )
     solver_velocity_iterations: int = param(
         1,
+        unit="passes",
         limits=(0, 255),
         slider=(1, 30),
         tip="More iterations take out more of the kick that a bump stop gives.",

@@ -22,6 +22,7 @@ _PRIORITY = "Where the two sides differ, Maximum beats Multiply, then Minimum, t
 class PhysicsMaterial:
     dynamic_friction: float = param(
         0.6,
+        unit="× load",
         limits=(0.0, 1e9),
         slider=(0.0, 1.0),
         unity=("m_DynamicFriction", "dynamicFriction"),
@@ -30,6 +31,7 @@ class PhysicsMaterial:
     )
     static_friction: float = param(
         0.6,
+        unit="× load",
         limits=(0.0, 1e9),
         slider=(0.0, 1.0),
         unity=("m_StaticFriction", "staticFriction"),
@@ -37,6 +39,7 @@ class PhysicsMaterial:
     )
     bounciness: float = param(
         0.0,
+        unit="of speed",
         limits=(0.0, 1.0),
         slider=(0.0, 1.0),
         unity=("m_Bounciness", "bounciness"),

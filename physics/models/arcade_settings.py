@@ -61,6 +61,7 @@ class Arcade:
     )
     number_of_gears: int = param(
         5,
+        unit="gears",
         limits=(1, 100),
         slider=(1, 10),
         unity="numberOfGears",
