@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QWidget
 
 from physics.axles import corners, selected
+from ui.units import SpeedUnit, remember_speed_unit, remembered_speed_unit
 from ui.widgets import keep_keys_driving, row
 from workbench import InputError
 from workbench.document import Document
@@ -14,7 +15,7 @@ AXLE_SELECTORS = ("all", "front", "rear")
 
 
 class Editing(QObject):
-    changed = Signal()  # The car, or the choice of wheels.
+    changed = Signal()  # The car, the choice of wheels, or the speed unit.
     problem = Signal(str)  # Why an edit was refused; empty once one is taken.
     typing_done = Signal()
 
@@ -22,7 +23,20 @@ class Editing(QObject):
         super().__init__(parent)
         self.document = document
         self.wheels = "all"  # A selector, as in a field path.
+        self.speed_unit = remembered_speed_unit()
+        self.search: tuple[str, ...] = ()  # The words that narrow the inspector, in lower case.
         document.subscribe(self._follow_document)
+
+    @property
+    def wheel_indices(self) -> list[int]:
+        if self.wheels.isdigit():
+            return [int(self.wheels)]
+        return selected(self.document.vehicle.wheels, self.wheels)
+
+    def set_speed_unit(self, unit: SpeedUnit) -> None:
+        self.speed_unit = unit
+        remember_speed_unit(unit)
+        self.changed.emit()
 
     def edit(self, changes: Mapping[str, object], label: str, *, final: bool = True) -> bool:
         try:

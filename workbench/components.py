@@ -1,13 +1,22 @@
-"""The optional components: which a car can take, and first values that suit it."""
+"""Whole components: which a car can take, first values that suit it, and copying them."""
 
+import json
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
+from physics.axles import corners
 from physics.components.aerodynamics import Aerodynamics
 from physics.components.anti_roll_bar import AntiRollBar
 from physics.hull import bounds_of, probes_of
-from physics.params import Field, Model, declared
+from physics.params import Field, InputError, Kind, Model, declared
+from physics.paths import plain
 from physics.vectors import ZERO, Vec3
 from physics.vehicle import Vehicle
+from physics.wheel import Wheel
+
+PLACEMENT = ("transform", "center", "name")  # A wheel keeps these through a reset or a paste.
 
 
 def is_removable(field: Field) -> bool:
@@ -34,3 +43,56 @@ def suited(field: Field, vehicle: Vehicle) -> object:
         heft = vehicle.rigidbody.mass / Vehicle().rigidbody.mass
         return AntiRollBar(*(float(f"{heft * force:.2g}") for force in (fresh.front, fresh.rear)))
     return fresh
+
+
+def reset(field: Field, vehicle: Vehicle, wheels: Sequence[int]) -> dict[str, object]:
+    """The edits that put a component, or these wheels, back to its first values."""
+    if field.name == "wheels":
+        return {
+            f"wheels.{index}.{name}": member.default
+            for index in wheels
+            for name, member in declared(Wheel).items()
+            if name not in PLACEMENT and member.in_use(vehicle.wheels[index], vehicle)
+        }
+    # A model's settings default to None, which an edit replaces with ones that suit the car.
+    return {field.name: suited(field, vehicle) if is_removable(field) else field.default}
+
+
+def copied(field: Field, vehicle: Vehicle, wheels: Sequence[int]) -> str:
+    """A component, or these wheels by their tags, as text for the clipboard."""
+    values = plain(getattr(vehicle, field.name))
+    if field.name == "wheels":
+        found = corners(vehicle.wheels)
+        values = {
+            found[i].tag: {name: each for name, each in values[i].items() if name not in PLACEMENT}
+            for i in wheels
+        }
+    return json.dumps({"component": field.name, "values": values}, indent=2)
+
+
+def component_in(text: str) -> tuple[Field, Any]:
+    """The component and the values that `copied` wrote."""
+    with suppress(ValueError, RecursionError, KeyError, TypeError):
+        tree = json.loads(text)
+        field, values = declared(Vehicle)[tree["component"]], tree["values"]
+        if field.name == "wheels":
+            if values and all(isinstance(each, dict) for each in dict.values(values)):
+                return field, values
+        elif isinstance(values, {Kind.GROUP: dict, Kind.LIST: list}[field.kind]):
+            return field, values
+    raise InputError("the clipboard holds no component; use Copy Component first")
+
+
+def pasted(field: Field, vehicle: Vehicle, wheels: Sequence[int], text: str) -> dict[str, object]:
+    """The edits that give a component, or these wheels, the copied values."""
+    source, values = component_in(text)
+    if source.name != field.name:
+        raise InputError(f"the clipboard holds {source.label}, not {field.label}")
+    if field.name != "wheels":
+        return {field.name: values}
+    found, edits = corners(vehicle.wheels), dict[str, object]()
+    for index in wheels:  # Each takes from its own corner, or else its own end, or else any.
+        at = found[index]
+        nearest = min(values, key=lambda tag: (tag != at.tag, tag.startswith("f") != at.is_front))
+        edits[f"wheels.{index}"] = values[nearest]
+    return edits

@@ -10,10 +10,12 @@ from physics.params import Kind, Model
 from physics.tyres.curves import CurveType
 from ui.editing import Editing
 from ui.inspector.editors import DropDown, Switch, TextField
+from ui.inspector.meanings import MeaningRow
 from ui.inspector.panel import Inspector
 from ui.inspector.rows import FieldRow, Header, Rows, ordinal
 from ui.telemetry.panel import TelemetryPanel
 from ui.telemetry.quantities import quantities_of
+from ui.units import SPEED_UNITS
 from workbench.components import addable
 from workbench.curve_shapes import example_curve
 from workbench.document import Document
@@ -153,7 +155,7 @@ def test_a_model_offers_only_what_it_uses_and_keeps_its_own_settings(inspector, 
     assert "Wing" in offered
     assert not {"Drivetrain", "Pacejka", "Arcade"} & set(offered)
     own_menu = from_menu(inspector.components["arcade"].header.findChild(QToolButton))
-    assert list(own_menu) == ["Revert"]
+    assert list(own_menu) == ["Revert", "Reset", "", "Copy Component", "Paste Component Values"]
 
 
 def test_a_drivetrain_hides_what_it_replaces_and_its_gears_come_and_go(inspector, document):
@@ -169,7 +171,7 @@ def test_a_drivetrain_hides_what_it_replaces_and_its_gears_come_and_go(inspector
     *_, fifth, sixth = document.vehicle.drivetrain.gear_ratios
     assert 0 < sixth < fifth
     for _ in range(7):
-        QTest.mouseClick(gears.remove, LEFT)
+        QTest.mouseClick(gears.removers[-1], LEFT)
     assert len(document.vehicle.drivetrain.gear_ratios) == len(gears.lines) == 1
     assert [ordinal(n) for n in (11, 12, 21)] == ["11th", "12th", "21st"]
 
@@ -181,8 +183,9 @@ def test_downforce_points_come_and_go(inspector, document):
     QTest.mouseClick(points.add, LEFT)
     type_in(points.findChild(QLineEdit, "aerodynamics.downforce_points.1.max_force"), "250")
     assert [p.max_force for p in document.vehicle.aerodynamics.downforce_points] == [1000, 250]
-    for _ in range(3):
-        QTest.mouseClick(points.remove, LEFT)
+    QTest.mouseClick(points.removers[0], LEFT)
+    assert [p.max_force for p in document.vehicle.aerodynamics.downforce_points] == [250]
+    QTest.mouseClick(points.removers[0], LEFT)
     assert document.vehicle.aerodynamics.downforce_points == ()
 
 
@@ -193,8 +196,11 @@ def test_every_field_in_use_fits_edits_and_undoes(inspector, document, model):
     open_all(inspector)
     before, reached = document.vehicle, set()
     for row in [row for row in inspector.findChildren(FieldRow) if row.isVisible()]:
+        if isinstance(row, MeaningRow):
+            continue
         needed = row.label.fontMetrics().horizontalAdvance(row.label.text())
-        assert row.label.x() + needed <= row.editor.x(), row.link.path
+        assert needed <= row.label.width(), row.link.path
+        assert not row.label.geometry().intersects(row.editor.geometry()), row.link.path
         right = row.editor.mapTo(inspector, QPoint(row.editor.width(), 0)).x()
         assert right <= inspector.scroll_area.viewport().width(), row.link.path
         reached.add(row.link.path.split(".")[0])
@@ -277,7 +283,7 @@ def test_another_curve_type_brings_its_values_and_its_unit(inspector, editing, d
 @pytest.mark.parametrize("model", list(Model), ids=lambda model: model.key)
 def test_the_quantities_cover_the_cars_channels_and_no_others(document, compiled, model):
     equip(document, model)
-    quantities = quantities_of(document.vehicle).values()
+    quantities = quantities_of(document.vehicle, SPEED_UNITS[0]).values()
     offered = {trace.channel for quantity in quantities for trace in quantity.traces}
     assert offered == set(Drive(document.vehicle).run())
     assert len({quantity.title for quantity in quantities}) == len(quantities)

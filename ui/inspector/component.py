@@ -4,16 +4,18 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
-from physics.params import Field, Model
+from physics.params import Field, InputError, Model
 from ui import theme
 from ui.editing import Editing, WheelPicker
+from ui.inspector.extras import EXTRAS, Extra, ExtraWidget
 from ui.inspector.link import WHEELS, Link
-from ui.inspector.rows import MARGIN, Foldout, Header, Line
+from ui.inspector.rows import MARGIN, Fields, Foldout, Header, Line
+from ui.inspector.searching import is_found, is_named
 from ui.inspector.surfaces import GripTable, MaterialTable
 from ui.widgets import keep_keys_driving
-from workbench.components import is_removable
+from workbench.components import copied, is_removable, pasted, reset
 
 TABLES = {"physics_material": MaterialTable, "surface_grip": GripTable}
 
@@ -25,6 +27,8 @@ class Component(Foldout):
         self.field = field
         self.table: Line | None = None
         self.footer: QWidget | None = None  # Goes under the fields, once they are built.
+        self._extras: dict[str, ExtraWidget] = {}  # By title, built when first shown.
+        header.toggled.connect(self._show_extras)
         header.setObjectName("componentHeader")
         header.setFixedHeight(23)
         font = header.title.font()
@@ -33,8 +37,12 @@ class Component(Foldout):
 
         self.menu = QMenu(self)
         self.menu.addAction("Revert", self._revert)
+        self.menu.addAction("Reset", self._reset)
         if is_removable(field):
             self.menu.addAction("Remove Component", self._remove)
+        self.menu.addSeparator()
+        self.menu.addAction("Copy Component", self._copy)
+        self.menu.addAction("Paste Component Values", self._paste)
         button = QToolButton()
         button.setProperty("flat", True)
         button.setIcon(theme.icon("menu"))
@@ -67,6 +75,54 @@ class Component(Foldout):
             is_unitys = self.link.editing.document.vehicle.model is Model.WHEEL_COLLIDER
             self.header.title.setText(self.field.label if is_unitys else "Wheels")
         super().show_values(values, saved)
+        self._show_extras()
+
+    def is_found(self, values: list[Any]) -> bool:
+        return is_found(self.link, values) or bool(self._wanted_extras())
+
+    def _wanted_extras(self) -> list[Extra]:
+        name, vehicle = self.field.name, self.link.editing.document.vehicle
+        extras = (extra for extra in EXTRAS.get(name, ()) if extra.belongs(name, vehicle))
+        return [extra for extra in extras if is_named(self.link, extra.title)]
+
+    def _show_extras(self) -> None:
+        """They depend on the whole car, so any edit may change them."""
+        if self.footer and self.content:
+            self.footer.setVisible(is_named(self.link))
+        if not (self.is_open and isinstance(self.content, Fields)):
+            return
+        wanted = [extra.title for extra in self._wanted_extras()]
+        if wanted and not self._extras:
+            self._build_extras(self.content)
+        for title, widget in self._extras.items():
+            widget.setVisible(title in wanted)
+            if title in wanted:
+                widget.refresh()
+
+    def _build_extras(self, content: Fields) -> None:
+        for extra in EXTRAS[self.field.name]:
+            widget = self._extras[extra.title] = extra.make(self.link.editing)
+            place = content.stack.indexOf(content.lines[extra.before]) if extra.before else -1
+            content.stack.insertWidget(place, widget)
+
+    def _reset(self) -> None:
+        editing = self.link.editing
+        changes = reset(self.field, editing.document.vehicle, editing.wheel_indices)
+        editing.edit(changes, f"Reset {self.header.title.text()}")
+
+    def _copy(self) -> None:
+        editing = self.link.editing
+        text = copied(self.field, editing.document.vehicle, editing.wheel_indices)
+        QApplication.clipboard().setText(text)
+
+    def _paste(self) -> None:
+        editing, text = self.link.editing, QApplication.clipboard().text()
+        try:
+            changes = pasted(self.field, editing.document.vehicle, editing.wheel_indices, text)
+        except InputError as error:
+            editing.problem.emit(f"Nothing was pasted: {error}")
+        else:
+            editing.edit(changes, f"Paste {self.header.title.text()}")
 
     def _remove(self) -> None:
         self.link.editing.edit({self.field.name: None}, f"Remove {self.field.label}")

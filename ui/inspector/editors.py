@@ -1,6 +1,6 @@
 """One editor for each kind of value. Each only shows what it is given, and edits by its link."""
 
-from math import floor, log10
+from math import floor, isnan, log10
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QResizeEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import (
@@ -32,6 +33,9 @@ from ui.widgets import keep_keys_driving, row, tooltip
 from workbench.arithmetic import evaluate
 
 MIXED = "—"
+UNDEFINED = "n/a"
+DIGITS = 7  # As Unity shows.
+TEXT_PADDING = 10
 SLIDER_STEPS = 1000
 NUMBER_WIDTH, LEAST_SLIDER_WIDTH, SLIDER_GAP = 96, 24, 6
 
@@ -52,7 +56,7 @@ class UnitField(QLineEdit):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        needed = self.fontMetrics().horizontalAdvance(f"{self.text()} {self.unit}") + 10
+        needed = self.fontMetrics().horizontalAdvance(f"{self.text()} {self.unit}") + TEXT_PADDING
         if self.unit and needed < self.width():
             with QPainter(self) as painter:
                 painter.setPen(QColor(theme.DIM))
@@ -74,32 +78,49 @@ class TextField(UnitField):
         if self._shows_unit:
             self.unit = self.link.unit
             self.update()
-        value = common(values)
-        self._shown = MIXED if value is None else self._spelled(value)
-        each = ", ".join(dict.fromkeys(map(self._spelled, values)))
-        self.setToolTip(tooltip(f"The wheels differ: {each} {self.unit}") if value is None else "")
+        texts = list(dict.fromkeys(map(self._spelled, values)))
+        is_mixed, each = len(texts) != 1, ", ".join(texts)
+        self._shown = MIXED if is_mixed else each
+        if is_mixed and self.link.decimals is not None:  # Short enough to show both ends.
+            self._shown = f"{self._spelled(min(values))}–{self._spelled(max(values))}"
+        self.setToolTip(tooltip(f"The wheels differ: {each} {self.unit}") if is_mixed else "")
         if not self.isModified() and self.text() != self._shown:
             self._restore()
 
     def _spelled(self, value: Any) -> str:
         return str(value)
 
+    def _shortened(self, text: str) -> str:
+        return text
+
     def _apply(self, text: str) -> None:
         self.link.set(text)
 
     def _restore(self) -> None:
-        self.setText(self._shown)
+        self.setText(self._shown if self.hasFocus() else self._shortened(self._shown))
         self.setCursorPosition(0)
 
     def _commit(self) -> None:
-        if self.text() != self._shown:  # Seven digits are shown; an untouched field keeps them all.
+        if self.isModified() and self.text() != self._shown:  # Else it keeps its hidden digits.
             self._apply(self.text())
         self._restore()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
+        if not self.isModified() and self.text() != self._shown:
+            self._restore()
         super().focusInEvent(event)
         if event.reason() == Qt.FocusReason.MouseFocusReason:
             QTimer.singleShot(0, self, self._select_untouched)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if not self.isModified() and event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._restore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if not (self.hasFocus() or self.isModified()):
+            self._restore()
 
     def _select_untouched(self) -> None:
         if self.hasFocus() and not self.isModified():
@@ -115,7 +136,23 @@ class TextField(UnitField):
 
 class NumberField(TextField):
     def _spelled(self, value: Any) -> str:
-        return f"{value + 0.0:.7g}"
+        if isnan(value):
+            return UNDEFINED
+        if self.link.decimals is not None:
+            return f"{value:z.{self.link.decimals}f}"
+        return f"{value * self.link.factor:z.{DIGITS}g}"
+
+    def _shortened(self, text: str) -> str:
+        """Drops digits until the number fits, and beside its unit if three digits allow that."""
+        try:
+            number = float(text)
+        except ValueError:
+            return text
+        forms = [text, *(f"{number:.{digits}g}" for digits in range(DIGITS - 1, 2, -1))]
+        forms = [form for form in forms if ("e" in form) == ("e" in text)]
+        room, width = self.width() - TEXT_PADDING, self.fontMetrics().horizontalAdvance
+        fitting = (f for unit in (f" {self.unit}", "") for f in forms if width(f + unit) < room)
+        return next(fitting, text)
 
     def _apply(self, text: str) -> None:
         self.link.set_from(lambda current: evaluate(text, current))
@@ -141,13 +178,13 @@ class Slider(QSlider):
         if not self.isSliderDown():
             low, high = self._link.slider
             share = (sum(values) / len(values) - low) / (high - low)
-            self.setValue(round(min(max(share, 0.0), 1.0) * SLIDER_STEPS))
+            self.setValue(0 if isnan(share) else round(min(max(share, 0.0), 1.0) * SLIDER_STEPS))
 
     def _moved(self) -> None:
         low, high = self._link.slider
         value = low + (high - low) * self.sliderPosition() / SLIDER_STEPS
-        tidy = round(value, 2 - floor(log10(high - low)))
-        self._link.set(self._link.nearest_allowed(tidy), final=not self.isSliderDown())
+        decimals = 2 - floor(log10((high - low) * self._link.factor))
+        self._link.set(self._link.rounded(value, decimals), final=not self.isSliderDown())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A press on the track brings the knob there and starts a drag, as in Unity."""
@@ -185,7 +222,8 @@ class NumberEditor(QWidget):
         self._parts: list[Slider | NumberField] = [NumberField(link, shows_unit=True)]
         if link.field.spec.slider:
             self._parts.insert(0, Slider(link))
-            self._parts[1].setFixedWidth(NUMBER_WIDTH)
+            needed = self.fontMetrics().horizontalAdvance(f"0.00 {link.unit} ") + TEXT_PADDING
+            self._parts[1].setFixedWidth(max(NUMBER_WIDTH, needed))
         for part in self._parts:
             layout.addWidget(part, 1)
         layout.insertStretch(0)
@@ -193,7 +231,7 @@ class NumberEditor(QWidget):
     def fit(self, room: int) -> None:
         """The slider gives way to a long label."""
         for slider in self._parts[:-1]:
-            slider.setVisible(room >= LEAST_SLIDER_WIDTH + SLIDER_GAP + NUMBER_WIDTH)
+            slider.setVisible(room >= LEAST_SLIDER_WIDTH + SLIDER_GAP + self._parts[-1].width())
 
     def show_values(self, values: list[Any]) -> None:
         for part in self._parts:

@@ -15,10 +15,15 @@ SLIP_SPEED_SPAN = 4.0  # How much further a slider runs for a slip in m/s.
 
 
 class Link:
-    def __init__(self, editing: Editing, pattern: str) -> None:
+    decimals: int | None = None  # How many to show, where seven digits would be noise.
+    is_editable = True
+
+    def __init__(self, editing: Editing, pattern: str, field: Field | None = None) -> None:
         self.editing = editing
         self.pattern = pattern
-        self.field: Field = paths.field_at(self.path)
+        self.field: Field = field or paths.field_at(self.path)
+        # The solver's thresholds are no road speeds, and stay as Unity's settings show them.
+        self._is_speed = self.field.spec.unit == "m/s" and not pattern.startswith("simulation.")
 
     @property
     def path(self) -> str:
@@ -26,7 +31,12 @@ class Link:
 
     @property
     def unit(self) -> str:
-        return self.field.spec.unit
+        return self.editing.speed_unit.name if self._is_speed else self.field.spec.unit
+
+    @property
+    def factor(self) -> float:
+        """From the stored value to the one in `unit`."""
+        return self.editing.speed_unit.factor if self._is_speed else 1.0
 
     @property
     def slider(self) -> tuple[float, float]:
@@ -58,12 +68,20 @@ class Link:
         return self.editing.edit(changes, self.field.label, final=final)
 
     def set_from(self, change: Callable[[float], float]) -> bool:
+        """`change` takes and gives a value in the unit that is shown."""
         try:
-            values = [change(value) for value in self.values()]
+            values = [change(value * self.factor) / self.factor for value in self.values()]
         except InputError as error:
-            self.editing.problem.emit(f"{self.field.label}: {error}")
-            return False
+            return self.refuse(error)
         return self.set_each(values)
+
+    def refuse(self, error: InputError) -> bool:
+        self.editing.problem.emit(f"{self.field.label}: {error}")
+        return False
+
+    def rounded(self, value: float, decimals: int) -> float:
+        """The nearest allowed value that is round in the unit that is shown."""
+        return self.nearest_allowed(round(value * self.factor, decimals) / self.factor)
 
     def nearest_allowed(self, value: float) -> float:
         """For drags, which should stop at a limit rather than complain of it."""

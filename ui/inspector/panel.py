@@ -11,6 +11,7 @@ from ui.inspector.air import AirReadings
 from ui.inspector.component import Component
 from ui.inspector.link import Link
 from ui.inspector.rows import FieldRow
+from ui.inspector.searching import SearchBox, is_named
 from ui.widgets import column, keep_keys_driving, plain_label
 from workbench.drive import Drive
 
@@ -46,6 +47,9 @@ class Inspector(QWidget):
         }
         for component in self.components.values():
             stack.addWidget(component)
+        self.nothing_found = plain_label("No field in use has those words.", "hint", wrap=True)
+        self.nothing_found.setMargin(8)
+        stack.addWidget(self.nothing_found)
         self.air = self.components["aerodynamics"].footer = AirReadings()
         self.add_component = AddComponent(editing)
         self.add_component.added.connect(self._reveal)
@@ -60,7 +64,12 @@ class Inspector(QWidget):
         self.scroll_area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
         self.problem = plain_label(role="problem", wrap=True)
+        self.search = SearchBox(editing)
+        self.search.textChanged.connect(self._search)
+        bar = column(margin=4)
+        bar.addWidget(self.search)
         layout = column(self)
+        layout.addLayout(bar)
         layout.addWidget(self.scroll_area, 1)
         layout.addWidget(self.problem)
         self.setMinimumWidth(360)
@@ -74,7 +83,13 @@ class Inspector(QWidget):
     def show_drive(self, drive: Drive) -> None:
         self.air.show_drive(drive)
 
+    def _search(self, text: str) -> None:
+        self._editing.search = tuple(text.lower().replace(".", " ").split())
+        self._refresh()
+        self.scroll_area.verticalScrollBar().setValue(0)
+
     def _reveal(self, name: str) -> None:
+        self.search.clear()
         component = self.components[name]
         component.header.set_open(True)
         QTimer.singleShot(0, self, lambda: self._scroll_to(component))
@@ -98,9 +113,13 @@ class Inspector(QWidget):
         self.report_button.setText(f"Import Report: {counts}")
         self.report_button.setVisible(bool(car.report.read or car.notes))
         self.model.show_values(self.model.link.values(), self.model.link.saved_values())
+        self.model.setVisible(is_named(self.model.link, self.model.label.text()))
         for component in self.components.values():
             values = component.link.values()
             in_use = bool(values) and component.field.in_use(car.vehicle, car.vehicle)
-            component.setVisible(in_use)
-            if in_use:
+            is_shown = in_use and component.is_found(values)
+            component.setVisible(is_shown)
+            if is_shown:
                 component.show_values(values, component.link.saved_values())
+        lines = self.model, *self.components.values()
+        self.nothing_found.setVisible(all(line.isHidden() for line in lines))

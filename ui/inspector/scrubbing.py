@@ -21,7 +21,7 @@ class ScrubLabel(QLabel):
         self._start: list[float] = []  # Empty unless the button is down.
         self._last_x = self._offset = self._rate = 0.0
         self._dragging = False
-        self._scrubs = link.field.kind in (Kind.NUMBER, Kind.INTEGER)
+        self._scrubs = link.field.kind in (Kind.NUMBER, Kind.INTEGER) and link.is_editable
         self.setObjectName(f"{link.pattern} label")
         if self._scrubs:
             self.setCursor(Qt.CursorShape.SizeHorCursor)
@@ -49,9 +49,9 @@ class ScrubLabel(QLabel):
         slow = 0.25 if event.modifiers() & Qt.KeyboardModifier.AltModifier else 1.0
         self._offset += moved * self._rate * fast * slow
         self._last_x = event.position().x()
-        digits = -floor(log10(self._rate * slow))
-        values = [round(value + self._offset, digits) for value in self._start]
-        self._link.set_each([self._link.nearest_allowed(value) for value in values], final=False)
+        digits = -floor(log10(self._rate * slow * self._link.factor))
+        values = [self._link.rounded(value + self._offset, digits) for value in self._start]
+        self._link.set_each(values, final=False)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._end()

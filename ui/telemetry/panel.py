@@ -1,7 +1,7 @@
 """The telemetry dock: eight plots, which follow the car until the user chooses for them."""
 
 from functools import partial
-from math import ceil
+from math import ceil, inf
 
 from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
 
@@ -26,6 +26,9 @@ class TelemetryPanel(QWidget):
         self._quantities: dict[str, Quantity] = {}
         self._chosen: dict[int, str] = {}  # By place. A choice waits while the car lacks it.
         self._drive: Drive | None = None
+        self._gained: dict[
+            str, float
+        ] = {}  # For each channel, the time of the last step without it.
         self.strips = [Strip() for _ in FIRST_CHOICES]
         grid = QGridLayout()
         grid.setSpacing(5)
@@ -43,11 +46,11 @@ class TelemetryPanel(QWidget):
         self._follow_car()
 
     def _follow_car(self) -> None:
-        vehicle = self._editing.document.vehicle
+        vehicle, unit = self._editing.document.vehicle, self._editing.speed_unit
         found = corners(vehicle.wheels)
-        makeup = found, available(BODY_CHANNELS | WHEEL_CHANNELS, vehicle)
+        makeup = found, available(BODY_CHANNELS | WHEEL_CHANNELS, vehicle), unit
         if makeup != self._makeup:
-            self._makeup, self._quantities = makeup, quantities_of(vehicle)
+            self._makeup, self._quantities = makeup, quantities_of(vehicle, unit)
             labels = (corner.label for corner in found)
             self._wheel_legend.setText(legend(zip(labels, theme.wheel_colours(found), strict=True)))
             self._assign_quantities()
@@ -84,13 +87,18 @@ class TelemetryPanel(QWidget):
         if self._drive:  # No frame comes while the drive is paused.
             self.show_drive(self._drive)
 
-    def show_drive(self, drive: Drive) -> None:
+    def follow_drive(self, drive: Drive) -> None:
+        """Notes when the car gains a channel, which a hidden panel must not miss either."""
+        run, is_same = drive.run(SECONDS), drive is self._drive
+        now = float(run["t"][-1]) if is_same and len(run["t"]) else -inf
+        self._gained = {name: self._gained.get(name, now) if is_same else now for name in run}
         self._drive = drive
+
+    def show_drive(self, drive: Drive) -> None:
+        self.follow_drive(drive)
         run = drive.run(SECONDS)
         if len(times := run["t"]):
             # An odd stride still shows a wheel that chatters from step to step.
             stride = ceil(len(times) / MOST_POINTS) | 1
-            channels = set(run)  # The drive may not have had the latest edit yet.
             for strip in self.strips:
-                if channels.issuperset(strip.curves):
-                    strip.show_run(run, times[::-stride] - times[-1], stride)
+                strip.show_run(run, stride, self._gained)

@@ -9,8 +9,9 @@ from physics.channels import Channel
 from physics.telemetry import BODY_CHANNELS, CONTROLS, SYSTEM_CHANNELS, WHEEL_CHANNELS, available
 from physics.vehicle import Vehicle
 from ui import theme
+from ui.units import SpeedUnit
 
-_A, _B, _C, _D, _E = "#E8E8E8", "#F07A3C", "#F0E442", "#8C9BFF", "#9BE8D8"  # Not the wheels'.
+_A, _B, _C, _D, _E = theme.PLAIN_SERIES
 _POSE = {"t", "distance", "heading", "qw", *(kind + axis for kind in "pqvw" for axis in "xyz")}
 GROUPS = MOTION, DRIVER, SYSTEMS, WHEELS, POSE = "Motion", "Driver", "Systems", "Wheels", "Pose"
 
@@ -47,8 +48,6 @@ _SCALES_BY_UNIT = {
     "rad": Scale("°", degrees(1), (-2.0, 2.0)),
 }
 _SCALES = {
-    "speed": Scale("km/h", 3.6, (0.0, 40.0)),
-    "forward_speed": Scale("km/h", 3.6, (0.0, 40.0)),
     "yaw_rate": Scale("°/s", degrees(1), (-30.0, 30.0)),
     "engine_power": Scale("m²/s²", least_range=(0.0, 100.0)),
     "jounce": Scale("mm", 1e3, (-20.0, 20.0)),
@@ -63,6 +62,7 @@ _SCALES = {
         Scale("%", 100.0, (0.0, 100.0)),
     ),
 }
+_ROAD_SPEEDS = ("speed", "forward_speed")
 _TITLES = {"jounce": "Travel", "grip": "Grip factor", "engine_power": "Engine power"}
 _COMBINED = {
     "inputs": Quantity(
@@ -119,7 +119,7 @@ FIRST_CHOICES = (
 )
 
 
-def quantities_of(vehicle: Vehicle) -> dict[str, Quantity]:
+def quantities_of(vehicle: Vehicle, speed_unit: SpeedUnit) -> dict[str, Quantity]:
     """Each of the car's channels, after the plots that combine several."""
     body, found = available(BODY_CHANNELS, vehicle), {}
     for key, quantity in _COMBINED.items():
@@ -127,7 +127,8 @@ def quantities_of(vehicle: Vehicle) -> dict[str, Quantity]:
         if traces and (key != "engine" or "rpm" in body):
             found[key] = replace(quantity, traces=traces)
     for name in body:
-        found[name] = _single(name, BODY_CHANNELS[name], _group_of(name), [("", _A)])
+        scale = Scale(*speed_unit, (0.0, 40.0)) if name in _ROAD_SPEEDS else None
+        found[name] = _single(name, BODY_CHANNELS[name], _group_of(name), [("", _A)], scale)
     places = corners(vehicle.wheels)
     wheels = list(zip((f"{at.tag}_" for at in places), theme.wheel_colours(places), strict=True))
     for name in available(WHEEL_CHANNELS, vehicle):
@@ -140,9 +141,15 @@ def _group_of(name: str) -> str:
     return next((group for names, group in groups if name in names), MOTION)
 
 
-def _single(name: str, channel: Channel, group: str, lines: Sequence[tuple[str, str]]) -> Quantity:
+def _single(
+    name: str,
+    channel: Channel,
+    group: str,
+    lines: Sequence[tuple[str, str]],
+    scale: Scale | None = None,
+) -> Quantity:
     """One channel, with a line for each pair of a prefix and a colour."""
-    scale = _SCALES.get(name) or _SCALES_BY_UNIT.get(channel.unit) or Scale(channel.unit)
+    scale = scale or _SCALES.get(name) or _SCALES_BY_UNIT.get(channel.unit) or Scale(channel.unit)
     traces = tuple(Trace(prefix + name, colour, scale.factor) for prefix, colour in lines)
     title = _TITLES.get(name) or channel.label.partition(",")[0]
     return Quantity(title, group, scale.unit, scale.least_range, traces, channel.label)

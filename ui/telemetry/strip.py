@@ -1,11 +1,13 @@
 """One live plot: a few channels over the last seconds, under a title that is a drop-down."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton, QWidget
 
-from physics.telemetry import Run, Series
+from physics.telemetry import Run
 from ui import theme
 from ui.plots import round_up, still_plot
 from ui.telemetry.quantities import Quantity
@@ -62,12 +64,17 @@ class Strip(QWidget):
         self.key.setText(f"{unit} <small>{named}</small>")
         self._fit(*quantity.least_range)
 
-    def show_run(self, run: Run, ages: Series, stride: int) -> None:
-        low, high = self.quantity.least_range
+    def show_run(self, run: Run, stride: int, gained: Mapping[str, float]) -> None:
+        """Draws each channel from the time at which the car gained it."""
+        (low, high), times = self.quantity.least_range, run["t"][::-stride]
         for trace in self.quantity.traces:
-            values = run[trace.channel][::-stride] * trace.factor
+            if trace.channel not in gained:  # The drive has not had the latest edit yet.
+                continue
+            count = np.count_nonzero(times > gained[trace.channel])
+            values = run[trace.channel][::-stride][:count] * trace.factor
+            ages = times[:count] - times[0]
             self.curves[trace.channel].setData(ages, values, skipFiniteCheck=True)
-            low, high = min(low, float(np.min(values))), max(high, float(np.max(values)))
+            low, high = float(values.min(initial=low)), float(values.max(initial=high))
         self._fit(low, high)
 
     def _fit(self, low: float, high: float) -> None:

@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
         self.report.emptied.connect(self.docks["Import Report"].hide)
         self.docks["Import Report"].hide()
         self.live.plots_due.connect(self._show_drive)
+        self.live.plots_due.connect(self.telemetry.follow_drive)
         self.editing.typing_done.connect(self.end_typing)
         self.editing.changed.connect(self._show_title)
         for news in (self.filing.done, self.live.noted):

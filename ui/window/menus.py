@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QToolBar
 
 from ui import theme
 from ui.inspector.car_bar import CarBar
+from ui.units import SPEED_UNITS
 from ui.viewport.camera import Mode
 from ui.window.filing import recent_files
 from ui.window.key_sheet import show_key_sheet
@@ -40,6 +41,7 @@ class Menus:
         self._scene_actions(view)
         view.addActions([dock.toggleViewAction() for dock in window.docks.values()])
         view.addSeparator()
+        self._units_menu(view.addMenu("&Units"))
         self._add(view, "Reset Layout", window.reset_layout)
         self._drive_menu()
         keys = partial(show_key_sheet, window, self.actions)
@@ -114,6 +116,14 @@ class Menus:
         menu.addSeparator()
         self._add(menu, "Quit", self._window.close, "Ctrl+Q")
 
+    def _units_menu(self, menu: QMenu) -> None:
+        editing, group = self._window.editing, QActionGroup(menu)
+        for unit in SPEED_UNITS:
+            action = self._add(menu, unit.name, partial(editing.set_speed_unit, unit))
+            action.setCheckable(True)
+            action.setChecked(unit == editing.speed_unit)
+            group.addAction(action)
+
     def _check_unity(self) -> None:
         check = self._window.findChild(UnityCheck) or UnityCheck(self._window)
         check.show()
@@ -159,6 +169,7 @@ class Menus:
 
     def _refresh(self) -> None:
         document = self._window.document
+        self._window.viewport.set_speed_unit(self._window.editing.speed_unit.name)
         for name, steps in (("Undo", document.undo_steps), ("Redo", document.redo_steps)):
             self.actions[name].setEnabled(bool(steps))
             self.actions[name].setText(f"{name} {_literal(steps[-1].label)}" if steps else name)
