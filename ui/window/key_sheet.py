@@ -35,7 +35,11 @@ def _columns(actions: Mapping[str, QAction]) -> list[dict[str, dict[str, str]]]:
     for key in Key:
         bound = (QKeySequence(code) for code, does in DRIVING_KEYS.items() if does is key)
         driving[_written(bound)] = MEANINGS.get(key, key.name.replace("_", " ").capitalize())
-    bound_actions = {_written(a.shortcuts()): name for name, a in actions.items() if a.shortcuts()}
+    bound_actions = {
+        _written(a.shortcuts()): a.whatsThis() or name
+        for name, a in actions.items()
+        if a.shortcuts()
+    }
     single = {keys: name for keys, name in bound_actions.items() if "+" not in keys}
     chords = {keys: name for keys, name in bound_actions.items() if keys not in single}
     return [

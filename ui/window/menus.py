@@ -109,7 +109,8 @@ class Menus:
         self.export = menu.addMenu("&Export")
         for kind in FORMATS:
             keys = ["Ctrl+E"] if kind.needs_source else []
-            self._add(self.export, f"{kind.label}…", partial(filing.export, kind), *keys)
+            action = self._add(self.export, f"{kind.label}…", partial(filing.export, kind), *keys)
+            action.setWhatsThis(f"Export {action.text()}")  # For the key sheet.
         check = self._add(menu, "Check Against My Unity…", self._check_unity)
         check.setEnabled(False)  # It replays on the compiled engine.
         self._window.live.started.connect(lambda: check.setEnabled(True))

@@ -57,3 +57,14 @@ def test_revs_rise_as_any_car_pulls_away(name):
     assert idle.rpm == pytest.approx(gearbox.min_rpm if gearbox else IDLE_RPM, rel=0.02)
     assert pulling.rpm > 2 * idle.rpm
     assert pulling.throttle > idle.throttle == 0.0
+
+
+def test_half_the_pitch_is_an_octave_down():
+    synthesiser, tone = Synthesiser(), Tone(rpm=6000.0, throttle=1.0)
+
+    def note(pitch):
+        blocks = [synthesiser.block(tone._replace(pitch=pitch)) for _ in range(200)]
+        sound = np.concatenate(blocks[100:])
+        return np.abs(np.fft.rfft(sound)).argmax()
+
+    assert note(0.5) == pytest.approx(note(1.0) / 2, abs=1)

@@ -1,14 +1,15 @@
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QImage, QMouseEvent, QOpenGLContext, QWheelEvent
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QOpenGLContext, QWheelEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QMainWindow
 
-from physics.chassis import Collider
+from physics.chassis import Collider, Shape
 from physics.components.aerodynamics import Aerodynamics, DownforcePoint
 from physics.components.drivetrain import Drivetrain
 from physics.engine import Samples
@@ -17,10 +18,15 @@ from physics.models.adapting import as_simulated
 from physics.vectors import Vec3
 from physics.vehicle import Vehicle
 from physics.wheel import Transform, Wheel
+from ui import theme
 from ui.viewport import create_viewport, gpu
+from ui.viewport.camera import Mode
+from ui.viewport.dashboard import BRAKE_COLOUR, THROTTLE_COLOUR, Dashboard
+from ui.viewport.handles import AXIS_COLOURS
 from ui.viewport.proportions import COUPE, PICKUP, SALOON, TRUCK, VAN, proportions_of
 from ui.viewport.scene import SceneCar
 from ui.viewport.widget import ORBIT_PER_PIXEL
+from ui.viewport.x_ray import x_ray_strokes
 from workbench.loading import load
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -336,3 +342,127 @@ def test_gear_and_rpm_show_only_on_a_car_that_has_them(viewport, sedan, moment):
         viewport.show_moment(now, 0.0)
         assert [text(viewport, name) for name in ("gear", "rpm")] == shown
         assert viewport.findChild(QLabel, "rpm").isVisible() == bool(drivetrain)
+
+
+def coloured(picture, colour):
+    return np.abs(picture - QColor(colour).getRgb()[:3]).max(axis=-1) < 12
+
+
+def test_the_mouse_pans_zooms_and_looks_as_in_unity_and_framing_undoes_it(viewport):
+    start, rest = QPoint(100, 100), paint(picture(viewport, None))
+
+    def after(button, keys=Qt.NoModifier):
+        drag(viewport, start, start + QPoint(60, 0), button, keys)
+        moved = paint(picture(viewport, None))
+        viewport.frame_car()
+        assert np.array_equal(paint(picture(viewport, None)), rest)
+        return (middle(moved)[0] - middle(rest)[0]) * viewport.width(), moved.sum() / rest.sum()
+
+    for pan in (after(Qt.MiddleButton), after(Qt.LeftButton, Qt.AltModifier | Qt.ControlModifier)):
+        assert 55 < pan[0] < 90  # The tail is nearer than the middle, which follows the pointer.
+    assert after(Qt.RightButton)[0] < -40
+    assert after(Qt.RightButton, Qt.AltModifier)[1] > 1.5
+    assert after(Qt.LeftButton) == (0, 1)
+
+
+def test_each_camera_sees_the_car_from_its_own_place(viewport, moment):
+    def seen(mode, point, turn=(0, 0, 0)):
+        viewport.show_moment(moment(), 0.0)
+        viewport.set_camera(mode)
+        viewport.show_moment(moment(turn=turn), 60.0 if mode is Mode.ORBIT else 0.0)
+        return viewport.lens().pixel(point)
+
+    ahead, tail, right = (0, 0.7, 2), (0, 0.7, -2), (2, 0.7, 0)
+    length = seen(Mode.TOP, tail) - seen(Mode.TOP, ahead)
+    width = seen(Mode.TOP, right) - seen(Mode.TOP, (-2, 0.7, 0))
+    assert length == pytest.approx(width[::-1], abs=1)  # From above, nothing is foreshortened.
+    assert np.isnan(seen(Mode.BONNET, tail)).all()
+    assert seen(Mode.BONNET, (1, 1, 9), (10, 40, 20)) == pytest.approx(seen(Mode.BONNET, (1, 1, 9)))
+    assert seen(Mode.ORBIT, ahead, (0, 90, 0)) == pytest.approx(seen(Mode.ORBIT, right), abs=5)
+
+
+def test_the_x_ray_shows_each_tyres_force_in_its_colour_and_direction(viewport, moment):
+    viewport.set_camera(Mode.TOP)
+    viewport.set_x_ray(True)
+    free = picture(viewport, moment(grounded=1))
+    for wheel, colour in enumerate(theme.SERIES[:4]):
+        force = 6000.0 * (np.arange(4) == wheel)
+        pushed = picture(viewport, moment(grounded=1, lat_force=force))
+        pulled = picture(viewport, moment(grounded=1, long_force=force))
+        sideways, forward = (
+            middle(coloured(p, colour) & changed(free, p)) for p in (pushed, pulled)
+        )
+        assert sideways[0] > forward[0] + 0.02
+        assert forward[1] > sideways[1] + 0.02
+    viewport.set_x_ray(False)
+    assert not coloured(picture(viewport, moment(grounded=1)), theme.SERIES[1]).any()
+
+
+@pytest.mark.parametrize(
+    ("form", "half"),
+    [(Shape.BOX, (0.5, 1, 1.5)), (Shape.SPHERE, (0.4, 0.4, 0.4)), (Shape.CAPSULE, (0.4, 1.5, 0.4))],
+)
+def test_a_colliders_outline_has_its_size_and_place(sedan, form, half):
+    centre = Vec3(1.0, 2.0, 3.0)
+    solid = Collider(shape=form, center=centre, size=Vec3(1.0, 2.0, 3.0), radius=0.4, height=3.0)
+    strokes = x_ray_strokes(SceneCar(replace(sedan, colliders=(solid,))))
+    points = np.concatenate([s.points for s in strokes if s.colour not in theme.SERIES]) - centre
+    assert points.max(axis=0) == pytest.approx(half)
+    assert -points.min(axis=0) == pytest.approx(half)
+
+
+def test_a_handle_follows_the_pointer_along_its_own_axis_alone(viewport, sedan):
+    point, moves = Vec3(0.0, 0.4, 1.0), []
+    air = Aerodynamics(downforce_points=(DownforcePoint(point),))
+    viewport.set_vehicle(replace(sedan, aerodynamics=air))
+    viewport.set_camera(Mode.ORBIT)
+    viewport.marker_moved.connect(lambda changes, label: moves.append(changes))
+
+    def at(offset):
+        return QPointF(*viewport.lens().pixel(point + offset)).toPoint()
+
+    drag(viewport, at(np.zeros(3)), at(np.zeros(3)) + QPoint(1, 1))
+    assert not moves
+    for step, colour in zip(np.eye(3), AXIS_COLOURS, strict=True):
+        assert coloured(picture(viewport, None), colour).sum() > 30
+        drag(viewport, at(0.7 * step), at(1.2 * step))
+        moved = np.subtract(moves[-1]["aerodynamics.downforce_points.0.position"], point)
+        assert moved @ step == pytest.approx(0.5, abs=0.03)  # Two pixels.
+        assert np.count_nonzero(moved) == 1
+    drag(viewport, QPoint(5, 100), QPoint(5, 100))
+    assert not coloured(picture(viewport, None), AXIS_COLOURS[1]).any()
+
+
+def test_the_instruments_show_the_pedals_and_the_acceleration(viewport, moment):
+    def shown(colour, right_g=0.0, forward_g=0.0, **controls):
+        now = moment(**controls)
+        now.body.lat_accel, now.body.long_accel = 9.81 * right_g, 9.81 * forward_g
+        viewport.show_moment(now, 0.0)
+        return coloured(pixels(viewport.findChild(Dashboard).grab().toImage()), colour)
+
+    full = shown(THROTTLE_COLOUR, throttle=1).sum()
+    assert shown(THROTTLE_COLOUR, throttle=0.5).sum() == pytest.approx(full / 2, rel=0.05)
+    assert shown(BRAKE_COLOUR, throttle=1).sum() == 0 < shown(BRAKE_COLOUR, brake=1).sum() == full
+    rest, loaded = middle(shown(theme.WARNING)), middle(shown(theme.WARNING, 1.0, -1.0))
+    assert loaded[0] > rest[0] + 0.05
+    assert loaded[1] < rest[1] - 0.2
+
+
+def test_nothing_overlaps_in_a_small_view(viewport):
+    viewport.setFixedSize(500, 280)
+    viewport.set_vehicle(load("winged-gt").vehicle)
+    viewport.set_x_ray(True)
+    viewport.set_lap_text("Lap 1:02.34\nBest 1:01.00")
+    viewport.set_message("Slow motion, 1/4 speed")
+    QApplication.processEvents()
+    boxes = [viewport.findChild(QLabel, name) for name in ("hint", "lap", "legend", "banner")]
+    boxes.append(viewport.findChild(Dashboard))
+    assert all(box.isVisible() and viewport.rect().contains(box.geometry()) for box in boxes)
+    assert not any(a.geometry().intersects(b.geometry()) for a, b in combinations(boxes, 2))
+    viewport.set_lap_text("")
+    assert boxes[1].isHidden()
+
+
+def test_only_a_car_with_strong_downforce_wears_a_wing():
+    cars = [load(name).vehicle for name in ("winged-gt", "muscle-car", "sedan")]
+    assert [proportions_of(car).has_wing for car in cars] == [True, False, False]
