@@ -32,6 +32,8 @@ class SmokeLayer:
         self._program, self._buffer = Program("smoke.vert", "smoke.frag"), MeshBuffer()
 
     def draw(self, frame: Frame) -> None:
+        if any(car.is_x_rayed for car in frame.scene.cars):
+            return  # It would hide the wheels just when they matter.
         axes = frame.view.axes
         with translucent():
             frame.use(self._program, np.eye(4), right=axes.right, up=axes.up)

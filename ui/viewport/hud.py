@@ -98,6 +98,7 @@ def _legend_of(car: SceneCar) -> str:
     found = corners(car.vehicle.wheels)
     wheels = zip((corner.tag.upper() for corner in found), theme.wheel_colours(found), strict=True)
     balls = {marker.kind: marker.colour for marker in car.markers}
-    parts = legend(balls.items()) + " &nbsp;" + legend([("Collider", COLLIDER_COLOUR)], "□")
+    parts = [legend([ball]) for ball in balls.items()]
+    parts[-1] += " &nbsp;" + legend([("Collider", COLLIDER_COLOUR)], "□")
     marks = "↑ load &nbsp;→ grip &nbsp;○ contact"
-    return "<br>".join([legend(wheels), marks, parts, "Drag a ball to move it"])
+    return "<br>".join([legend(wheels), marks, *parts, "Drag a ball to move it"])

@@ -378,7 +378,9 @@ def test_each_camera_sees_the_car_from_its_own_place(viewport, moment):
     assert length == pytest.approx(width[::-1], abs=1)  # From above, nothing is foreshortened.
     assert np.isnan(seen(Mode.BONNET, tail)).all()
     assert seen(Mode.BONNET, (1, 1, 9), (10, 40, 20)) == pytest.approx(seen(Mode.BONNET, (1, 1, 9)))
-    assert seen(Mode.ORBIT, ahead, (0, 90, 0)) == pytest.approx(seen(Mode.ORBIT, right), abs=5)
+    centre = np.array(viewport.lens().car.proportions.centre)
+    turned = seen(Mode.ORBIT, centre + ahead, (0, 90, 0))
+    assert turned == pytest.approx(seen(Mode.ORBIT, centre + right))
 
 
 def test_the_x_ray_shows_each_tyres_force_in_its_colour_and_direction(viewport, moment):
