@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from math import isfinite
 from pathlib import Path
 
@@ -15,16 +16,74 @@ from workbench.files import blaming, read_text, replacing
 
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 50  # How far down the header may be.
+_TOO_WIDE = (
+    "has more values than the header has names; "
+    "with decimal commas, separate the columns by semicolons"
+)
+_UNIT = r"[(\[].*[)\]]|[-%°]?|deg|rad|m/s|k?N"
 
 
 def read_columns(path: Path, wanted: Collection[str]) -> tuple[dict[str, Series], list[str]]:
     """The wanted columns that the file has, and the names of its others. `t` must be there."""
+    with _lines_of(path) as lines:
+        return _columns(lines, wanted)
+
+
+def read_table(path: Path) -> dict[str, Series]:
+    """Every column of numbers, of which there must be two. The header may be missing."""
+    with _lines_of(path) as lines:
+        # A decimal comma splits rows too, so the comma is tried last.
+        for delimiter in ";\t|, ":
+            rows = [_cells(line, delimiter) for line in lines[:_TITLE_ROWS]]
+            start = next((i for i, row in enumerate(rows) if len(_numeric(row)) >= 2), None)
+            if start is not None:
+                return _table(lines, delimiter, start)
+        raise InputError("it has no row with two numbers; give slip and grip in two columns")
+
+
+@contextmanager
+def _lines_of(path: Path) -> Iterator[list[str]]:
     lines = re.split(r"\r\n|\r|\n", read_text(path))
     with blaming(path):
         try:
-            return _columns(lines, wanted)
+            yield lines
         except csv.Error as error:
             raise InputError(f"this is not valid CSV: {error}") from None
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
+
+
+def _numeric(row: list[str]) -> list[int]:
+    return [index for index, cell in enumerate(row) if isfinite(_value(cell))]
+
+
+def _table(lines: list[str], delimiter: str, start: int) -> dict[str, Series]:
+    rows = [_cells(line, delimiter) for line in lines]
+    used = _numeric(rows[start])
+    # The names, and perhaps their units, are the rows above that are as wide as the numbers.
+    above = [row for row in rows[:start] if sum(map(bool, row)) >= 2][-2:]
+    headers = [row for row in above if len(row) > used[-1]]
+    if above and not headers:
+        raise InputError(f"line {start + 1} {_TOO_WIDE}")
+    if len(headers) == 2 and not all(re.fullmatch(_UNIT, headers[1][index]) for index in used):
+        del headers[0]
+    columns: dict[str, list[float]] = {}
+    for index in used:
+        name = " ".join(row[index] for row in headers).lstrip("# ").strip()
+        columns[name if name and name not in columns else f"{name} column {index + 1}".strip()] = []
+    for line, row in enumerate(rows[start:], start + 1):
+        if not any(row) or row[0].startswith("#") or row in headers:
+            continue
+        if _numeric(row[len(headers[-1] if headers else rows[start]) :]):
+            raise InputError(f"line {line} {_TOO_WIDE}")
+        for index, (name, values) in zip(used, columns.items(), strict=True):
+            values.append(number(row[index] if index < len(row) else "", name, line))
+    if not all(columns.values()):
+        raise InputError("every row of numbers is a comment")
+    return {name: np.array(values) for name, values in columns.items()}
 
 
 def _columns(lines: list[str], wanted: Collection[str]) -> tuple[dict[str, Series], list[str]]:
@@ -40,10 +99,9 @@ def _columns(lines: list[str], wanted: Collection[str]) -> tuple[dict[str, Serie
         if not "".join(row).strip() or row[0].startswith("# "):
             continue
         if "".join(row[width:]).strip():
-            cause = "with decimal commas, separate the columns by semicolons"
-            raise InputError(f"line {line} has more values than the header has names; {cause}")
+            raise InputError(f"line {line} {_TOO_WIDE}")
         for name, index in used.items():
-            columns[name].append(_number(row[index] if index < len(row) else "", name, line))
+            columns[name].append(number(row[index] if index < len(row) else "", name, line))
         if len(times := columns["t"]) > 1 and times[-1] <= times[-2]:
             raise InputError(f"line {line}: t is {times[-1]:g}, after {times[-2]:g}; it must rise")
     if not columns["t"]:
@@ -53,22 +111,25 @@ def _columns(lines: list[str], wanted: Collection[str]) -> tuple[dict[str, Serie
 
 
 def _header(lines: list[str]) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(lines[:_TITLE_ROWS]):
+    for index, line in enumerate(lines[:_TITLE_ROWS]):
         delimiter = max(_DELIMITERS, key=line.count)
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+        cells = _cells(line, delimiter)
         # A name may carry its unit: "t (s)", "t [s]".
-        names = [re.sub(r"\s*[(\[]s[)\]]$", "", cell.strip().lower()) for cell in cells]
+        names = [re.sub(r"\s*[(\[]s[)\]]$", "", cell.lower()) for cell in cells]
         if "t" in names:
-            return number, delimiter, [re.sub(r"[\s-]+", "_", name) for name in names]
+            return index, delimiter, [re.sub(r"[\s-]+", "_", name) for name in names]
     raise InputError("no header row names a column t, the time in seconds")
 
 
-def _number(cell: str, name: str, line: int) -> float:
-    text = cell.strip().replace("−", "-")
+def _value(cell: str) -> float:
     try:
-        value = float({"true": "1", "false": "0"}.get(text.lower(), text.replace(",", ".")))
+        return float(cell.replace("−", "-").replace(",", "."))
     except ValueError:
-        value = np.nan
+        return np.nan
+
+
+def number(cell: str, name: str, line: int) -> float:
+    value = _value({"true": "1", "false": "0"}.get(cell.strip().lower(), cell))
     if not isfinite(value):
         raise InputError(f"line {line}: {name} is {cell!r:.40}; use a number")
     return value

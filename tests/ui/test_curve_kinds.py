@@ -118,7 +118,7 @@ def test_the_rig_plots_reports_and_saves_until_its_curve_changes(window, user, d
 
     document.undo()
     assert len(window.sideways.measured.data) == 0
-    assert not window.rig.save_button.isEnabled()
+    assert not window.rig.save_button.isVisible()
 
 
 def test_each_model_shows_its_own_curve(window, document):
@@ -134,12 +134,12 @@ def test_each_model_shows_its_own_curve(window, document):
     slips, grips = plot.lines["front"].getData()
     forces = np.array([magic(lateral_curve(tyre.lateral, weight), degrees(s)) for s in slips])
     assert grips == pytest.approx(tyre.grip * forces / weight, rel=1e-3)
-    assert not (plot.handles or plot.guides or window.rig.run_button.isEnabled())
+    assert not window.rig.run_button.isEnabled()
     assert "Magic Formula" in window.notes.text()
 
     document.edit({"model": "wheel_collider"}, "Model")
     assert len(plot.handles) == 4
-    assert not window.notes.isVisible()
+    assert "Magic Formula" not in window.notes.text()
 
 
 def test_dots_on_an_older_curve_go_by_slip_speed(window, document, compiled):
@@ -149,6 +149,6 @@ def test_dots_on_an_older_curve_go_by_slip_speed(window, document, compiled):
     drive.step()
     window.show_drive(drive)
 
-    slips, grips = window.sideways.dots.getData()
+    slips, grips = window.sideways.traces.dots.getData()
     assert list(slips) == pytest.approx([3.0] * 4, abs=0.2)
     assert list(grips) == [grip_limit(example_curve(CurveType.CORRECTED, True), 3.0)] * 4

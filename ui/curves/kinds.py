@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field, replace
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
-from physics.models.adapting import STANDARD_GRAVITY, as_simulated, shares_of
+from physics.models.adapting import as_simulated
 from physics.models.pacejka_settings import PacejkaWheel
 from physics.params import Model
+from physics.telemetry import Series
 from physics.tyres import magic_formula
 from physics.tyres.curves import (
     STICKING_SPEED,
@@ -18,9 +20,12 @@ from physics.tyres.curves import (
     grip_limit,
     spline,
 )
+from physics.tyres.law import filtered_load
 from physics.vehicle import Vehicle
-
-LEAST_GAP = 0.005  # Between the handles, as a share of the axis.
+from workbench.curve_shapes import REST_BOOST, resting_loads
+from workbench.tyres.fitting import fit_friction_curve, fit_magic_formula
+from workbench.tyres.measured import Measured
+from workbench.tyres.outline import FULL_SLIDE, LoadedTyre
 
 
 class Direction(Enum):
@@ -66,6 +71,8 @@ class Graph(ABC):
 
     direction: Direction
 
+    drag_digits = 3  # A drag is no finer than this.
+
     @property
     def axis(self) -> SlipAxis:
         return _RATIO_OR_ANGLE[self.direction]
@@ -89,8 +96,20 @@ class Graph(ABC):
     def handles(self) -> dict[str, Point]:
         return {}
 
-    def dragged(self, handle: str, to: Point, axis_end: float) -> dict[str, float]:
+    def dragged(self, handle: str, to: Point, gap: float) -> dict[str, float]:
         """The changes that put a handle there, by their paths within the wheel."""
+        return {}
+
+    @abstractmethod
+    def most_force(self, load: float, rest_load: float) -> float:
+        """The force at the curve's peak, on asphalt."""
+
+    def comparable(self, measured: Measured) -> Series | None:
+        """The measured grips in this curve's terms; None if their slip is of another kind."""
+        return measured.grips if measured.by_speed == (self.axis in _SPEED.values()) else None
+
+    def fitted(self, slips: Series, grips: Series) -> dict[str, object]:
+        """The changes that fit it to these points; none for a curve that cannot be edited."""
         return {}
 
 
@@ -115,15 +134,27 @@ class ColliderGraph(Graph):
             "asymptote": Point(c.asymptote_slip, c.asymptote_value * self._scale(c.asymptote_slip)),
         }
 
-    def dragged(self, handle: str, to: Point, axis_end: float) -> dict[str, float]:
-        """The handles stay on the plot, and cannot cross."""
-        gap = LEAST_GAP * axis_end
+    def dragged(self, handle: str, to: Point, gap: float) -> dict[str, float]:
+        """The handles cannot cross."""
         if handle == "extremum":
             slip = max(min(to.slip, self.curve.asymptote_slip - gap), gap)
         else:
-            slip = max(min(to.slip, axis_end), self.curve.extremum_slip + gap)
+            slip = max(to.slip, self.curve.extremum_slip + gap)
         moved = {f"{self.direction.value}.{handle}_slip": slip}
         return moved | self._valued(f"{handle}_value", Point(slip, to.grip))
+
+    def most_force(self, load: float, rest_load: float) -> float:
+        return filtered_load(rest_load, load) * self.grip(self.curve.extremum_slip)
+
+    def comparable(self, measured: Measured) -> Series | None:
+        if measured.from_rig:  # Which reads this curve at 1 m/s to the radian, with no filter.
+            return measured.grips
+        return None if measured.by_speed else measured.grips / REST_BOOST
+
+    def fitted(self, slips: Series, grips: Series) -> dict[str, object]:
+        if not self.handles():
+            return {}
+        return {self.direction.value: fit_friction_curve(self.curve, slips, grips)}
 
     def _scale(self, slip: float) -> float:
         """The grip that a value of 1 gives at this slip."""
@@ -144,6 +175,12 @@ class SlipSpeedGraph(ColliderGraph):
         """Far enough to show the slope past the asymptote."""
         return 2.0 * max(self.curve.extremum_slip, self.curve.asymptote_slip)
 
+    def most_force(self, load: float, rest_load: float) -> float:
+        return load * max(self.working_grip(0.0), self.grip(self.curve.extremum_slip))
+
+    def comparable(self, measured: Measured) -> Series | None:
+        return Graph.comparable(self, measured)
+
 
 class CorrectedGraph(SlipSpeedGraph):
     """The corrected spline, or its four straight pieces."""
@@ -152,10 +189,10 @@ class CorrectedGraph(SlipSpeedGraph):
         static = Point(0.0, self.curve.static_friction * self.curve.stiffness)
         return {"static": static} | super().handles()
 
-    def dragged(self, handle: str, to: Point, axis_end: float) -> dict[str, float]:
+    def dragged(self, handle: str, to: Point, gap: float) -> dict[str, float]:
         if handle == "static":
             return self._valued("static_friction", to)
-        return super().dragged(handle, to, axis_end)
+        return super().dragged(handle, to, gap)
 
 
 class LegacyGraph(SlipSpeedGraph):
@@ -192,10 +229,13 @@ class MagicFormulaGraph(Graph):
     peaks: magic_formula.PeakSlips
     grip_per_newton: float
     as_shipped: bool
+    loaded: LoadedTyre = field(compare=False)
+
+    drag_digits = 6  # So that one handle leaves the other where it is.
 
     @property
     def reach(self) -> float:
-        return 1.0 if self.direction is Direction.FORWARD else 0.6
+        return FULL_SLIDE[self.loaded.sideways]
 
     def grip(self, slip: float) -> float:
         ratio, angle = (slip, 0.0) if self.direction is Direction.FORWARD else (0.0, slip)
@@ -203,6 +243,58 @@ class MagicFormulaGraph(Graph):
             self.forward, self.sideways, self.peaks, ratio, angle, self.as_shipped
         )
         return (pull + side) * self.grip_per_newton
+
+    def guides(self) -> list[Guide]:
+        return [
+            Guide(label, colour, self._under(times * self.loaded.load).grip)
+            for label, colour, times in (
+                ("Half load", "#5F9160", 0.5),
+                ("Double load", "#8468BC", 2),
+            )
+        ]
+
+    def handles(self) -> dict[str, Point]:
+        return self._handles
+
+    @cached_property
+    def _handles(self) -> dict[str, Point]:
+        if self._borrowed:
+            return {}
+        peak, slip, sliding = self.loaded.outline
+        return {"peak": Point(slip, peak), "sliding": Point(self.reach, sliding)}
+
+    def dragged(self, handle: str, to: Point, gap: float) -> dict[str, float]:
+        now = self.loaded.outline
+        if handle == "peak":
+            wanted = now._replace(peak=to.grip, peak_slip=max(to.slip, gap))
+            if to.grip != now.peak and now.peak > 0.0:  # The whole curve rises and falls with it.
+                wanted = wanted._replace(sliding=now.sliding * to.grip / now.peak)
+        else:
+            wanted = now._replace(sliding=to.grip)
+        before = asdict(getattr(self.loaded.tyre, self.loaded.field))
+        return {
+            f"pacejka.{self.loaded.field}.{name}": value
+            for name, value in asdict(self.loaded.with_outline(wanted)).items()
+            if value != before[name]
+        }
+
+    def most_force(self, load: float, rest_load: float) -> float:
+        sideways = self.loaded.sideways and not self._borrowed
+        return load * replace(self.loaded, load=load, sideways=sideways).curve.peak
+
+    def fitted(self, slips: Series, grips: Series) -> dict[str, object]:
+        if self._borrowed:
+            return {}
+        curve = fit_magic_formula(self.loaded.curve, slips, grips)
+        return {f"pacejka.{self.loaded.field}": self.loaded.with_curve(curve)}
+
+    @property
+    def _borrowed(self) -> bool:
+        """As shipped, side force comes from the forward coefficients."""
+        return self.as_shipped and self.loaded.sideways
+
+    def _under(self, load: float) -> Graph:
+        return _magic_graph(self.direction, self.loaded.tyre, load, self.as_shipped)
 
 
 _BY_TYPE = {
@@ -218,8 +310,8 @@ def graphs_of(vehicle: Vehicle, direction: Direction) -> list[Graph]:
     if vehicle.model is Model.PACEJKA:
         as_shipped = bool(vehicle.pacejka and vehicle.pacejka.original_quirks)
         return [
-            _at_rest(direction, wheel.pacejka or PacejkaWheel(), share, as_shipped)
-            for wheel, share in zip(vehicle.wheels, shares_of(vehicle), strict=True)
+            _magic_graph(direction, wheel.pacejka or PacejkaWheel(), load, as_shipped)
+            for wheel, load in zip(vehicle.wheels, resting_loads(vehicle), strict=True)
         ]
     curves = [getattr(wheel, direction.value) for wheel in as_simulated(vehicle).wheels]
     if vehicle.model is Model.ARCADE:
@@ -227,8 +319,7 @@ def graphs_of(vehicle: Vehicle, direction: Direction) -> list[Graph]:
     return [_BY_TYPE[curve.curve](direction, curve) for curve in curves]
 
 
-def _at_rest(direction: Direction, tyre: PacejkaWheel, share: float, as_shipped: bool) -> Graph:
-    load = max(round(share * STANDARD_GRAVITY), 1)  # Rounded, so that an axle's wheels agree.
+def _magic_graph(direction: Direction, tyre: PacejkaWheel, load: float, as_shipped: bool) -> Graph:
     return MagicFormulaGraph(
         direction,
         magic_formula.longitudinal_curve(tyre.longitudinal, load),
@@ -236,4 +327,5 @@ def _at_rest(direction: Direction, tyre: PacejkaWheel, share: float, as_shipped:
         magic_formula.peak_slips(tyre.longitudinal, tyre.lateral),
         tyre.grip / load,
         as_shipped,
+        LoadedTyre(tyre, direction is Direction.SIDEWAYS, load),
     )

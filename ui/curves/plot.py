@@ -1,36 +1,38 @@
 """One direction's friction curves, with handles to drag and a dot for each tyre."""
 
 from collections.abc import Callable, Sequence
-from copy import copy
 from dataclasses import dataclass
-from itertools import cycle
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from physics import paths
 from physics.axles import corners, selected
-from physics.channels import WheelSample
 from physics.params import Model
 from physics.telemetry import Series
 from physics.vehicle import Vehicle
 from ui import theme
 from ui.curves.kinds import Direction, Graph, Point, graphs_of
+from ui.curves.traces import TyreTraces
 from ui.curves.type_picker import TypePicker
 from ui.editing import Editing
 from ui.plots import round_up, still_plot
 from ui.widgets import column, legend, plain_label, row
+from workbench.tyres.measured import Measured
 
 HANDLES = {  # The symbol, the name, and what a drag changes.
     "static": ("t1", "Static Friction", "the grip at no slip"),
     "extremum": ("s", "Extremum Point", "its slip and its grip"),
     "asymptote": ("d", "Asymptote Point", "its slip and its grip"),
+    "peak": ("s", "Peak", "its slip and its grip"),
+    "sliding": ("d", "Sliding Grip", "the grip in a full slide"),
 }
-MEASURED = "#FF6B6B"
-DOT_SIZES = (17, 14, 11, 7)  # Each inside the last, so tyres at one slip all stay in sight.
+MEASURED, OVERLAY, SAVED = "#FF6B6B", "#7FE0E0", "#B0B0B0"
+LEAST_GAP = 0.005  # Between dragged handles, as a share of the axis.
+LEAST_TYPED_GAP = 1e-4
 LINE_POINTS = 160
 
 
@@ -65,7 +67,15 @@ class Handle(pg.TargetItem):
         self._plot, self.selector, self.point = plot, selector, point
         self.setZValue(20)
         self.setCursor(Qt.CursorShape.SizeAllCursor)
-        self.setToolTip(f"{name}: drag to change {effect}")
+        self.setToolTip(f"{name}: drag to change {effect}, or click to nudge and type")
+
+    def mark(self, chosen: bool) -> None:
+        self.setPen(pg.mkPen(theme.OVERRIDE, width=3) if chosen else pg.mkPen("#111111"))
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            self._plot.choose(self)
 
     def mouseDragEvent(self, event: Any) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
@@ -74,16 +84,22 @@ class Handle(pg.TargetItem):
         box = self.getViewBox()
         if event.isStart():
             self._grip = self.pos() - box.mapSceneToView(event.buttonDownScenePos())
+            self._plot.choose(self)
+        if self._plot.chosen is not self:  # Esc has called the drag off.
+            return
         target = box.mapSceneToView(event.scenePos()) + self._grip
-        self._plot.drag(self, target.x(), target.y(), final=event.isFinish())
+        self._plot.drag(Point(target.x(), target.y()), final=event.isFinish())
 
 
 class CurvePlot(QWidget):
+    handle_chosen = Signal()
+
     def __init__(self, editing: Editing, direction: Direction) -> None:
         super().__init__()
-        self._editing, self._direction = editing, direction
+        self._editing, self.direction = editing, direction
         self._shown: list[Shown] = []
-        self._samples: Sequence[WheelSample] = ()
+        self.chosen: Handle | None = None
+        self._measured: Measured | None = None
         self._points: Sequence[Point] = ()
         self._items: list[Any] = []
         self.lines: dict[str, pg.PlotCurveItem] = {}
@@ -91,15 +107,17 @@ class CurvePlot(QWidget):
         self.guide_colours: dict[str, str] = {}
         self.handles: dict[tuple[str, str], Handle] = {}
         self._dragging = False
-        self._extent = (1.0, 1.0)
+        self.extent = (1.0, 1.0)
 
         self.plot = still_plot()
         self.plot.showGrid(x=True, y=True, alpha=0.25)
         self.plot.setLabel("left", "grip, × load")
         self.plot.getAxis("left").setWidth(48)
-        self.dots = pg.ScatterPlotItem(pen=None)
-        self.dots.setZValue(10)
-        self.plot.addItem(self.dots)
+        self.traces = TyreTraces(self.plot)
+        self.ghost = pg.PlotCurveItem(pen=pg.mkPen(SAVED, style=Qt.PenStyle.DotLine))
+        self.plot.addItem(self.ghost)
+        self.overlay = pg.ScatterPlotItem(pen=None, brush=OVERLAY, size=3)
+        self.plot.addItem(self.overlay)
         self.measured = pg.ScatterPlotItem(pen=None, brush=MEASURED, size=3)
         self.measured.setZValue(5)
         self.plot.addItem(self.measured)
@@ -124,7 +142,7 @@ class CurvePlot(QWidget):
 
     def _curves(self, vehicle: Vehicle) -> list[Shown]:
         """One curve where all wheels agree, else one for each axle, else one for each wheel."""
-        wheels, chosen, curves = vehicle.wheels, self._editing.wheels, self._graphs
+        wheels, chosen, curves = vehicle.wheels, self._editing.wheels, self.graphs
         if self._dragging:  # The curves stay the same ones even if a drag makes two alike.
             parts = [(shown.selector, shown.label, shown.colour) for shown in self._shown]
         elif chosen == "all" and len(set(curves)) == 1:
@@ -152,8 +170,7 @@ class CurvePlot(QWidget):
 
     def _refresh(self) -> None:
         vehicle = self._editing.document.vehicle
-        self._brushes = [pg.mkBrush(c) for c in theme.wheel_colours(corners(vehicle.wheels))]
-        self._graphs = graphs_of(vehicle, self._direction)
+        self.graphs = graphs_of(vehicle, self.direction)
         self.types.setVisible(vehicle.model is Model.WHEEL_COLLIDER)
         before, self._shown = self._shown, self._curves(vehicle)
         if _layout_of(before) != _layout_of(self._shown):
@@ -161,6 +178,7 @@ class CurvePlot(QWidget):
         self._draw()
 
     def _rebuild(self) -> None:
+        kept = (self.chosen.selector, self.chosen.point) if self.chosen else ("", "")
         for item in self._items:
             self.plot.removeItem(item)
         self.lines, self.guides, self.guide_colours, self.handles = {}, {}, {}, {}
@@ -178,6 +196,7 @@ class CurvePlot(QWidget):
             self.plot.addItem(item)
         self._legend.setText(legend(((each.label, each.colour) for each in self._shown[:6]), "━"))
         self.plot.setLabel("bottom", self._slip_label())
+        self._mark(self.handles.get(kept))
 
     def _slip_label(self) -> str:
         """Where the curves' units differ, it says whose is whose."""
@@ -191,7 +210,7 @@ class CurvePlot(QWidget):
     def _draw(self) -> None:
         if not self._dragging:  # The axes hold still under the hand.
             self._fit_axes()
-        end = self._extent[0]
+        end = self.extent[0]
         for each in self._shown:
             self.lines[each.selector].setData(*_traced(each.graph, each.graph.grip, 0.0, end))
             for guide in each.graph.guides() if each.in_hand else ():
@@ -199,26 +218,93 @@ class CurvePlot(QWidget):
                 self.guides[each.selector, guide.label].setData(*points)
             for point, place in each.handles.items():
                 self.handles[each.selector, point].setPos(*place)
-        self._place_dots()
+        self._draw_ghost()
+        self.overlay.setData(*(self.overlaid or ([], [])))
+        vehicle = self._editing.document.vehicle
+        colours = theme.wheel_colours(corners(vehicle.wheels))
+        self.traces.follow(self.graphs, colours, self.wheels_in_hand, self.extent)
+
+    def _draw_ghost(self) -> None:
+        """The saved curves that no wheel has any longer, as one line with breaks."""
+        axes = {graph.axis for graph in self.graphs}
+        saved = set(graphs_of(self._editing.document.saved.vehicle, self.direction))
+        lines = [
+            np.column_stack([_traced(graph, graph.grip, 0.0, self.extent[0]), [np.nan, np.nan]])
+            for graph in saved - set(self.graphs)
+            if graph.axis in axes
+        ]
+        self.ghost.setData(*np.hstack([np.empty((2, 0)), *lines]), connect="finite", antialias=True)
+
+    @property
+    def wheels_in_hand(self) -> list[int]:
+        found = paths.expanded(self._editing.document.vehicle, f"wheels.{self._editing.wheels}")
+        return [int(path.removeprefix("wheels.")) for path in found]
+
+    @property
+    def overlaid(self) -> tuple[Series, Series] | None:
+        """The overlay's slips and grips, in the terms of the first wheel in hand."""
+        if self._measured is None:
+            return None
+        grips = self.graphs[self.wheels_in_hand[0]].comparable(self._measured)
+        return None if grips is None else (self._measured.slips, grips)
 
     def _fit_axes(self) -> None:
         graphs = [each.graph for each in self._shown]
         slip = max([graph.reach for graph in graphs] + [point.slip for point in self._points])
-        end = round_up(slip or 1.0)
+        slips, grips = self.overlaid or (np.zeros(1), np.zeros(1))
+        end = round_up(max(slip, float(slips.max())) - 1e-9 if slip else 1.0)
         grip = max(_traced(graph, graph.working_grip, 0.0, end)[1].max() for graph in graphs)
-        grip = max([grip, *(point.grip for graph in graphs for point in graph.handles().values())])
-        self._extent = end, round_up(1.2 * grip if grip > 0.0 else 1.0)
-        self.plot.setRange(xRange=(0, end), yRange=(0, self._extent[1]), padding=0.04)
+        grip = max(
+            [
+                grip,
+                grips.max(),
+                *(point.grip for graph in graphs for point in graph.handles().values()),
+            ]
+        )
+        self.extent = end, round_up(1.2 * grip if grip > 0.0 else 1.0)
+        self.plot.setRange(xRange=(0, end), yRange=(0, self.extent[1]), padding=0.04)
 
-    def drag(self, handle: Handle, slip: float, grip: float, final: bool) -> None:
-        graph = next(each.graph for each in self._shown if each.selector == handle.selector)
-        to = Point(slip, min(max(grip, 0.0), self._extent[1]))
-        changes = {
-            f"wheels.{handle.selector}.{path}": float(f"{value:.3g}")
-            for path, value in graph.dragged(handle.point, to, self._extent[0]).items()
-        }
-        self._dragging = not final
-        self._editing.edit(changes, HANDLES[handle.point][1], final=final)
+    def choose(self, handle: Handle | None) -> None:
+        self._mark(handle)
+        if handle:
+            self.handle_chosen.emit()
+
+    def _mark(self, chosen: Handle | None) -> None:
+        self.chosen = chosen
+        for handle in self.handles.values():
+            handle.mark(handle is chosen)
+
+    def shown_for(self, handle: Handle) -> Shown:
+        return next(each for each in self._shown if each.selector == handle.selector)
+
+    def drag(self, to: Point, final: bool) -> None:
+        """The chosen handle stays on the plot."""
+        end, top = self.extent
+        to = Point(float(f"{min(to.slip, end):.3g}"), float(f"{min(to.grip, top):.3g}"))
+        self.place(to, final=final, dragged=True)
+
+    def place(self, to: Point, final: bool = True, dragged: bool = False) -> None:
+        """Moves the chosen handle as near to there as it may go."""
+        if handle := self.chosen:
+            graph = self.shown_for(handle).graph
+            gap = LEAST_GAP * self.extent[0] if dragged else LEAST_TYPED_GAP
+            digits = graph.drag_digits if dragged else 10
+            moved = graph.dragged(handle.point, Point(to.slip, max(to.grip, 0.0)), gap)
+            changes = {
+                f"wheels.{handle.selector}.{path}": float(f"{value:.{digits}g}")
+                for path, value in moved.items()
+            }
+            self._dragging = not final
+            self._editing.edit(changes, HANDLES[handle.point][1], final=final)
+
+    def end_gesture(self, keep: bool = True) -> None:
+        if self._dragging:
+            self._dragging, document = False, self._editing.document
+            (document.finish if keep else document.cancel)()
+
+    def show_overlay(self, measured: Measured | None) -> None:
+        self._measured = measured
+        self._draw()
 
     def show_measured(self, points: Sequence[Point]) -> None:
         if points != self._points:
@@ -228,26 +314,12 @@ class CurvePlot(QWidget):
             self.measured.setData(x=[p.slip for p in apart], y=[p.grip for p in apart])
             self._draw()
 
-    def show_tyres(self, samples: Sequence[WheelSample]) -> None:
-        self._samples = copy(samples)  # The drive reuses its rows.
-        self._place_dots()
-
-    def _place_dots(self) -> None:
-        """A tyre past the end of the axis waits at its edge; one in the air has no dot."""
-        slips, grips, brushes, sizes = [], [], [], []
-        tyres = zip(self._graphs, self._samples, self._brushes, cycle(DOT_SIZES))
-        for graph, sample, brush, size in tyres:
-            if sample.grounded:
-                slips.append(min(abs(float(getattr(sample, graph.axis.channel))), self._extent[0]))
-                grips.append(graph.working_grip(slips[-1]))
-                brushes.append(brush)
-                sizes.append(size)
-        self.dots.setData(x=slips, y=grips, brush=brushes, size=sizes)
-
 
 def _layout_of(shown: Sequence[Shown]) -> list[object]:
     """What decides which items the plot holds."""
-    return [(each.selector, each.label, each.in_hand, type(each.graph)) for each in shown]
+    return [
+        (each.selector, each.label, each.in_hand, type(each.graph), *each.handles) for each in shown
+    ]
 
 
 def _traced(

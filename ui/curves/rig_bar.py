@@ -45,7 +45,7 @@ class RigBar(QWidget):
         has_curves = vehicle.model is not Model.PACEJKA
         self.run_button.setEnabled(has_curves)
         self.run_button.setToolTip(tooltip(_TIP if has_curves else f"Not here: {NO_PACEJKA}."))
-        self.save_button.setEnabled(self.measurement is not None)
+        self.save_button.setVisible(self.measurement is not None)
         self.changed.emit()
 
     def _run(self) -> None:

@@ -1,0 +1,1 @@
+"""Measured tyres, and the ways from them to our curves."""
