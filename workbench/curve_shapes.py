@@ -1,7 +1,7 @@
 """Friction curves to start from."""
 
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple, TypeVar
 
 from physics.axles import corners
 from physics.models.adapting import STANDARD_GRAVITY, shares_of
@@ -10,9 +10,12 @@ from physics.params import Model
 from physics.paths import expanded
 from physics.tyres.curves import CurveType, FrictionCurve
 from physics.tyres.law import filtered_load
+from physics.tyres.magic_formula import Lateral, Longitudinal
 from physics.vehicle import Vehicle
 from physics.wheel import Wheel
 from workbench.tyres.outline import LoadedTyre, Outline
+
+Group = TypeVar("Group", bound=FrictionCurve | Lateral | Longitudinal)
 
 REST_BOOST = filtered_load(1.0, 1.0)  # What a WheelCollider's load filter adds to its curve.
 SPEED_PER_RADIAN = 6.0  # Puts the older curves' peaks near 1 m/s.
@@ -54,6 +57,13 @@ def example_curve(kind: CurveType, sideways: bool) -> FrictionCurve:
     )
 
 
+def tidied(group: Group) -> Group:
+    """To five figures, so that a computed curve reads well in the inspector and in a file."""
+    numbers = {name: value for name, value in asdict(group).items() if isinstance(value, float)}
+    rounded: dict[str, Any] = {name: float(f"{value:.5g}") for name, value in numbers.items()}
+    return replace(group, **rounded)
+
+
 def resting_loads(vehicle: Vehicle) -> list[int]:
     """Rounded, so that an axle's wheels agree."""
     return [max(round(share * STANDARD_GRAVITY), 1) for share in shares_of(vehicle)]
@@ -72,7 +82,7 @@ def shape_changes(vehicle: Vehicle, selector: str, shape: Shape) -> dict[str, ob
             outline = Outline(peak, slip, peak * shape.sliding)
             if vehicle.model is Model.PACEJKA:
                 tyre = LoadedTyre(wheel.pacejka or PacejkaWheel(), bool(sideways), loads[index])
-                changes[f"{path}.pacejka.{tyre.field}"] = tyre.with_outline(outline)
+                changes[f"{path}.pacejka.{tyre.field}"] = tidied(tyre.with_outline(outline))
             else:
                 kind = getattr(wheel, field).curve
                 changes[f"{path}.{field}"] = _outlined(kind, outline, bool(sideways))

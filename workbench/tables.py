@@ -63,6 +63,8 @@ def _numeric(row: list[str]) -> list[int]:
 def _table(lines: list[str], delimiter: str, start: int) -> dict[str, Series]:
     rows = [_cells(line, delimiter) for line in lines]
     used = _numeric(rows[start])
+    while start and len(rows[start - 1]) > used[-1] and set(_numeric(rows[start - 1])) & set(used):
+        start -= 1  # A row with a bad cell is not a header.
     # The names, and perhaps their units, are the rows above that are as wide as the numbers.
     above = [row for row in rows[:start] if sum(map(bool, row)) >= 2][-2:]
     headers = [row for row in above if len(row) > used[-1]]

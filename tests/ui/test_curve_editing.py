@@ -163,6 +163,17 @@ def test_a_measured_curve_is_fitted_in_one_click(window, user, document, tmp_pat
     assert not (len(window.sideways.overlay.data) or window.overlays.fit_button.isEnabled())
 
 
+def test_a_pacejka_tyre_is_fitted_to_a_tyre_file(window, user, document, tmp_path):
+    entries = "FNOMIN=4000 PCX1=1.5 PDX1=1.2 PKX1=20 PCY1=1.4 PDY1=0.8 PKY1=-15 PKY2=2"
+    (tmp_path / "a.tir").write_text(entries.replace(" ", "\n"))
+    document.edit({"model": "pacejka"}, "Model")
+    overlay(user, tmp_path / "a.tir")
+    user.click(window.overlays.fit_button)
+    tyre = document.vehicle.wheels[0].pacejka
+    assert (tyre.longitudinal.b0, tyre.lateral.a0) == pytest.approx((1.5, 1.4), abs=1e-3)
+    assert "forward RMS error 0.000, sideways RMS error 0.000" in window.notes.text()
+
+
 def test_the_rigs_file_gives_its_curve_back(window, user, document, tmp_path):
     measure(KNOWN, 6).write(tmp_path / "rig.csv")
     overlay(user, tmp_path / "rig.csv")

@@ -22,7 +22,7 @@ from physics.tyres.curves import (
 )
 from physics.tyres.law import filtered_load
 from physics.vehicle import Vehicle
-from workbench.curve_shapes import REST_BOOST, resting_loads
+from workbench.curve_shapes import REST_BOOST, resting_loads, tidied
 from workbench.tyres.fitting import fit_friction_curve, fit_magic_formula
 from workbench.tyres.measured import Measured
 from workbench.tyres.outline import FULL_SLIDE, LoadedTyre
@@ -154,7 +154,7 @@ class ColliderGraph(Graph):
     def fitted(self, slips: Series, grips: Series) -> dict[str, object]:
         if not self.handles():
             return {}
-        return {self.direction.value: fit_friction_curve(self.curve, slips, grips)}
+        return {self.direction.value: tidied(fit_friction_curve(self.curve, slips, grips))}
 
     def _scale(self, slip: float) -> float:
         """The grip that a value of 1 gives at this slip."""
@@ -286,7 +286,7 @@ class MagicFormulaGraph(Graph):
         if self._borrowed:
             return {}
         curve = fit_magic_formula(self.loaded.curve, slips, grips)
-        return {f"pacejka.{self.loaded.field}": self.loaded.with_curve(curve)}
+        return {f"pacejka.{self.loaded.field}": tidied(self.loaded.with_curve(curve))}
 
     @property
     def _borrowed(self) -> bool:

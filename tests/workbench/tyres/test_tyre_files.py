@@ -116,7 +116,12 @@ def test_two_columns_are_read_as_people_save_them(tmp_path, head, row, unit):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("a,b\n0,1,0,5", "decimal commas"), ("a,b\n1,2\n3,x", "line 3: b is 'x'"), ("", "no row")],
+    [
+        ("a,b\n0,1,0,5", "decimal commas"),
+        ("a,b\n1,2\n3,x", "line 3: b is 'x'"),
+        ("a,b\n,2\n3,4", "line 2: a is ''"),
+        ("", "no row"),
+    ],
 )
 def test_a_bad_table_is_named_with_its_cause(tmp_path, text, cause):
     with pytest.raises(InputError, match=f"a.csv: .*{cause}"):
