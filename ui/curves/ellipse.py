@@ -59,7 +59,7 @@ class FrictionEllipse(QWidget):
         painter.setPen(QColor(theme.DIM))
         painter.drawText(area, Align.AlignHCenter | Align.AlignTop, "drive")
         painter.drawText(area, Align.AlignHCenter | Align.AlignBottom, "brake")
-        tall = min(area.height() / 2 - 16, (area.width() / 2 - 4) / FURTHEST / self._aspect)
+        tall = min(area.height() / 2 - 16, (area.width() / 2 - 8) / FURTHEST / self._aspect)
         wide, centre = tall * self._aspect, area.center()
         painter.drawEllipse(centre, wide, tall)
         painter.setPen(QColor("#484848"))
