@@ -304,6 +304,16 @@ def test_mph_reaches_every_panel_and_is_remembered(window, user):
     assert Editing(window.document).speed_unit.name == "mph"
 
 
+def test_ctrl_f_searches_and_escape_hands_the_keys_back(window, user):
+    user.press("Ctrl+F")
+    user.type("wheel damp")
+    assert window.inspector.search.text() == "wheel damp"
+    assert window.inspector.components["rigidbody"].isHidden()
+    user.press("Esc")
+    assert window.inspector.components["rigidbody"].isVisible()
+    assert user.drive(0.5, "W")["throttle"][-1] > 0
+
+
 def test_a_plot_starts_where_the_car_gained_its_channel(qtbot, themed, compiled):
     document = Document(load("sedan"))
     telemetry, drive = TelemetryPanel(Editing(document)), Drive(document.vehicle)

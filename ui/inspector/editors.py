@@ -72,6 +72,7 @@ class TextField(UnitField):
         self.link, self._shows_unit, self._shown = link, shows_unit, ""
         self.setObjectName(link.pattern)
         self.setAccessibleName(link.field.label)
+        self.setPlaceholderText("None" if link.field.kind is Kind.TEXT else "")
         self.editingFinished.connect(self._commit)
 
     def show_values(self, values: list[Any]) -> None:

@@ -39,9 +39,9 @@ RIDE_FREQUENCY = Meaning(
 )
 DAMPING_RATIO = Meaning(
     Spec(
-        "How soon a bounce dies: under 0.2 the car floats, and at 1 it settles with no overshoot. "
+        "How soon a bounce dies: under 0.2 the car floats, and 1 is critical, with no overshoot. "
         "Changing it sets the damper. The arcade model has one for all its wheels.",
-        "of critical",
+        "×",
         (0.0, 1e3),
         (0.1, 1.5),
         "Damping Ratio",

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
 
 from physics.telemetry import Run
 from ui import theme
@@ -14,6 +15,7 @@ from ui.telemetry.quantities import Quantity
 from ui.widgets import column, keep_keys_driving, legend, row, tooltip
 
 SECONDS = 10.0
+NARROW = 200  # Below this many pixels, a long legend goes under the title.
 
 
 class Strip(QWidget):
@@ -40,7 +42,7 @@ class Strip(QWidget):
         self.title.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         keep_keys_driving(self.title)
         self.key = QLabel(wordWrap=True)  # The unit and the legend.
-        top = row(spacing=0)
+        top = self._top = row(spacing=0)
         top.addWidget(self.title, 0, Qt.AlignmentFlag.AlignTop)
         top.addWidget(self.key, 1)
         layout = column(self, spacing=2)
@@ -63,6 +65,15 @@ class Strip(QWidget):
         unit = f'<span style="color:{theme.DIM}">{quantity.unit}</span>'
         self.key.setText(f"{unit} <small>{named}</small>")
         self._fit(*quantity.least_range)
+        self._place_key()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_key()
+
+    def _place_key(self) -> None:
+        is_long, ways = sum(bool(t.name) for t in self.quantity.traces) > 2, QBoxLayout.Direction
+        is_under = is_long and self.width() < NARROW
+        self._top.setDirection(ways.TopToBottom if is_under else ways.LeftToRight)
 
     def show_run(self, run: Run, stride: int, gained: Mapping[str, float]) -> None:
         """Draws each channel from the time at which the car gained it."""
