@@ -30,6 +30,8 @@ class LiveDrive(QObject):
     started = Signal()
     plots_due = Signal(object)  # The drive.
     noted = Signal(str)  # For the status bar. Empty when the last note no longer holds.
+    scrubbed = Signal(float)  # The time of the past moment that is shown.
+    rewound = Signal(float)  # The time from which the user has driven on.
 
     def __init__(self, editing: Editing, viewport: Viewport) -> None:
         super().__init__(viewport)
