@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QWidget
 
 from physics.axles import corners, selected
+from ui.compare.comparison import Comparison
 from ui.units import SpeedUnit, remember_speed_unit, remembered_speed_unit
 from ui.widgets import keep_keys_driving, row
 from workbench import InputError
@@ -22,6 +23,7 @@ class Editing(QObject):
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document = document
+        self.comparison = Comparison(document, self)
         self.wheels = "all"  # A selector, as in a field path.
         self.speed_unit = remembered_speed_unit()
         self.search: tuple[str, ...] = ()  # The words that narrow the inspector, in lower case.

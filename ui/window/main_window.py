@@ -39,6 +39,7 @@ class MainWindow(QMainWindow):
         self.document = document
         self.asks_before_closing = True
         self.editing = Editing(document, self)
+        self.comparison = self.editing.comparison
         self.filing = Filing(self, document)
         self.viewport = create_viewport()
         self.live = LiveDrive(self.editing, self.viewport)

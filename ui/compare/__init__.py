@@ -1,0 +1,1 @@
+"""Comparing the open car, A, with a second one, B."""
