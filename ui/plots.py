@@ -6,10 +6,21 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont
 
+LABEL_PIXELS = 14
+
+
+class RoomyAxis(pg.AxisItem):
+    """Thins its ticks out on a short plot, where their labels would overlap."""
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        least = abs(high - low) * LABEL_PIXELS / max(size, 1.0)
+        roomy = [level for level in super().tickSpacing(low, high, size) if level[0] >= least]
+        return roomy or [(round_up(least), 0.0)]
+
 
 def still_plot() -> pg.PlotWidget:
     """A plot with fixed axes, which is several times cheaper to redraw than one that scrolls."""
-    plot = pg.PlotWidget(enableMenu=False)
+    plot = pg.PlotWidget(enableMenu=False, axisItems={"left": RoomyAxis("left")})
     plot.setMouseEnabled(False, False)
     plot.hideButtons()
     plot.disableAutoRange()

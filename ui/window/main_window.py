@@ -31,6 +31,7 @@ from workbench.drive import Drive
 
 Area = Qt.DockWidgetArea
 STATUS_MILLISECONDS = 8000
+LEAST_DOCK_HEIGHT = 280  # For the plots, on a small screen.
 
 
 class MainWindow(QMainWindow):
@@ -101,7 +102,9 @@ class MainWindow(QMainWindow):
     def _restore_layout(self) -> None:
         self.resize(self.screen().availableSize().boundedTo(QSize(1600, 900)))
         self.resizeDocks(
-            [self.docks["Telemetry"]], [self.height() * 2 // 5], Qt.Orientation.Vertical
+            [self.docks["Telemetry"]],
+            [max(self.height() * 2 // 5, LEAST_DOCK_HEIGHT)],
+            Qt.Orientation.Vertical,
         )
         self._first_layout = self.saveState()
         geometry, state = (settings().value(f"window/{key}") for key in ("geometry", "docks"))
