@@ -1,14 +1,18 @@
 """From the driver's controls to each wheel's torques and steer angle, through the car's scripts."""
 
+from collections.abc import Sequence
+from math import atan, degrees
+
 from physics.body import Frame
 from physics.channels import Controls
 from physics.compiling import kernel
 from physics.components import assists, car_controller, drivetrain, input_ramps
+from physics.driver import Driver, LinePoint, curvature_to_steer, ease_off_in_a_slide, work_pedals
 from physics.models import arcade, pacejka
 from physics.params import Model
-from physics.rig import Rig
+from physics.rig import Rig, Setup
 from physics.state import State
-from physics.vectors import length, vec
+from physics.vectors import clamp, dot, length, vec
 
 DEMAND_SECONDS = 1.0  # How fast the automatic follows the throttle, where no ramps say.
 
@@ -39,6 +43,37 @@ def follow_keys(rig: Rig, state: State, frame: Frame, keys: Controls) -> None:
         )
         calm = narrows or setup.model == Model.ARCADE
         input_ramps.follow_plainly(now, keys, 0.0 if calm else length(frame.velocity), dt)
+
+
+@kernel
+def lock_at(setup: Setup, speed: float) -> float:
+    """Degrees at the road wheel for full steer. For an arcade car, the angle that turns alike."""
+    if setup.model == Model.WHEEL_COLLIDER:
+        return car_controller.steering_lock(setup.car_controller, speed)
+    if setup.model == Model.PACEJKA:
+        return setup.steering_lock
+    tightest = min(arcade.fastest_turn(setup.arcade, speed) / max(speed, 1e-9), 1.0 / 3.0)
+    return degrees(atan(setup.wheelbase * tightest))
+
+
+@kernel
+def follow_driver(
+    rig: Rig, state: State, frame: Frame, p: Driver, line: Sequence[LinePoint]
+) -> None:
+    setup, mind = rig.setup[0], state.driver
+    dt, speed = setup.simulation.fixed_timestep, p.speed + p.acceleration * mind.seconds
+    mind.seconds += dt
+    if len(line) > 0:
+        yaw_rate = dot(frame.angular_velocity, frame.axes.up) + state.arcade.yaw_rate
+        angle = degrees(atan(setup.wheelbase * curvature_to_steer(mind, line, frame, yaw_rate, dt)))
+        lock = lock_at(setup, length(frame.velocity))
+        state.controls.steer = clamp(angle / lock, -1.0, 1.0) if lock != 0.0 else 0.0
+        if p.keeps_lines_speed:
+            speed = line[mind.nearest].speed
+    if speed >= 0.0:
+        work_pedals(mind, state.controls, frame, speed, dt)
+        if len(line) > 0 and setup.model != Model.ARCADE:  # Which always corners in a slide.
+            ease_off_in_a_slide(state.controls, frame, setup.steering_pivot.z)
 
 
 @kernel

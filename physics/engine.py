@@ -10,11 +10,12 @@ import numpy as np
 from physics import compiling
 from physics.channels import BodySample, Controls, WheelSample
 from physics.components.drivetrain import cruising_gear
+from physics.driver import Driver, LinePoint
 from physics.ground import FLAT, Terrain
 from physics.models.adapting import as_simulated
 from physics.params import Model
 from physics.placing import resting_pose
-from physics.records import Records, layout, zeroed
+from physics.records import Records, layout, packed, zeroed
 from physics.rig import OutsideAero, rig_of
 from physics.solver import Row
 from physics.state import State
@@ -44,6 +45,7 @@ SETTLING_SECONDS = 2.0
 MOST_CONTACTS = 64
 _cached_rig = lru_cache(maxsize=32)(rig_of)
 _NO_COMMANDS = zeroed(WheelCommand, (0, 0))
+_NO_DRIVER, _NO_LINE = zeroed(Driver, 0), zeroed(LinePoint, 0)
 
 
 class Samples(NamedTuple):
@@ -102,7 +104,15 @@ class Engine:
 
     def _restart_systems(self) -> None:
         """As though the car's scripts had just been started, on a car that may be moving."""
-        for name in ("systems", "dents", "throttle_cut", "controller", "drivetrain", "arcade"):
+        for name in (
+            "systems",
+            "dents",
+            "throttle_cut",
+            "driver",
+            "controller",
+            "drivetrain",
+            "arcade",
+        ):
             self.states[name] = np.zeros_like(self.states[name])
         for name in ("drive_friction", "drive_inertia", "last_brake", "last_omega"):
             self.states["wheels"][name] = 0.0
@@ -148,6 +158,8 @@ class Engine:
         commands: Records = _NO_COMMANDS,
         *,
         are_keys: bool = False,
+        driver: Driver | None = None,
+        line: Records = _NO_LINE,
     ) -> Samples:
         """Commands, by step and wheel, bypass the controller. Keys go through the car's ramps."""
         from physics.stepper import Inputs, Log, advance  # Imports numba, which takes a while.
@@ -155,6 +167,7 @@ class Engine:
         count = len(self.vehicle.wheels)
         if not len(controls) or (len(commands) and commands.shape[1] != count):
             raise ValueError("give at least one set of controls, and a command for every wheel")
+        drivers = packed(Driver, [driver]) if driver else _NO_DRIVER
         body = np.empty(steps, layout(BodySample))
         wheels = np.empty((steps, count), layout(WheelSample))
         with np.errstate(all="ignore"):
@@ -162,7 +175,7 @@ class Engine:
                 self.rig,
                 self.terrain.ground,
                 self.states,
-                Inputs(cast(Any, controls), are_keys, cast(Any, commands)),
+                Inputs(*cast(Any, (controls, are_keys, commands, drivers, line))),
                 self._rows,
                 Log(cast(Any, body), cast(Any, wheels)),
             )

@@ -7,6 +7,7 @@ from physics.body import BodyState
 from physics.channels import Controls, SystemSample
 from physics.components.car_controller import ControllerState
 from physics.components.drivetrain import DrivetrainState
+from physics.driver import DriverState
 from physics.models.arcade import ArcadeState
 from physics.wheel import MOST_WHEELS, WheelState
 
@@ -21,6 +22,7 @@ class State:
     impact: float  # The change of speed that contacts gave the body in this step, m/s.
     dents: float  # Damage from impacts.
     throttle_cut: float  # By traction control.
+    driver: DriverState
     controller: ControllerState
     drivetrain: DrivetrainState
     arcade: ArcadeState  # With the seed of the only random numbers that are drawn.

@@ -7,7 +7,8 @@ from physics.body import Frame, add_force_at, arm_of, frame_of
 from physics.channels import BodySample, Controls, WheelSample
 from physics.compiling import entry, kernel
 from physics.components import aerodynamics, anti_roll_bar, flip_reset, surface_grip
-from physics.control import control, follow_keys
+from physics.control import control, follow_driver, follow_keys
+from physics.driver import Driver, LinePoint
 from physics.ground import Ground
 from physics.integrator import move_body
 from physics.models import arcade, pacejka, wheel_collider
@@ -25,6 +26,8 @@ class Inputs(NamedTuple):
     controls: Sequence[Controls]  # One for each step; the last one stays in force.
     are_keys: bool  # On or off, so they go through the car's ramps.
     commands: Sequence[Sequence[WheelCommand]]  # By step and wheel. Any bypass the controller.
+    drivers: Sequence[Driver]  # None or one, who takes over some of the controls.
+    line: Sequence[LinePoint]
 
 
 class Log(NamedTuple):
@@ -98,6 +101,8 @@ def _step(
         follow_keys(rig, state, frame, controls)
     else:
         state.controls = controls
+    if len(inputs.drivers) > 0:
+        follow_driver(rig, state, frame, inputs.drivers[0], inputs.line)
     if len(inputs.commands) > 0:
         _obey(state, inputs.commands[min(step, len(inputs.commands) - 1)])
     else:

@@ -178,6 +178,12 @@ def _turn_about(setup: BodySetup, body: BodyState, pivot: Vec3, angle: float) ->
 
 
 @kernel
+def fastest_turn(p: Arcade, speed: float) -> float:
+    slowness = max(1.0 - 2.0 * speed / p.top_speed, 0.0)
+    return abs(p.minimum_turn + (p.maximum_turn - p.minimum_turn) * slowness) / 10.0
+
+
+@kernel
 def _steer(
     p: Arcade,
     state: ArcadeState,
@@ -189,8 +195,7 @@ def _steer(
     dt: float,
 ) -> None:
     speed, radius = length(frame.velocity), 3.0 / cos(radians(30.0 * steer))
-    slowness = max(1.0 - 2.0 * speed / p.top_speed, 0.0)
-    fastest = abs(p.minimum_turn + (p.maximum_turn - p.minimum_turn) * slowness) / 10.0
+    fastest = fastest_turn(p, speed)
     rate = steer * clamp(to_local(frame.axes, frame.velocity).z / radius, -fastest, fastest)
     if rate != 0.0:
         _turn_about(setup, body, Vec3(radius * steer, 0.0, 0.0), rate * dt)

@@ -20,7 +20,7 @@ class LapTimer:
         self._began: float | None = None
         self._previous: tuple[float, float, int] | None = None  # Time, z, and the nearest point.
         self._progress = 0
-        self._is_clean = True
+        self.is_clean = True
         self._in_sight = False
 
     def follow(self, steps: Records) -> None:
@@ -30,7 +30,7 @@ class LapTimer:
             gaps = np.hypot(MIDDLE_LINE[:, 0] - x, MIDDLE_LINE[:, 1] - z)
             nearest = int(gaps.argmin())
             self._in_sight = gaps[nearest] < IN_SIGHT
-            self._is_clean &= bool(gaps[nearest] <= OFF_TRACK)
+            self.is_clean &= bool(gaps[nearest] <= OFF_TRACK)
             if self._previous:
                 then, old_z, old_nearest = self._previous
                 self._progress += (nearest - old_nearest + count // 2) % count - count // 2
@@ -39,17 +39,17 @@ class LapTimer:
             self._previous = time, z, nearest
 
     def _cross(self, time: float) -> None:
-        if self._began is not None and self._is_clean and self._progress > 0.9 * len(MIDDLE_LINE):
+        if self._began is not None and self.is_clean and self._progress > 0.9 * len(MIDDLE_LINE):
             self.last = time - self._began
             self.best = min(self.last, self.best or self.last)
-        self._began, self._progress, self._is_clean = time, 0, True
+        self._began, self._progress, self.is_clean = time, 0, True
 
     def text(self) -> str:
         """Empty away from the circuit."""
         if not (self._in_sight and self._previous):
             return ""
         now = "cross the line" if self._began is None else _clock(self._previous[0] - self._began)
-        lines = [f"Lap  {now}" + ("" if self._is_clean or self._began is None else "  off track")]
+        lines = [f"Lap  {now}" + ("" if self.is_clean or self._began is None else "  off track")]
         if self.last and self.best:
             lines += [f"Last  {_clock(self.last)}", f"Best  {_clock(self.best)}"]
         return "\n".join(lines)

@@ -1,0 +1,192 @@
+"""Tests in which the driver follows a line: the lane change, the slalom and the timed lap."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from physics.driver import Driver, line_through
+from physics.ground import Prop, Terrain
+from physics.records import Records
+from physics.telemetry import Run, Series
+from physics.vectors import Vec3
+from workbench.manoeuvres.trial import (
+    ROLLED,
+    G,
+    Trial,
+    UnfinishedError,
+    first,
+    require_control,
+    smoothed,
+)
+from workbench.proving_ground import PROVING_GROUND, circuit
+from workbench.proving_ground.lap_timer import LapTimer
+from workbench.proving_ground.layout import SLALOM_CONES, SLALOM_GAP
+
+RUN_UP = 40.0  # m
+SLOWEST, FASTEST, SEARCH_STEPS = 20 / 3.6, 148 / 3.6, 7  # The search ends within 1 km/h.
+PRACTICE_RUNS = 3
+CONE_MARGIN = 0.12  # m
+LAP_EFFORTS = (0.2, 3.0)  # The least and the most cornering that the driver tries, g.
+Cone = tuple[float, float, int]  # x, z, and 1 if the car must keep to its right, else −1.
+
+
+def _outline(trial: Trial) -> tuple[float, float, float]:
+    """The body's width, and how far its tail and its nose are from its origin."""
+    setup, wheels = trial.engine.rig.setup[0], trial.vehicle.wheels
+    middle, half = setup.bounds.centre.z + setup.body.center_of_mass.z, setup.bounds.half_size
+    width = max(2 * half.x, float(np.ptp([wheel.mount.x for wheel in wheels])))
+    lengthwise = [middle - half.z, middle + half.z, *(wheel.mount.z for wheel in wheels)]
+    return float(width), float(min(lengthwise)), float(max(lengthwise))
+
+
+def _is_clean(trial: Trial, run: Run, cones: list[Cone]) -> bool:
+    width, tail, nose = _outline(trial)
+    sine, cosine = np.sin(run["heading"]), np.cos(run["heading"])
+    for x, z, side in cones:
+        dx, dz = x - run["px"], z - run["pz"]
+        across, ahead = dx * cosine - dz * sine, dx * sine + dz * cosine
+        passing = (tail <= ahead) & (ahead <= nose)
+        passing[1:] |= (ahead[:-1] > nose) & (ahead[1:] < tail)  # Within one step.
+        if not passing.any() or (side * across[passing] > -width / 2).any():
+            return False
+    return bool(np.abs(run["roll"]).max() < ROLLED)
+
+
+def _smoothest_line(trial: Trial, cones: list[Cone], z: Series) -> Series:
+    """The x of the line of least curvature on which the whole body clears every cone.
+
+    Each cone that is in the way pushes the line aside like a stiff spring, until none is.
+    """
+    width, tail, nose = _outline(trial)
+    same = np.eye(len(z))
+    bending, slopes = np.diff(same, 2, axis=0), np.gradient(same, z, axis=0)
+    stiffness = bending.T @ bending + 1e-9 * same + np.diag(z < 10.0)  # It starts straight.
+    rows, least = [], []
+    for x, at, side in cones:
+        for ahead in np.linspace(-0.5, 0.5, 5) * (nose - tail):  # Each part of the body, in turn.
+            weights = np.maximum(1.0 - np.abs(z - (at - ahead)) / (z[1] - z[0]), 0.0)
+            rows.append(side * weights @ (same + ahead * slopes))
+            least.append(side * x + width / 2 + CONE_MARGIN)
+    limits, wanted, line = np.array(rows), np.array(least), np.zeros(len(z))
+    for _ in range(30):
+        pushing = limits @ line < wanted
+        springs = limits[pushing]
+        line += 0.6 * (
+            np.linalg.solve(stiffness + springs.T @ springs, springs.T @ wanted[pushing]) - line
+        )
+    return line
+
+
+def _fastest_clean(trial: Trial, cones: list[Cone], coast_from: float) -> Run:
+    """The driver practises at each speed, aiming off by what the last run missed by."""
+    terrain = Terrain(props=tuple(Prop(Vec3(cx, 0.0, cz)) for cx, cz, _ in cones))
+    z = np.arange(0.0, cones[-1][1] + 30.0)
+    x = _smoothest_line(trial, cones, z)
+    ahead = float(trial.engine.rig.setup[0].body.center_of_mass.z)
+    middle = sum(_outline(trial)[1:]) / 2
+
+    def attempt(speed: float) -> Run | None:
+        aim = x.copy()
+        for _ in range(PRACTICE_RUNS):
+            trial.start(speed, terrain)
+            line, seconds = line_through(aim, z + ahead - middle), (z[-1] - 10.0) / speed
+            held = min(coast_from / speed, seconds)
+            trial.drive(held, Driver(speed), line)
+            trial.drive(1.5 * (seconds - held), Driver(), line)
+            run = Run(trial.vehicle, trial.samples)
+            if _is_clean(trial, run, cones):
+                return run
+            heading = run["heading"]
+            went = np.interp(
+                z, run["pz"] + middle * np.cos(heading), run["px"] + middle * np.sin(heading)
+            )
+            missed = np.clip(x - went, -1.0, 1.0) * (z < run["pz"].max())
+            aim += 0.7 * np.convolve(missed, np.hanning(13) / np.hanning(13).sum(), "same")
+        return None
+
+    best = _highest(
+        lambda speed: attempt(speed) is not None, SLOWEST, min(FASTEST, trial.speed_cap)
+    )
+    run = attempt(best or SLOWEST)
+    if run is None:
+        require_control(Run(trial.vehicle, trial.samples))
+        raise UnfinishedError("hit a cone at every speed that was tried")
+    return run
+
+
+def _highest(succeeds: Callable[[float], bool], low: float, high: float) -> float | None:
+    best = None
+    for _ in range(SEARCH_STEPS):
+        middle = (low + high) / 2
+        if succeeds(middle):
+            best = low = middle
+        else:
+            high = middle
+    return best
+
+
+def lane_change(trial: Trial) -> None:
+    """After ISO 3888-2: the throttle is released 2 m into the first lane."""
+    width = _outline(trial)[0]
+    entry, side, last = 1.1 * width + 0.25, width + 1.0, max(3.0, 1.3 * width + 0.25)
+    edge = -entry / 2
+    lanes = [
+        (0.0, 12.0, edge, entry),
+        (25.5, 36.5, entry / 2 + 1.0, side),
+        (49.0, 61.0, edge, last),
+    ]
+    cones = [
+        (x, RUN_UP + z, way)
+        for start, end, left, wide in lanes
+        for z in (start, (start + end) / 2, end)
+        for x, way in ((left, 1), (left + wide, -1))
+    ]
+    run = _fastest_clean(trial, cones, coast_from=RUN_UP + 2.0)
+    trial.metrics["lane_change_kmh"] = 3.6 * float(run["speed"][first(run["pz"] >= RUN_UP) or 0])
+
+
+def slalom(trial: Trial) -> None:
+    cones = [(0.0, RUN_UP + SLALOM_GAP * i, (-1) ** i) for i in range(SLALOM_CONES)]
+    end = cones[-1][1]
+    run = _fastest_clean(trial, cones, coast_from=np.inf)
+    entered, left = np.interp([RUN_UP, end], run["pz"], run["t"])
+    trial.metrics["slalom_kmh"] = 3.6 * (end - RUN_UP) / float(left - entered)
+
+
+def _lap_line(effort: float, top_speed: float) -> Records:
+    """The middle of the road with its bends eased, from before the line to after it."""
+    count = len(circuit.MIDDLE_LINE)
+    points = circuit.MIDDLE_LINE[np.arange(-90, count + 100) % count]
+    line = line_through(*(smoothed(axis, 1.0, 21.0) for axis in points.T))
+    squares = np.minimum(effort * G / np.maximum(np.abs(line["curvature"]), 1e-6), top_speed**2)
+    slowing = 2 * 0.7 * effort * G * np.arange(len(line))  # Points are a metre apart.
+    line["speed"] = np.sqrt(np.minimum.accumulate((squares + slowing)[::-1])[::-1] - slowing)
+    line["speed"] = np.append(np.minimum(line["speed"][8:], line["speed"][:-8]), line["speed"][-8:])
+    return line
+
+
+def lap(trial: Trial) -> None:
+    """A flying lap at the most cornering effort that keeps the car on the road."""
+    times: dict[float, float] = {}
+
+    def attempt(effort: float) -> bool:
+        line = _lap_line(effort, trial.speed_cap)
+        trial.start(
+            min(line["speed"][0], 15.0), PROVING_GROUND, spot=Vec3(line["x"][0], 0.0, line["z"][0])
+        )
+        timer, patience = LapTimer(), 2.0 * float(np.sum(1.0 / line["speed"]))
+        while timer.last is None and trial.engine.state.time < min(patience, 400.0):
+            trial.drive(10.0, Driver(keeps_lines_speed=True), line)
+            timer.follow(trial.last.body[:: max(round(0.2 / trial.dt), 1)])
+            if not timer.is_clean:
+                return False
+        if timer.last:
+            times[effort] = timer.last
+        return timer.last is not None
+
+    _highest(lambda logarithm: attempt(float(np.exp(logarithm))), *np.log(LAP_EFFORTS))
+    if not times:
+        require_control(Run(trial.vehicle, trial.samples))
+        raise UnfinishedError("left the road at every pace that was tried")
+    attempt(min(times, key=times.__getitem__))  # The one to watch.
+    trial.metrics["lap_time_s"] = min(times.values())

@@ -1,0 +1,181 @@
+"""Tests of how the car answers the steering. Angles are at the road wheel."""
+
+from math import degrees, sqrt, tau
+
+import numpy as np
+
+from physics.driver import Driver, line_through
+from physics.telemetry import Run, Series
+from workbench.manoeuvres.trial import (
+    HUNDRED,
+    ROLLED,
+    SPUN,
+    G,
+    Trial,
+    UnfinishedError,
+    crossing,
+    first,
+    require_control,
+    require_upright,
+    smoothed,
+)
+
+RADIUS, SMALLEST_RADIUS = 100.0, 5.0  # m
+OFF_CIRCLE = 2.0  # m
+LINEAR_RANGE = (0.1 * G, 0.4 * G)
+STEP_LEVEL, STEP_RAMP = 4.0, 0.1  # m/s², s
+SWEEP_FREQUENCIES = np.arange(0.2, 2.01, 0.1)  # Hz
+MPH = 0.44704
+
+
+def _turning(run: Run) -> Series:
+    """Lateral acceleration along the path, from how fast the velocity turns."""
+    course = np.unwrap(np.arctan2(run["vx"], run["vz"]))
+    return np.asarray(np.gradient(course, run["t"]) * run["speed"])
+
+
+def _circle(trial: Trial, radius: float, slowest: float, fastest: float, seconds: float) -> Run:
+    """Gathers speed on a circle to the right, and ends where the car leaves it."""
+    turns = np.arange(0.0, (fastest + 5.0) * (seconds + 8.0), min(1.0, radius / 30)) / radius
+    line = line_through(radius * (1.0 - np.cos(turns)), radius * np.sin(turns))
+    trial.start(slowest)
+    trial.drive(8.0, Driver(slowest), line)
+    trial.engine.state.driver.seconds = 0.0
+    run = trial.drive(seconds, Driver(slowest, (fastest - slowest) / seconds), line)
+    astray = np.abs(np.hypot(run["px"] - radius, run["pz"]) - radius) > OFF_CIRCLE
+    lost = first(astray | (np.abs(run["sideslip"]) > SPUN) | (np.abs(run["roll"]) > ROLLED))
+    if lost is not None and np.abs(run["roll"][: lost + round(2.0 / trial.dt)]).max() > ROLLED:
+        require_upright(run)
+    if lost is not None and lost < 2.0 / trial.dt:
+        raise UnfinishedError(f"cannot hold a {radius:.0f} m circle at {3.6 * slowest:.0f} km/h")
+    return run if lost is None else trial.drop_after(lost)
+
+
+def constant_radius(trial: Trial, linear_range: tuple[float, float] = LINEAR_RANGE) -> None:
+    """The gradients come from a 100 m circle, and the limit from one that any car can outrun."""
+    cap = 0.9 * trial.speed_cap
+    radius = max(min(RADIUS, cap**2 / linear_range[1]), SMALLEST_RADIUS)
+    slowest, fastest = (sqrt(level * radius) for level in linear_range)
+    run = _circle(trial, radius, slowest, fastest, seconds=40.0)
+    lateral = _turning(run) / G
+    if np.ptp(run["speed"] ** 2) / radius > 0.5 * (linear_range[1] - linear_range[0]):
+        grid = np.linspace(run["speed"].min(), run["speed"].max(), 12)
+        steer = run["steer"] * np.interp(run["speed"], grid, [trial.lock(speed) for speed in grid])
+        # The path's own curvature is taken out, as it varies a little.
+        extra = steer - np.degrees(np.arctan(trial.wheelbase * lateral * G / run["speed"] ** 2))
+        trial.metrics |= {
+            "understeer_deg_per_g": np.polyfit(lateral, extra, 1)[0],
+            "roll_deg_per_g": np.polyfit(lateral, np.degrees(run["roll"]), 1)[0],
+        }
+
+    radius = max(min(40.0, cap**2 / (2.0 * G)), SMALLEST_RADIUS, 3.0 * trial.wheelbase)
+    run = _circle(trial, radius, sqrt(0.1 * G * radius), sqrt(3.5 * G * radius), seconds=120.0)
+    trial.metrics["peak_lateral_g"] = float(smoothed(_turning(run), trial.dt, 1.0).max() / G)
+    if "understeer_deg_per_g" not in trial.metrics:
+        raise UnfinishedError("cannot corner steadily up to 0.4 g")
+
+
+def _test_speed(trial: Trial) -> float:
+    """100 km/h, or just under the cap of a slower car."""
+    return min(HUNDRED, 0.95 * trial.speed_cap)
+
+
+def _step(trial: Trial, speed: float, steer: float) -> Run:
+    trial.cruise(speed)
+    ramp = np.minimum(trial.times(4.0) / STEP_RAMP, 1.0)
+    return trial.drive(4.0, Driver(speed), steer=steer * ramp)
+
+
+def _settled(run: Run, values: Series) -> float:
+    return float(values[run["t"] > run["t"][-1] - 0.5].mean())
+
+
+def _steer_for(trial: Trial, speed: float, level: float) -> float:
+    """The steer that settles at a lateral acceleration, by scaling within a bracket."""
+    low, high = 0.0, 1.0
+    steer = min(degrees(trial.wheelbase * level / speed**2) / trial.lock(speed), 1.0)
+    for _ in range(12):
+        run = _step(trial, speed, steer)
+        reached = _settled(run, run["yaw_rate"] * run["speed"])
+        spun = np.abs(run["sideslip"]).max() > SPUN
+        if not spun and abs(reached / level - 1.0) < 0.01:
+            return steer
+        low, high = (low, steer) if spun or reached > level else (steer, high)
+        guess = steer * level / reached if reached > 0.0 and not spun else 0.0
+        steer = guess if low < guess < high else (low + high) / 2
+    require_control(run)
+    raise UnfinishedError(f"does not settle at {level / G:.2f} g at {3.6 * speed:.0f} km/h")
+
+
+def step_steer(trial: Trial, level: float = STEP_LEVEL) -> None:
+    speed = _test_speed(trial)
+    steer = _steer_for(trial, speed, level)
+    run = _step(trial, speed, steer)
+    yaw, times = run["yaw_rate"], trial.times(4.0) + trial.dt / 2 - STEP_RAMP / 2
+    steady = _settled(run, yaw)
+    trial.metrics |= {
+        "yaw_gain_per_s": degrees(steady) / (steer * trial.lock(speed)),
+        "yaw_response_s": crossing(times, yaw, 0.9 * steady) or 0.0,
+        "yaw_overshoot_percent": 100.0 * (float(yaw.max()) / steady - 1.0),
+    }
+
+
+def frequency_response(trial: Trial, level: float = STEP_LEVEL) -> None:
+    """One sine sweep, and the ratio of the yaw rate's spectrum to the steer's."""
+    speed, seconds = _test_speed(trial), 24.0
+    amplitude = _steer_for(trial, speed, level)
+    trial.cruise(speed)
+    times = trial.times(seconds + 4.0)
+    # From 0 to 2.6 Hz, fading out so that the record ends at rest.
+    steer = amplitude * np.sin(tau * 1.3 * times**2 / seconds) * np.clip(seconds - times, 0.0, 1.0)
+    run = trial.drive(seconds + 4.0, Driver(speed), steer=steer)
+    require_control(run)
+    waves = np.exp(-1j * tau * np.outer(SWEEP_FREQUENCIES, times))
+    half_step = np.exp(-1j * tau * SWEEP_FREQUENCIES * trial.dt / 2)  # Samples end their steps.
+    response = half_step * (waves @ run["yaw_rate"]) / (waves @ steer)
+    gains = np.abs(response) / (level / speed / amplitude)
+    phase = np.interp(1.0, SWEEP_FREQUENCIES, np.unwrap(np.angle(response)))
+    trial.metrics |= {"yaw_peak_ratio": float(gains.max()), "yaw_phase_1hz_deg": degrees(phase)}
+    peak = int(gains.argmax())
+    if not 0 < peak < len(gains) - 1 or gains[peak] < 1.02 * gains[0]:
+        raise UnfinishedError("has no yaw resonance between 0.2 and 2 Hz")
+    square, linear, _ = np.polyfit(
+        SWEEP_FREQUENCIES[peak - 1 : peak + 2], gains[peak - 1 : peak + 2], 2
+    )
+    trial.metrics["yaw_resonance_hz"] = -linear / (2 * square)
+
+
+def fishhook(trial: Trial) -> None:
+    """6.5 times the steer for 0.3 g, one way and then the other, coasting from 35 to 50 mph."""
+    fastest = min(50 * MPH, 0.95 * trial.speed_cap)
+    angle = 6.5 * _steer_for(trial, fastest, 0.3 * G) * trial.lock(fastest)
+    rate, rolls, loads = 720.0 / 16.0, [], []  # At the road wheel, °/s.
+    for speed in fastest * np.array([35, 40, 45, 47.5, 50]) / 50:
+        lock = trial.lock(speed)
+        first_way = np.minimum(rate * trial.times(2.0), angle)
+        trial.cruise(speed, seconds=1.0)
+        roll = np.abs(trial.drive(2.0, steer=np.minimum(first_way / lock, 1.0))["roll"])
+        peak = first((np.diff(roll) < np.radians(1.5) * trial.dt) & (first_way[1:] == angle))
+        held = first_way[: len(first_way) if peak is None else peak + 2]
+        both = np.append(held, np.maximum(held[-1] - rate * trial.times(4.0), -angle))
+        trial.cruise(speed, seconds=1.0)
+        resting = trial.wheels("load")[-1].mean()
+        run = trial.drive(len(both) * trial.dt, steer=np.clip(both / lock, -1.0, 1.0))
+        if np.abs(run["roll"]).max() > ROLLED:
+            raise UnfinishedError(f"rolled at {3.6 * speed:.0f} km/h")
+        rolls.append(np.abs(run["roll"]).max())
+        loads.append(max(trial.wheels("load").min(), 0.0) / resting)
+    trial.metrics |= {"fishhook_roll_deg": degrees(max(rolls)), "fishhook_least_load": min(loads)}
+
+
+def handbrake_turn(trial: Trial) -> None:
+    """A second of handbrake and full lock at 50 km/h, and then hands off."""
+    trial.cruise(min(50 / 3.6, 0.95 * trial.speed_cap))
+    pulled = trial.times(7.0) < 1.0
+    run = trial.drive(7.0, handbrake=pulled, steer=pulled)
+    require_upright(run)
+    sliding = np.flatnonzero((np.abs(run["sideslip"]) > np.radians(5.0)) & (run["speed"] > 1.0))
+    trial.metrics["handbrake_turn_deg"] = degrees(np.unwrap(run["heading"])[-1] - run["heading"][0])
+    if len(sliding) and sliding[-1] == len(pulled) - 1:
+        raise UnfinishedError("was still sliding 6 s after the handbrake")
+    trial.metrics["handbrake_recovery_s"] = max(sliding.max(initial=0) * trial.dt - 1.0, 0.0)

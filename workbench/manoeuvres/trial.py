@@ -1,0 +1,132 @@
+"""What every test needs: a car to drive, a record of the drive, and a way to give up."""
+
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from physics.control import lock_at
+from physics.driver import Driver
+from physics.engine import Engine, Samples, controls_of
+from physics.ground import FLAT, Terrain
+from physics.records import Records
+from physics.telemetry import Run, Series
+from physics.vectors import ZERO, Vec3
+from physics.vehicle import Vehicle
+
+G = 9.81  # The unit g, whatever the project's gravity.
+HUNDRED = 100 / 3.6
+SETTLING = 2.0  # At road speed, before a manoeuvre starts, s.
+ROLLED, SPUN = np.radians(60.0), np.radians(45.0)
+
+
+class UnfinishedError(Exception):
+    """The car cannot finish the test. The message says why, in a player's words."""
+
+
+class Trial:
+    """One test on one car. What has been measured stays, even if the car then gives up."""
+
+    def __init__(self, vehicle: Vehicle) -> None:
+        self.vehicle = vehicle
+        self.metrics: dict[str, float] = {}
+        self.engine = Engine(vehicle)
+        self.dt = self.engine.timestep
+        self.wheelbase = float(self.engine.rig.setup[0].wheelbase)
+        self._pieces = [self.engine.run(0, controls_of())]
+
+    @property
+    def samples(self) -> Samples:
+        """The drive since the last start."""
+        return Samples(*(np.concatenate(rows) for rows in zip(*self._pieces, strict=True)))
+
+    @property
+    def last(self) -> Samples:
+        return self._pieces[-1]
+
+    def start(
+        self, speed: float = 0.0, terrain: Terrain = FLAT, heading: float = 0.0, spot: Vec3 = ZERO
+    ) -> None:
+        if speed > self.speed_cap * 1.001:
+            raise UnfinishedError(f"cannot reach {3.6 * speed:.0f} km/h")
+        self.engine = Engine(self.vehicle, terrain)
+        self.engine.settle(spot, heading)
+        self.engine.set_speed(speed)
+        self._pieces = self._pieces[:1]
+
+    def cruise(self, speed: float, terrain: Terrain = FLAT, seconds: float = SETTLING) -> None:
+        self.start(speed, terrain)
+        run = self.drive(seconds, Driver(speed))
+        require_control(run)
+        if abs(run["speed"][-1] - speed) > 0.05 * speed + 0.5:
+            raise UnfinishedError(f"cannot hold {3.6 * speed:.0f} km/h")
+
+    @property
+    def speed_cap(self) -> float:
+        arcade = self.vehicle.arcade if self.vehicle.uses("arcade") else None
+        return arcade.top_speed if arcade else self.vehicle.car_controller.top_speed
+
+    def times(self, seconds: float) -> Series:
+        """The middle of each step of a drive, for controls that vary."""
+        return (np.arange(ceil(seconds / self.dt - 1e-9)) + 0.5) * self.dt
+
+    def lock(self, speed: float) -> float:
+        """Degrees at the road wheel for full steer."""
+        lock = float(lock_at(self.engine.rig.setup[0], speed))
+        if lock <= 0.0:
+            raise UnfinishedError("does not steer to the right when asked to")
+        return lock
+
+    def drive(
+        self,
+        seconds: float,
+        driver: Driver | None = None,
+        line: Records | None = None,
+        **controls: Any,
+    ) -> Run:
+        more: dict[str, Any] = {} if line is None else {"line": line}
+        steps = len(self.times(seconds))
+        self._pieces.append(self.engine.run(steps, controls_of(**controls), driver=driver, **more))
+        return Run(self.vehicle, self._pieces[-1])
+
+    def drop_after(self, steps: int) -> Run:
+        """Forgets the end of the last drive, and returns what is left of it."""
+        self._pieces[-1] = Samples(*(rows[: max(steps, 1)] for rows in self._pieces[-1]))
+        return Run(self.vehicle, self._pieces[-1])
+
+    def wheels(self, channel: str) -> Series:
+        """The last drive, by step and wheel."""
+        return self.last.wheels[channel]
+
+
+def first(mask: Any) -> int | None:
+    return int(np.argmax(mask)) if np.any(mask) else None
+
+
+def require_upright(run: Run) -> None:
+    step = first((np.abs(run["roll"]) > ROLLED) | (np.abs(run["pitch"]) > ROLLED))
+    if step is not None:
+        raise UnfinishedError(f"rolled at {3.6 * run['speed'][step]:.0f} km/h")
+
+
+def require_control(run: Run) -> None:
+    require_upright(run)
+    step = first((np.abs(run["sideslip"]) > SPUN) & (run["speed"] > 3.0))
+    if step is not None:
+        raise UnfinishedError(f"spun at {3.6 * run['speed'][step]:.0f} km/h")
+
+
+def crossing(times: Series, values: Series, level: float) -> float | None:
+    """When the values first reach a level from below, between two steps."""
+    step = first(values >= level)
+    if step is None:
+        return None
+    before = max(step - 1, 0)
+    return float(np.interp(level, values[before : step + 1], times[before : step + 1]))
+
+
+def smoothed(values: Series, dt: float, seconds: float) -> Series:
+    """A running mean, which is shorter than the values by that long."""
+    count = min(max(round(seconds / dt), 1), len(values))
+    sums = np.cumsum(np.append(0.0, values))
+    return np.asarray((sums[count:] - sums[:-count]) / count)
