@@ -12,9 +12,11 @@ from PySide6.QtWidgets import (
 )
 
 from ui import theme
+from ui.analysis.dock import analysis_panel
 from ui.curves.panel import CurveEditor
 from ui.editing import Editing
 from ui.inspector.panel import Inspector
+from ui.lazy import Lazy
 from ui.settings import settings
 from ui.telemetry.panel import TelemetryPanel
 from ui.viewport import create_viewport
@@ -49,6 +51,8 @@ class MainWindow(QMainWindow):
         self.telemetry = TelemetryPanel(self.editing)
         self.curves = CurveEditor(self.editing)
         self.report = ReportPanel(self.editing)
+        self.analysis = Lazy(lambda: analysis_panel(self.editing, self.live, self.filing.ask_path))
+        self.analysis.built.connect(self.live.redraw)
         self.setCentralWidget(self.viewport)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere else ends typing.
         self._add_docks()
@@ -83,6 +87,9 @@ class MainWindow(QMainWindow):
         self.tabifyDockWidget(telemetry, curves)
         report = self._dock("Import Report", self.report, Area.BottomDockWidgetArea)
         self.tabifyDockWidget(curves, report)
+        self.tabifyDockWidget(
+            report, self._dock("Analysis", self.analysis, Area.BottomDockWidgetArea)
+        )
         report.hide()
         telemetry.raise_()
 

@@ -1,0 +1,123 @@
+"""The Analysis panel on its own."""
+
+import csv
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from ui.analysis import layouts
+from ui.analysis.capture import envelope
+from ui.analysis.panel import AnalysisPanel
+from ui.editing import Editing
+from ui.settings import settings
+from workbench.document import Document
+from workbench.drive import Drive
+from workbench.keyboard import Key
+from workbench.loading import load
+
+
+@pytest.fixture
+def drive(compiled):
+    drive = Drive(load("sedan").vehicle)
+    for keys in ({Key.ACCELERATE}, {Key.RIGHT}):
+        drive.keyboard.held = keys
+        for _ in range(200):
+            drive.step()
+    return drive
+
+
+@pytest.fixture
+def panel(qtbot, themed, drive, tmp_path):
+    editing = Editing(Document(load("sedan")))
+    panel = AnalysisPanel(editing, lambda title, kind, suffix: tmp_path / f"out{suffix}")
+    qtbot.addWidget(panel)
+    panel.resize(880, 250)
+    with qtbot.waitExposed(panel):
+        panel.show()
+    panel.show_drive(drive, is_paused=True)
+    QApplication.processEvents()
+    return panel
+
+
+def pick(panel, button, *path):
+    menu = panel.buttons[button].menu()
+    menu.aboutToShow.emit()
+    for text in path:
+        action = next(each for each in menu.actions() if each.text().split("\t")[0] == text)
+        menu = action.menu()
+    action.trigger()
+    QApplication.processEvents()
+
+
+def point(panel, place):
+    plot = panel.stack.lanes[0].plot
+    x = plot.getViewBox().mapViewToScene(QPointF(place, 0)).x()
+    return plot.mapTo(panel, QPoint(round(x), plot.height() // 2))
+
+
+def test_clicks_place_the_cursors_which_read_values_and_their_difference(panel, drive):
+    assert panel.size().toTuple() == (880, 250)
+    for button, time in ((Qt.LeftButton, 1.0), (Qt.RightButton, 3.0)):
+        QTest.mouseClick(panel.windowHandle(), button, Qt.NoModifier, point(panel, time))
+
+    times = [cursor.value() for cursor in panel.stack.lanes[2].cursors]
+    assert times == pytest.approx([1.0, 3.0], abs=0.03)
+    first, second = 3.6 * np.interp(times, drive.run()["t"], drive.run()["speed"])
+    for value in (second, second - first):
+        assert f">{value:.1f}<" in panel.stack.lanes[0].readout.text()
+
+
+def test_the_wheel_zooms_every_plot_and_the_export_holds_that_stretch(panel, drive, tmp_path):
+    QTest.wheelEvent(panel.windowHandle(), point(panel, 4.0), QPoint(0, 360))
+    (span,) = {tuple(lane.plot.viewRange()[0]) for lane in panel.stack.lanes}
+    assert 1 < span[0] < 4 < span[1] < 7
+
+    pick(panel, "Channels", "Motion", "Yaw rate")
+    pick(panel, "Export", "CSV…")
+    pick(panel, "Export", "PNG…")
+
+    rows, run = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines())), drive.run()
+    inside = (run["t"] >= span[0]) & (run["t"] <= span[1])
+    exported = [float(row["yaw_rate (deg/s)"]) for row in rows]
+    assert exported == pytest.approx(np.degrees(run["yaw_rate"][inside]))
+    assert all(name[0].isalpha() for name in rows[0])
+    assert QImage(str(tmp_path / "out.png")).width() >= panel.stack.width()
+    QTest.mouseClick(panel.buttons["Fit"], Qt.LeftButton)
+    assert panel.stack.rows == slice(0, len(run["t"]))
+
+
+def test_a_named_layout_is_saved_and_comes_back(panel, drive):
+    def answer():
+        QApplication.activeModalWidget().setTextValue("Mine, a/b")
+        QApplication.activeModalWidget().accept()
+
+    pick(panel, "Layouts", "Cornering")
+    pick(panel, "Colour", "Wheels", "Load FL")
+    QTimer.singleShot(0, answer)
+    pick(panel, "Layouts", "Save As…")
+    pick(panel, "Layouts", "Ride")
+    for curve in panel.stack.diagram.curves:
+        assert curve.yData.sum() == pytest.approx(100)
+    pick(panel, "Layouts", "Mine, a/b")
+
+    assert f"{drive.run()['fl_load'].max() / 1000:.2f} kN" in panel.stack.diagram.caption.text()
+    assert panel.stack.lanes[0].plot.viewRange()[0][1] == pytest.approx(drive.run()["distance"][-1])
+    assert layouts.last_layout() == panel.chosen
+    settings().setValue("analysis/current", "[1")
+    assert layouts.last_layout() == layouts.Layout()
+
+
+def test_a_right_turn_lies_right_of_centre_in_g(panel, drive):
+    across, _ = panel.stack.diagram.dots.getData()
+    assert across.max() == pytest.approx(drive.run()["lat_accel"].max() / 9.81)
+
+
+def test_a_spike_of_one_step_survives_in_a_long_plot():
+    values = np.zeros(90_000)
+    values[[12_345, -1]] = 7.0, -3.0
+    _, drawn = envelope(np.arange(90_000.0), values)
+    assert (len(drawn), drawn.max(), drawn.min()) == (1000, 7.0, -3.0)

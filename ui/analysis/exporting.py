@@ -1,0 +1,28 @@
+"""The plots as files."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer
+
+from ui.analysis.stack import Stack
+from workbench.files import write_bytes
+from workbench.tables import write_columns
+
+_IN_ASCII = str.maketrans({"°": "deg", "²": "^2", "·": " ", "×": "x"})  # For any spreadsheet.
+
+
+def write_csv(path: Path, stack: Stack) -> None:
+    """Every step on show. A cell is a number or starts with a channel's name: none is a formula."""
+    data, rows = stack.data, stack.rows
+    columns = {"t (s)": data["t"][rows], "distance (m)": data["distance"][rows]}
+    for quantity in (lane.quantity for lane in stack.lanes):
+        for trace in quantity.traces:
+            unit = (quantity.unit or trace.name or "-").translate(_IN_ASCII)
+            columns[f"{trace.channel} ({unit})"] = data[trace.channel][rows] * trace.factor
+    write_columns(path, columns)
+
+
+def write_png(path: Path, stack: Stack) -> None:
+    buffer = QBuffer()
+    stack.grab().save(buffer, "PNG")
+    write_bytes(path, bytes(buffer.data().data()))

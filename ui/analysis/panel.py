@@ -1,0 +1,207 @@
+"""The Analysis dock's controls, and when it takes a new copy of the drive."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSizePolicy, QWidget
+
+from ui.analysis import layouts
+from ui.analysis.diagrams import GG, Diagram, Histogram, TrackMap
+from ui.analysis.exporting import write_csv, write_png
+from ui.analysis.lane import trace_name
+from ui.analysis.stack import Stack
+from ui.editing import Editing
+from ui.telemetry.quantities import GROUPS, Quantity, quantities_of
+from ui.widgets import column, keep_keys_driving, plain_label, row, tooltip
+from ui.window.dialogs import ask_name, reporting
+from workbench.drive import Drive
+from workbench.history import KEPT_STEPS
+
+REFRESH_SECONDS = 1.0  # While the car is driven.
+AXES = {"t": "Time, s", "distance": "Distance, m"}
+DIAGRAMS = G_G, MAP, TRAVEL, DAMPER = (
+    "g-g diagram",
+    "Track map",
+    "Suspension travel",
+    "Damper speed",
+)
+MOUSE_HELP = "The wheel zooms and a drag pans. A click places cursor 1, and a right click cursor 2."
+AskPath = Callable[[str, str, str], Path | None]  # From a title, a kind of file and its suffix.
+
+
+class AnalysisPanel(QWidget):
+    def __init__(self, editing: Editing, ask_path: AskPath) -> None:
+        super().__init__()
+        self._editing, self._ask_path = editing, ask_path
+        self._drive: Drive | None = None
+        self._refreshed = 0.0
+        self._quantities: dict[str, Quantity] = {}
+        self.chosen = layouts.last_layout()
+        self.stack = Stack()
+        self.buttons = {
+            "Channels": self._menu_button("Channels", self._list_channels),
+            "Layouts": self._menu_button("Layouts", self._list_layouts),
+            "Export": self._menu_button("Export", self._list_exports),
+            "Colour": self._menu_button("Colour", self._list_colours),
+            "Fit": QPushButton("Fit"),
+        }
+        self.buttons["Fit"].setToolTip(tooltip(f"Show the whole drive. {MOUSE_HELP}"))
+        self.buttons["Fit"].clicked.connect(self.stack.fit)
+        self.axis, self.diagram = QComboBox(), QComboBox()
+        self.axis.addItems(list(AXES.values()))
+        self.axis.activated.connect(lambda index: self._choose(axis=list(AXES)[index]))
+        self.diagram.addItems(DIAGRAMS)
+        self.diagram.textActivated.connect(lambda name: self._choose(diagram=name))
+        keep_keys_driving(self.axis, self.diagram, *self.buttons.values())
+        self.cursors, self.kept = plain_label(), plain_label(role="hint")
+        self.cursors.setToolTip(tooltip(MOUSE_HELP))
+        self.cursors.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.stack.measured.connect(self.cursors.setText)
+
+        top, bottom = row(), row()
+        for name in ("Channels", "Layouts", "Export", "Fit"):
+            top.addWidget(self.buttons[name])
+        top.addWidget(self.axis)
+        top.addStretch(1)
+        top.addWidget(self.buttons["Colour"])
+        top.addWidget(self.diagram)
+        bottom.addWidget(self.cursors, 1)
+        bottom.addWidget(self.kept)
+        layout = column(self, spacing=3, margin=4)
+        layout.addLayout(top)
+        layout.addWidget(self.stack, 1)
+        layout.addLayout(bottom)
+        self._refresh()
+
+    def show_drive(self, drive: Drive, is_paused: bool) -> None:
+        if self.visibleRegion().isEmpty():
+            return
+        is_new, self._drive = drive is not self._drive, drive
+        if is_new:
+            self.stack.forget_places()
+        if not is_paused:
+            self.stack.show_playhead(None)
+        if is_new or is_paused or perf_counter() - self._refreshed >= REFRESH_SECONDS:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        vehicle = self._editing.document.vehicle
+        quantities = quantities_of(vehicle, self._editing.speed_unit)
+        if quantities != self._quantities:
+            self._quantities = quantities
+            self._arrange()
+        minutes = KEPT_STEPS * vehicle.simulation.fixed_timestep / 60
+        self.kept.setText(f"Keeps the last {minutes:.3g} min ({KEPT_STEPS:,} steps)")
+        if self._drive:
+            self.stack.show_run(self._drive.run())
+        self._refreshed = perf_counter()
+
+    def _arrange(self) -> None:
+        """A plot that this car lacks stays in the layout, for the next car that has it."""
+        chosen, quantities = self.chosen, self._quantities
+        axis = chosen.axis if chosen.axis in AXES else "t"
+        plots = [quantities[key] for key in dict.fromkeys(chosen.plots) if key in quantities]
+        self.stack.arrange(plots, axis, self._new_diagram())
+        self.axis.setCurrentText(AXES[axis])
+        self.diagram.setCurrentText(chosen.diagram)
+        self.buttons["Colour"].setVisible(chosen.diagram == MAP)
+
+    def _new_diagram(self) -> Diagram:
+        name, quantities = self.chosen.diagram, self._quantities
+        if name == MAP:
+            return TrackMap(self._single_lines().get(self.chosen.colour, quantities["speed"]))
+        if name in (TRAVEL, DAMPER):
+            return Histogram(quantities["jounce"], of_rate=name == DAMPER)
+        return GG(quantities["acceleration"])
+
+    def _single_lines(self) -> dict[str, Quantity]:
+        """By channel, with a wheel's channels apart."""
+        return {
+            trace.channel: replace(
+                each, title=f"{each.title} {trace_name(trace, each)}".strip(), traces=(trace,)
+            )
+            for each in self._quantities.values()
+            for trace in each.traces
+            if not trace.name
+        }
+
+    def _choose(self, **changes: Any) -> None:
+        self._use(replace(self.chosen, **changes))
+
+    def _use(self, layout: layouts.Layout) -> None:
+        self.chosen = layout
+        layouts.remember_layout(layout)
+        self._arrange()
+        self._refresh()
+
+    def _menu_button(self, text: str, fill: Callable[[QMenu], None]) -> QPushButton:
+        button, menu = QPushButton(text), QMenu(self)
+
+        def refill() -> None:
+            for old in menu.findChildren(QMenu):
+                old.deleteLater()
+            menu.clear()
+            fill(menu)
+
+        menu.aboutToShow.connect(refill)
+        button.setMenu(menu)
+        button.setStyleSheet("QPushButton { padding-right: 16px }")
+        return button
+
+    def _list_channels(self, menu: QMenu) -> None:
+        _list_quantities(menu, self._quantities, self.chosen.plots, self._toggle_plot)
+
+    def _toggle_plot(self, key: str) -> None:
+        others = tuple(each for each in self.chosen.plots if each != key)
+        self._choose(plots=others if key in self.chosen.plots else (*others, key))
+
+    def _list_colours(self, menu: QMenu) -> None:
+        lines = self._single_lines()
+        _list_quantities(menu, lines, [self.chosen.colour], lambda key: self._choose(colour=key))
+
+    def _list_layouts(self, menu: QMenu) -> None:
+        saved = layouts.saved_layouts()
+        for name, layout in (layouts.BUILT_IN | saved).items():
+            action = menu.addAction(name.replace("&", "&&"), partial(self._use, layout))
+            action.setCheckable(True)
+            action.setChecked(layout == self.chosen)
+        menu.addSeparator()
+        menu.addAction("Save As…", self._save_layout)
+        delete = menu.addMenu("Delete")
+        delete.setEnabled(bool(saved))
+        for name in saved:
+            delete.addAction(name.replace("&", "&&"), partial(layouts.delete_layout, name))
+
+    def _save_layout(self) -> None:
+        if name := ask_name(self, "Save Layout", ""):
+            layouts.save_layout(name, self.chosen)
+
+    def _list_exports(self, menu: QMenu) -> None:
+        for kind, write in (("CSV", write_csv), ("PNG", write_png)):
+            action = menu.addAction(f"{kind}…", partial(self._export, kind, write))
+            action.setEnabled(bool(self.stack.data))
+
+    def _export(self, kind: str, write: Callable[[Path, Stack], None]) -> None:
+        title = f"Export {kind}"
+        if path := self._ask_path(title, kind, f".{kind.lower()}"):
+            with reporting(self, title):
+                write(path, self.stack)
+
+
+def _list_quantities(
+    menu: QMenu,
+    quantities: Mapping[str, Quantity],
+    ticked: Collection[str],
+    choose: Callable[[str], None],
+) -> None:
+    groups = {group: menu.addMenu(group) for group in GROUPS}
+    for key, each in quantities.items():
+        action = groups[each.group].addAction(f"{each.title}\t{each.unit}", partial(choose, key))
+        action.setCheckable(True)
+        action.setChecked(key in ticked)
+    for submenu in groups.values():
+        submenu.setEnabled(not submenu.isEmpty())
