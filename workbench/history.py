@@ -12,6 +12,7 @@ KEPT_STEPS = 90_000  # Half an hour at Unity's timestep.
 class History:
     def __init__(self, wheel_count: int, kept: int = KEPT_STEPS) -> None:
         self._kept, self._count = kept, 0
+        self.hidden = 0  # The newest steps, which `last` and `since` leave out after a rewind.
         room = kept + kept // 4 + 1  # The slack makes moving the rows down a rare event.
         self._all = Samples(zeroed(BodySample, room), zeroed(WheelSample, (room, wheel_count)))
 
@@ -31,9 +32,17 @@ class History:
 
     def last(self, steps: int | None = None) -> Samples:
         """A view of the newest steps, good until the next append."""
-        start = 0 if steps is None else max(self._count - steps, 0)
-        return Samples(*(rows[start : self._count] for rows in self._all))
+        end = self._count - self.hidden
+        start = 0 if steps is None else max(end - steps, 0)
+        return Samples(*(rows[start:end] for rows in self._all))
+
+    def with_hidden(self, steps: int) -> Samples:
+        """A view of the newest steps, hidden or not."""
+        return Samples(*(rows[self._count - steps : self._count] for rows in self._all))
+
+    def drop_hidden(self) -> None:
+        self._count, self.hidden = self._count - self.hidden, 0
 
     def since(self, time: float) -> Samples:
-        times = self._all.body["t"][: self._count]
-        return self.last(self._count - bisect_left(times, time))
+        times = self.last().body["t"]
+        return self.last(len(times) - bisect_left(times, time))
