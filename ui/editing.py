@@ -41,8 +41,16 @@ class Editing(QObject):
         self.changed.emit()
 
     def edit(self, changes: Mapping[str, object], label: str, *, final: bool = True) -> bool:
+        return self._attempt(self.document, changes, label, final)
+
+    def copy_to_b(self, changes: Mapping[str, object]) -> None:
+        self._attempt(self.comparison.other, changes, "Copy from the Other Car", final=True)
+
+    def _attempt(
+        self, document: Document, changes: Mapping[str, object], label: str, final: bool
+    ) -> bool:
         try:
-            self.document.edit(changes, label, final=final)
+            document.edit(changes, label, final=final)
         except InputError as error:
             self.problem.emit(str(error))
             return False

@@ -40,6 +40,18 @@ class Document:
         self.opened += 1
         self._notify()
 
+    def swap_with(self, other: "Document") -> None:
+        """Each takes the other's car, with its file, its unsaved edits and its history."""
+        for each in (self, other):
+            each.finish()
+            each.opened += 1
+        for name in ("car", "saved", "path", "undo_steps", "redo_steps"):
+            ours = getattr(self, name)
+            setattr(self, name, getattr(other, name))
+            setattr(other, name, ours)
+        self._notify()
+        other._notify()
+
     @property
     def vehicle(self) -> Vehicle:
         return self.car.vehicle

@@ -100,6 +100,7 @@ def _window_parser() -> ArgumentParser:
         allow_abbrev=False,
     )
     _takes_car(parser, default="sedan")
+    parser.add_argument("--compare", metavar="CAR", help="a second car, B, to drive beside it")
     parser.add_argument("--screenshot", metavar="PNG", type=Path, help="save the window and quit")
     parser.add_argument("--record", metavar="CSV", type=Path, help="save the drive on quitting")
     parser.add_argument(

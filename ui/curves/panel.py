@@ -53,6 +53,7 @@ class CurveEditor(QWidget):
         self._lay_out()
         editing.changed.connect(self._follow_tyres)
         self.rig.changed.connect(self._explain)  # After every edit too, once the plots have it.
+        editing.comparison.b_changed.connect(self._explain)
         self.overlays.changed.connect(self._explain)
         self._follow_tyres()
         self._explain()
@@ -81,6 +82,9 @@ class CurveEditor(QWidget):
         self.sideways.show_measured([Point(reading.slip, reading.grip) for reading in readings])
         model = self._editing.document.vehicle.model
         key = [legend([("Saved", SAVED)], "┅"), legend([("Time spent driving", TIME_SPENT)], "▇")]
+        if self._editing.comparison.b:
+            fits = self.forward.rival_graphs and self.sideways.rival_graphs
+            key.append(legend([("B" if fits else "B, if on the same axis", theme.CAR_B)], "╍"))
         if guides := self.forward.guide_colours | self.sideways.guide_colours:
             if model is not Model.PACEJKA:
                 key.append(legend([("What the engine did", theme.BOTH_AXLES)], "━"))

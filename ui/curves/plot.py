@@ -116,6 +116,8 @@ class CurvePlot(QWidget):
         self.traces = TyreTraces(self.plot)
         self.ghost = pg.PlotCurveItem(pen=pg.mkPen(SAVED, style=Qt.PenStyle.DotLine))
         self.plot.addItem(self.ghost)
+        self.rival = pg.PlotCurveItem(pen=pg.mkPen(theme.CAR_B, style=Qt.PenStyle.DashLine))
+        self.plot.addItem(self.rival)
         self.overlay = pg.ScatterPlotItem(pen=None, brush=OVERLAY, size=3)
         self.plot.addItem(self.overlay)
         self.measured = pg.ScatterPlotItem(pen=None, brush=MEASURED, size=3)
@@ -133,6 +135,7 @@ class CurvePlot(QWidget):
         layout.addLayout(top)
         layout.addWidget(self.plot, 1)
         editing.changed.connect(self._refresh)
+        editing.comparison.b_changed.connect(self._refresh)
         self._refresh()
 
     def handle_position(self, selector: str, point: str) -> QPoint:
@@ -218,22 +221,30 @@ class CurvePlot(QWidget):
                 self.guides[each.selector, guide.label].setData(*points)
             for point, place in each.handles.items():
                 self.handles[each.selector, point].setPos(*place)
-        self._draw_ghost()
+        saved = graphs_of(self._editing.document.saved.vehicle, self.direction)
+        self._draw_others(self.ghost, set(saved) - set(self.graphs))
+        self._draw_others(self.rival, self.rival_graphs)
         self.overlay.setData(*(self.overlaid or ([], [])))
         vehicle = self._editing.document.vehicle
         colours = theme.wheel_colours(corners(vehicle.wheels))
         self.traces.follow(self.graphs, colours, self.wheels_in_hand, self.extent)
 
-    def _draw_ghost(self) -> None:
-        """The saved curves that no wheel has any longer, as one line with breaks."""
+    @property
+    def rival_graphs(self) -> set[Graph]:
+        """Those of B's curves that measure slip as one of A's does."""
+        b, axes = self._editing.comparison.b, {graph.axis for graph in self.graphs}
+        graphs = graphs_of(b.vehicle, self.direction) if b else []
+        return {graph for graph in graphs if graph.axis in axes}
+
+    def _draw_others(self, item: pg.PlotCurveItem, graphs: set[Graph]) -> None:
+        """Curves that are not the car's own, as one line with breaks."""
         axes = {graph.axis for graph in self.graphs}
-        saved = set(graphs_of(self._editing.document.saved.vehicle, self.direction))
         lines = [
             np.column_stack([_traced(graph, graph.grip, 0.0, self.extent[0]), [np.nan, np.nan]])
-            for graph in saved - set(self.graphs)
+            for graph in graphs
             if graph.axis in axes
         ]
-        self.ghost.setData(*np.hstack([np.empty((2, 0)), *lines]), connect="finite", antialias=True)
+        item.setData(*np.hstack([np.empty((2, 0)), *lines]), connect="finite", antialias=True)
 
     @property
     def wheels_in_hand(self) -> list[int]:
@@ -249,7 +260,7 @@ class CurvePlot(QWidget):
         return None if grips is None else (self._measured.slips, grips)
 
     def _fit_axes(self) -> None:
-        graphs = [each.graph for each in self._shown]
+        graphs = [*(each.graph for each in self._shown), *self.rival_graphs]
         slip = max([graph.reach for graph in graphs] + [point.slip for point in self._points])
         slips, grips = self.overlaid or (np.zeros(1), np.zeros(1))
         end = round_up(max(slip, float(slips.max())) - 1e-9 if slip else 1.0)

@@ -17,6 +17,7 @@ SLIP_SPEED_SPAN = 4.0  # How much further a slider runs for a slip in m/s.
 class Link:
     decimals: int | None = None  # How many to show, where seven digits would be noise.
     is_editable = True
+    is_stored = True  # A field of the car, and not worked out from others.
 
     def __init__(self, editing: Editing, pattern: str, field: Field | None = None) -> None:
         self.editing = editing

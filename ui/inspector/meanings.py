@@ -95,6 +95,8 @@ AERO_BALANCE = Meaning(
 
 
 class MeaningLink(Link):
+    is_stored = False
+
     def __init__(self, editing: Editing, meaning: Meaning) -> None:
         name = meaning.spec.label.lower().replace(" ", "_")
         super().__init__(editing, name, Field(name, Kind.NUMBER, float, 0.0, meaning.spec))

@@ -21,6 +21,7 @@ from ui import theme
 from ui.inspector.editors import NumberEditor, common, editor_for
 from ui.inspector.guesses import GuessMark
 from ui.inspector.link import Link
+from ui.inspector.rival_mark import RivalMark
 from ui.inspector.scrubbing import ScrubLabel
 from ui.inspector.searching import is_found
 from ui.settings import settings
@@ -76,6 +77,7 @@ class FieldRow(Line):
             layout.addStretch(100)
         self.setFixedHeight(ROW_HEIGHT)
         self.setToolTip(tooltip(field.spec.tip))
+        self._rival_mark = RivalMark(link, self)
         GuessMark(link, self).move(self._indent - 14, 0)
 
     def show_values(self, values: list[Any], saved: list[Any]) -> None:
@@ -131,6 +133,7 @@ class FieldRow(Line):
         saved = self.link.saved_values()
         revert = menu.addAction("Revert", lambda: self.link.set_each(saved))
         revert.setEnabled(self.differs and bool(saved))
+        self._rival_mark.add_actions(menu)
         menu.addSeparator()
         self.add_clipboard_actions(menu)
         menu.addAction(

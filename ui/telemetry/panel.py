@@ -13,6 +13,7 @@ from ui.telemetry.quantities import FIRST_CHOICES, GROUPS, Quantity, quantities_
 from ui.telemetry.strip import SECONDS, Strip
 from ui.widgets import column, legend
 from workbench.drive import Drive
+from workbench.rival import Rival
 
 MOST_POINTS = 1000
 COLUMNS = 4
@@ -26,6 +27,7 @@ class TelemetryPanel(QWidget):
         self._quantities: dict[str, Quantity] = {}
         self._chosen: dict[int, str] = {}  # By place. A choice waits while the car lacks it.
         self._drive: Drive | None = None
+        self._rival: Rival | None = None
         self._gained: dict[
             str, float
         ] = {}  # For each channel, the time of the last step without it.
@@ -51,9 +53,18 @@ class TelemetryPanel(QWidget):
         makeup = found, available(BODY_CHANNELS | WHEEL_CHANNELS, vehicle), unit
         if makeup != self._makeup:
             self._makeup, self._quantities = makeup, quantities_of(vehicle, unit)
-            labels = (corner.label for corner in found)
-            self._wheel_legend.setText(legend(zip(labels, theme.wheel_colours(found), strict=True)))
+            self._write_legend()
             self._assign_quantities()
+
+    def set_rival(self, rival: Rival | None) -> None:
+        self._rival = rival
+        self._write_legend()
+
+    def _write_legend(self) -> None:
+        found = corners(self._editing.document.vehicle.wheels)
+        labels = (corner.label for corner in found)
+        wheels = legend(zip(labels, theme.wheel_colours(found), strict=True))
+        self._wheel_legend.setText(wheels + (" &nbsp; ━ A &nbsp;┅ B" if self._rival else ""))
 
     def _assign_quantities(self) -> None:
         for place, strip in enumerate(self.strips):
@@ -100,5 +111,7 @@ class TelemetryPanel(QWidget):
         if len(times := run["t"]):
             # An odd stride still shows a wheel that chatters from step to step.
             stride = ceil(len(times) / MOST_POINTS) | 1
+            other = self._rival.run(times[-1] - SECONDS, times[-1]) if self._rival else None
             for strip in self.strips:
+                strip.show_rival(other, times[-1])
                 strip.show_run(run, stride, self._gained)

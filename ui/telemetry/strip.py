@@ -15,6 +15,7 @@ from ui.telemetry.quantities import Quantity
 from ui.widgets import column, keep_keys_driving, legend, row, tooltip
 
 SECONDS = 10.0
+RIVAL_POINTS = 250  # Dotted lines are slow to draw.
 NARROW = 200  # Below this many pixels, a long legend goes under the title.
 
 
@@ -23,7 +24,8 @@ class Strip(QWidget):
         super().__init__()
         self.quantity = Quantity("", "", "", (0.0, 1.0), ())
         self.curves: dict[str, pg.PlotCurveItem] = {}
-        self._range = (0.0, 0.0)
+        self.rival_curves: dict[str, pg.PlotCurveItem] = {}
+        self._range = self._rival_range = (0.0, 0.0)
         self.plot = still_plot()
         self.plot.setXRange(-SECONDS, 0.0, padding=0.0)
         self.plot.getAxis("bottom").setTicks([[(-8, "−8 s"), (-4, "−4 s")], []])
@@ -54,6 +56,7 @@ class Strip(QWidget):
         if quantity == self.quantity:
             return
         self.quantity = quantity
+        self.show_rival(None, 0.0)
         for curve in self.curves.values():
             self.plot.removeItem(curve)
         self.curves = {each.channel: pg.PlotCurveItem(pen=each.colour) for each in quantity.traces}
@@ -75,6 +78,27 @@ class Strip(QWidget):
         is_under = is_long and self.width() < NARROW
         self._top.setDirection(ways.TopToBottom if is_under else ways.LeftToRight)
 
+    def show_rival(self, run: Run | None, now: float) -> None:
+        """B's channels, dotted. The next `show_run` makes room for them."""
+        traces = {
+            each.channel: each for each in self.quantity.traces if each.channel in (run or ())
+        }
+        for channel in self.rival_curves.keys() - traces.keys():
+            self.plot.removeItem(self.rival_curves.pop(channel))
+        low = high = 0.0
+        if run:
+            stride = len(run["t"]) // RIVAL_POINTS | 1
+            for channel, trace in traces.items():
+                if channel not in self.rival_curves:
+                    colour = trace.colour if len(self.quantity.traces) > 1 else theme.CAR_B
+                    pen = pg.mkPen(colour, style=Qt.PenStyle.DotLine)
+                    self.rival_curves[channel] = pg.PlotCurveItem(pen=pen)
+                    self.plot.addItem(self.rival_curves[channel])
+                values = run[channel][::-stride] * trace.factor
+                self.rival_curves[channel].setData(run["t"][::-stride] - now, values)
+                low, high = float(values.min(initial=low)), float(values.max(initial=high))
+        self._rival_range = low, high
+
     def show_run(self, run: Run, stride: int, gained: Mapping[str, float]) -> None:
         """Draws each channel from the time at which the car gained it."""
         (low, high), times = self.quantity.least_range, run["t"][::-stride]
@@ -86,7 +110,7 @@ class Strip(QWidget):
             ages = times[:count] - times[0]
             self.curves[trace.channel].setData(ages, values, skipFiniteCheck=True)
             low, high = float(values.min(initial=low)), float(values.max(initial=high))
-        self._fit(low, high)
+        self._fit(min(low, self._rival_range[0]), max(high, self._rival_range[1]))
 
     def _fit(self, low: float, high: float) -> None:
         wanted = -round_up(-low) if low < 0 else 0.0, round_up(high)

@@ -15,8 +15,11 @@ MARGIN = 8
 LEGEND_WIDTH = 200
 STYLE = """
 QWidget { background: transparent; color: #F2F2F2; }
-#hint, #banner, #lap, #legend { background: rgba(20, 22, 26, 185); border-radius: 6px; }
-#hint, #legend { color: #D2D2D2; font-size: 11px; padding: 4px 8px; }
+#hint, #banner, #lap, #legend, #comparison {
+    background: rgba(20, 22, 26, 185); border-radius: 6px;
+}
+#divider { background: #191919; }
+#hint, #legend, #comparison { color: #D2D2D2; font-size: 11px; padding: 4px 8px; }
 #banner { background: rgba(20, 22, 26, 215); font-size: 14px; padding: 6px 12px; }
 #lap { font-size: 12px; padding: 5px 9px; }
 #speed { font-size: 28px; font-weight: bold; }
@@ -31,6 +34,8 @@ class Hud(QWidget):
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setStyleSheet(STYLE)
+        self._divider, self._comparison = self._label("divider"), self._label("comparison")
+        self._comparison.setTextFormat(Qt.TextFormat.RichText)
         self.dashboard = Dashboard(self)
         self._hint, self._lap, self._legend, self._banner = (
             self._label(name) for name in ("hint", "lap", "legend", "banner")
@@ -52,6 +57,13 @@ class Hud(QWidget):
 
     def set_lap_text(self, text: str) -> None:
         self._write(self._lap, text)
+
+    def set_comparison_text(self, text: str) -> None:
+        self._write(self._comparison, text)
+
+    def set_split(self, is_split: bool) -> None:
+        self._divider.setVisible(is_split)
+        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -75,13 +87,21 @@ class Hud(QWidget):
         if self._hint.width() + 2 * MARGIN > self.dashboard.x():
             bottom = self.dashboard.y() - MARGIN
         self._hint.move(MARGIN, bottom - self._hint.height())
+        self._divider.setGeometry(self.width() // 2 - 1, 0, 2, self.height())
+        if not self._divider.isHidden():  # The instruments are A's, so they go to its side.
+            self.dashboard.move(MARGIN, self.dashboard.y())
+            self._hint.move(right - self._hint.width(), self._hint.y())
+        self._comparison.adjustSize()
+        self._comparison.move(MARGIN, MARGIN)
         self._lap.adjustSize()
-        self._lap.move(MARGIN, MARGIN)
+        above = self._comparison.height() + MARGIN if self._comparison.text() else 0
+        self._lap.move(MARGIN, MARGIN + above)
         self._fit(self._legend, LEGEND_WIDTH)
         self._legend.move(right - self._legend.width(), MARGIN)
         self._fit(self._banner, self.width() - 2 * MARGIN)
         self._banner.move((self.width() - self._banner.width()) // 2, MARGIN)
-        for box in sorted((self._lap, self._legend), key=QWidget.height):
+        boxes = self._comparison, self._lap, self._legend
+        for box in sorted(boxes, key=lambda box: box.geometry().bottom()):
             if box.text() and box.geometry().intersects(self._banner.geometry()):
                 self._banner.move(self._banner.x(), box.geometry().bottom() + MARGIN)
 

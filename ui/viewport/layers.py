@@ -20,7 +20,7 @@ from ui.viewport.transforms import Array, ease, placement
 from ui.viewport.wheel_mesh import WHEEL
 
 DOWN = Vec3(0.0, -1.0, 0.0)
-X_RAY_OPACITY = 0.22
+X_RAY_OPACITY, GHOST_OPACITY = 0.22, 0.4
 PATTERN_PERIOD = 40.0  # In cells. Every marking in ground.frag repeats within this.
 
 
@@ -64,12 +64,12 @@ class CarLayer:
 
     def draw(self, frame: Frame) -> None:
         for index, car in enumerate(frame.scene.cars):
-            with translucent() if car.is_x_rayed else nullcontext():
+            with translucent() if car.is_x_rayed or car.is_ghost else nullcontext():
                 self._draw_car(car, self._bodies[index], frame)
 
     def _draw_car(self, car: SceneCar, body: MeshBuffer, frame: Frame) -> None:
         in_world, style = car.in_world, car.proportions.style
-        opacity = X_RAY_OPACITY if car.is_x_rayed else 1.0
+        opacity = X_RAY_OPACITY if car.is_x_rayed else GHOST_OPACITY if car.is_ghost else 1.0
         frame.use(
             self._body_program,
             in_world,
@@ -143,7 +143,8 @@ class ShadowLayer:
     def draw(self, frame: Frame) -> None:
         with translucent():
             for car in frame.scene.cars:
-                self._draw_under(car, frame)
+                if not car.is_ghost:
+                    self._draw_under(car, frame)
 
     def _draw_under(self, car: SceneCar, frame: Frame) -> None:
         centre, size = car.centre, car.proportions.size

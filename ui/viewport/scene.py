@@ -22,7 +22,7 @@ from ui.viewport.terrain_mesh import Colour, TerrainModel, terrain_model
 from ui.viewport.transforms import Array, placement
 from workbench.drive import Moment
 
-PAINT = (0.05, 0.42, 0.86)
+PAINT, PAINT_OF_B = (0.05, 0.42, 0.86), (0.9, 0.56, 0.0)
 MARKER_RADIUS = 0.055  # Of the car's width.
 MASS_COLOUR, DOWNFORCE_COLOUR = "#FFFFFF", "#E61A1A"
 AXLE = Vec3(1.0, 0.0, 0.0)
@@ -56,6 +56,7 @@ class SceneCar:
     moment: Moment | None = None
     paint: Colour = PAINT
     is_x_rayed: bool = False
+    is_ghost: bool = False
     selected: str = ""  # The path of the marker that has handles.
     lit_axes: tuple[int, ...] = ()  # Its handles that are under the pointer or in hand.
     proportions: Proportions = field(init=False)

@@ -15,7 +15,7 @@ from ui.viewport.canvas import Canvas
 from ui.viewport.context import Graphics, explain, probe_graphics
 from ui.viewport.handles import Grip, Lens
 from ui.viewport.hud import Hud
-from ui.viewport.scene import Scene, SceneCar
+from ui.viewport.scene import PAINT_OF_B, Scene, SceneCar
 from ui.viewport.skid_marks import SkidMarks
 from ui.viewport.smoke import Smoke
 from ui.viewport.terrain_mesh import terrain_model
@@ -51,7 +51,9 @@ class Viewport(QWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setMinimumSize(280, 160)
         self._scene = Scene([SceneCar(Vehicle())])
-        self._camera = Camera()
+        self._camera, self._camera_of_b = self._cameras = Camera(), Camera()
+        self._scene_of_b = Scene([])  # For the right half of a split view.
+        self._wants_split = False
         self._pointer = self._pressed_at = np.zeros(2)
         self._held: tuple[Lens, Grip] | None = None
         self._has_moved = False
@@ -75,29 +77,67 @@ class Viewport(QWidget):
         self._scene.cars[0] = replace(self._scene.cars[0], vehicle=vehicle)
         self._describe()
 
+    def set_rival(self, vehicle: Vehicle | None) -> None:
+        """The second car, B, if there is one."""
+        self._scene_of_b.cars = [SceneCar(vehicle, paint=PAINT_OF_B)] if vehicle else []
+        self._arrange_cars()
+
+    def set_split(self, is_split: bool) -> None:
+        """B gets the right half of the picture, or else is a ghost in A's."""
+        self._wants_split = is_split
+        self._arrange_cars()
+
+    def show_rival(self, moment: Moment | None, seconds: float) -> None:
+        """None hides the ghost."""
+        for car in self._scene_of_b.cars:
+            car.moment = moment
+            self._scene.cars[1:] = [car] if moment and car.is_ghost else []
+            self._camera_of_b.follow(car, seconds)
+        self._redraw()
+
+    def set_comparison_text(self, text: str) -> None:
+        """Rich text that says which cars are shown, and how they are driven."""
+        self._hud.set_comparison_text(text)
+
+    @property
+    def _is_split(self) -> bool:
+        return self._wants_split and bool(self._scene_of_b.cars)
+
+    def _arrange_cars(self) -> None:
+        for car in self._scene_of_b.cars:
+            car.is_ghost = not self._is_split
+        ghosts = (car for car in self._scene_of_b.cars if car.is_ghost and car.moment)
+        self._scene.cars[1:] = ghosts
+        if self._canvas:
+            self._canvas.panes[1:] = [(self._scene_of_b, self._camera_of_b)] * self._is_split
+        self._hud.set_split(self._is_split)
+        self._redraw()
+
     def set_x_ray(self, is_on: bool) -> None:
-        for car in self._scene.cars:
-            car.is_x_rayed = is_on
+        self._scene.cars[0].is_x_rayed = is_on
         self._describe()
 
     def set_camera(self, mode: Mode) -> None:
-        self._camera.set_mode(mode)
-        self._camera.follow(self._scene.cars[0], 0.0)
+        for camera, scene in zip(self._cameras, (self._scene, self._scene_of_b), strict=True):
+            camera.set_mode(mode)
+            if scene.cars:
+                camera.follow(scene.cars[0], 0.0)
         self._describe()
 
     def frame_car(self) -> None:
-        self._camera.frame()
+        for camera in self._cameras:
+            camera.frame()
         self._redraw()
 
     def lens(self) -> Lens:
         """Where the points of the car are seen now."""
         car = self._scene.cars[0]
         view = self._camera.view(car, self._scene.ground.plane)
-        return Lens(car, view, self.width(), self.height())
+        return Lens(car, view, self.width() // (2 if self._is_split else 1), self.height())
 
     def set_terrain(self, terrain: Terrain) -> None:
         """Fresh ground, with no marks or smoke on it."""
-        self._scene.ground = terrain_model(terrain)
+        self._scene.ground = self._scene_of_b.ground = terrain_model(terrain)
         self._scene.marks, self._scene.smoke = SkidMarks(), Smoke()
         self._redraw()
 
@@ -121,7 +161,8 @@ class Viewport(QWidget):
 
     def snap_camera(self) -> None:
         """The next moment is seen from straight behind the car, with no glide to get there."""
-        self._camera.snap()
+        for camera in self._cameras:
+            camera.snap()
         self._redraw()
 
     def set_message(self, text: str) -> None:
@@ -158,7 +199,8 @@ class Viewport(QWidget):
         if self._held:
             self._move_marker(*self._held)
         elif event.buttons():
-            self._move_camera(event, *(self._pointer - before).tolist())
+            for camera in self._cameras:
+                self._move_camera(camera, event, *(self._pointer - before).tolist())
         else:
             self._light_handles()
 
@@ -195,24 +237,25 @@ class Viewport(QWidget):
             car.lit_axes = axes
             self._redraw()
 
-    def _move_camera(self, event: QMouseEvent, right: float, down: float) -> None:
+    def _move_camera(self, camera: Camera, event: QMouseEvent, right: float, down: float) -> None:
         buttons, alt = event.buttons(), event.modifiers() & Modifier.AltModifier
         alt_left = alt and buttons & Button.LeftButton
         if buttons & Button.MiddleButton or (
             alt_left and event.modifiers() & Modifier.ControlModifier
         ):
             side = min(self.width(), self.height())
-            self._camera.pan(right / side, down / side)
+            camera.pan(right / side, down / side)
         elif alt_left:
-            self._camera.orbit(right * ORBIT_PER_PIXEL, down * ORBIT_PER_PIXEL)
+            camera.orbit(right * ORBIT_PER_PIXEL, down * ORBIT_PER_PIXEL)
         elif alt and buttons & Button.RightButton:
-            self._camera.zoom(ZOOM_PER_NOTCH ** ((right + down) / PIXELS_PER_NOTCH))
+            camera.zoom(ZOOM_PER_NOTCH ** ((right + down) / PIXELS_PER_NOTCH))
         elif buttons & Button.RightButton:
-            self._camera.look(right * LOOK_PER_PIXEL, down * LOOK_PER_PIXEL)
+            camera.look(right * LOOK_PER_PIXEL, down * LOOK_PER_PIXEL)
         self._redraw()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._camera.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / WHEEL_NOTCH))
+        for camera in self._cameras:
+            camera.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / WHEEL_NOTCH))
         self._redraw()
 
     def _describe(self) -> None:

@@ -10,7 +10,7 @@ from ui.window.preflight import check_display
 from workbench import Car, InputError
 from workbench.document import Document
 from workbench.files import write_bytes
-from workbench.loading import car_called, cars_in
+from workbench.loading import car_called, cars_in, locate
 from workbench.tables import write_columns
 
 DRAWING_MILLISECONDS = 400  # Long enough for the camera and the plots to have drawn.
@@ -20,6 +20,7 @@ SWITCH_SECONDS = 0.0002
 
 
 def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None:
+    rival_path = locate(options.compare) if options.compare else None
     try:
         check_display()
     except InputError:
@@ -48,7 +49,11 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
     document = Document(saved, path)
     if edited != saved:
         document.edit(vars(edited.vehicle), "Command Line Changes")
+    rival = first_car(rival_path, None, unattended) if rival_path else None
     window = MainWindow(document)
+    if rival and rival_path:
+        file = rival.unity_source.file if rival_path.is_dir() else rival_path
+        window.comparison.other.open(rival, file)
     picture, failures = QBuffer(), []
 
     def leave() -> None:

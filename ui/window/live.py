@@ -30,6 +30,9 @@ class LiveDrive(QObject):
     started = Signal()
     plots_due = Signal(object)  # The drive.
     noted = Signal(str)  # For the status bar. Empty when the last note no longer holds.
+    caught_up = Signal()  # The drive has run all the steps that are due.
+    keys_held = Signal(object)
+    shown = Signal(object, float)  # A moment, and the car's seconds since the last one.
     scrubbed = Signal(float)  # The time of the past moment that is shown.
     rewound = Signal(float)  # The time from which the user has driven on.
 
@@ -50,6 +53,7 @@ class LiveDrive(QObject):
         self.gamepad = Gamepad(self)
         self.gamepad.moved.connect(self._follow_pad)
         self.gamepad.noted.connect(self.noted)
+        self.shown.connect(viewport.show_moment)
         viewport.marker_moved.connect(partial(editing.edit, final=False))
         viewport.marker_dropped.connect(self._document.finish)
         viewport.move_cancelled.connect(self._document.cancel)
@@ -108,6 +112,7 @@ class LiveDrive(QObject):
         """A key acts from the moment of its event, however slowly frames come."""
         self._catch_up()
         self._held = keys
+        self.keys_held.emit(keys)
         if self.drive:
             self.drive.keyboard.held = keys
 
@@ -154,6 +159,7 @@ class LiveDrive(QObject):
         if self.drive and self._timer.isActive():
             self.drive.advance(self.pace * (now - self._clock))
         self._clock = now
+        self.caught_up.emit()
 
     def _frame(self) -> None:
         if not (drive := self.drive):
@@ -175,7 +181,7 @@ class LiveDrive(QObject):
         slowed = f"Slow motion, 1/{1 / self.pace:g} speed" if self.pace < 1.0 else ""
         viewport.set_message(failure or ("Paused" if self.paused else slowed))
         moment = drive.moment()
-        viewport.show_moment(moment, self.pace * (now - self._last_frame))
+        self.shown.emit(moment, self.pace * (now - self._last_frame))
         is_running = self._timer.isActive() and not failure and now - self._began > QUIET_SECONDS
         if moment and is_running and not self.muted:
             # At the pace itself, a slowed engine would fall below hearing.

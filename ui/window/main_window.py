@@ -13,6 +13,8 @@ from PySide6.QtWidgets import (
 
 from ui import theme
 from ui.analysis.dock import analysis_panel
+from ui.compare.panel import ComparePanel
+from ui.compare.side_by_side import SideBySide
 from ui.curves.panel import CurveEditor
 from ui.editing import Editing
 from ui.inspector.panel import Inspector
@@ -44,12 +46,15 @@ class MainWindow(QMainWindow):
         self.editing = Editing(document, self)
         self.comparison = self.editing.comparison
         self.filing = Filing(self, document)
+        self.filing_b = Filing(self, self.comparison.other)
         self.viewport = create_viewport()
         self.live = LiveDrive(self.editing, self.viewport)
+        self.side_by_side = SideBySide(self.comparison, self.live, self.viewport)
         self.presets = PresetsPanel(self.editing, self.filing)
         self.inspector = Inspector(self.editing)
         self.telemetry = TelemetryPanel(self.editing)
         self.curves = CurveEditor(self.editing)
+        self.differences = ComparePanel(self.editing)
         self.report = ReportPanel(self.editing)
         self.analysis = Lazy(lambda: analysis_panel(self.editing, self.live, self.filing.ask_path))
         self.analysis.built.connect(self.live.redraw)
@@ -60,16 +65,18 @@ class MainWindow(QMainWindow):
         self._restore_layout()
 
         DrivingKeys(self).changed.connect(self.live.hold)
+        self.filing_b.files_changed.connect(self.filing.files_changed)
         Drops(self).dropped.connect(self.filing.open)
         for request in (self.filing.imported, self.inspector.report_button.clicked):
             request.connect(self._show_report)
         self.report.emptied.connect(self.docks["Import Report"].hide)
         self.docks["Import Report"].hide()
+        self.side_by_side.rival_changed.connect(self.telemetry.set_rival)
         self.live.plots_due.connect(self._show_drive)
         self.live.plots_due.connect(self.telemetry.follow_drive)
         self.editing.typing_done.connect(self.end_typing)
         self.editing.changed.connect(self._show_title)
-        for news in (self.filing.done, self.live.noted):
+        for news in (self.filing.done, self.filing_b.done, self.live.noted):
             news.connect(lambda text: self.statusBar().showMessage(text, STATUS_MILLISECONDS))
         self.setWindowIcon(theme.icon("app"))
         self._show_title()
@@ -85,6 +92,8 @@ class MainWindow(QMainWindow):
         telemetry = self._dock("Telemetry", self.telemetry, Area.BottomDockWidgetArea)
         curves = self._dock("Friction Curves", self.curves, Area.BottomDockWidgetArea)
         self.tabifyDockWidget(telemetry, curves)
+        compare = self._dock("Compare", self.differences, Area.BottomDockWidgetArea)
+        self.tabifyDockWidget(curves, compare)
         report = self._dock("Import Report", self.report, Area.BottomDockWidgetArea)
         self.tabifyDockWidget(curves, report)
         self.tabifyDockWidget(
@@ -159,11 +168,13 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.end_typing()
-        if self.asks_before_closing and not self.filing.may_discard():
+        filings = self.filing, self.filing_b
+        if self.asks_before_closing and not all(each.may_discard() for each in filings):
             event.ignore()
             return
         settings().setValue("window/geometry", self.saveGeometry())
         settings().setValue("window/docks", self.saveState())
-        self.filing.stop()
+        for filing in filings:
+            filing.stop()
         self.loader.stop()
         self.live.stop()

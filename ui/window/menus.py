@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from ui import theme
+from ui.compare.menu import CompareMenu
 from ui.inspector.car_bar import CarBar
 from ui.units import SPEED_UNITS
 from ui.viewport.camera import Mode
@@ -44,6 +45,9 @@ class Menus:
         self._units_menu(view.addMenu("&Units"))
         self._add(view, "Reset Layout", window.reset_layout)
         self._drive_menu()
+        self.compare = CompareMenu(window, self._add)
+        self.compare.button.setToolButtonStyle(self.toolbar.toolButtonStyle())
+        self.toolbar.insertWidget(self.actions[APPLY], self.compare.button)
         keys = partial(show_key_sheet, window, self.actions)
         self._add(window.menuBar().addMenu("&Help"), "Keys", keys, "F1", "?")
         window.live.gamepad.pressed.connect(lambda name: self.actions[name].trigger())
