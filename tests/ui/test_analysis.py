@@ -116,6 +116,15 @@ def test_a_right_turn_lies_right_of_centre_in_g(panel, drive):
     assert across.max() == pytest.approx(drive.run()["lat_accel"].max() / 9.81)
 
 
+def test_a_scrub_moves_a_line_across_plots_that_hold_still(panel, drive):
+    lane = panel.stack.lanes[0]
+    span = lane.plot.viewRange()[0]
+    drive.seek(2.99)
+    panel.show_drive(drive, is_paused=True)
+    assert lane.playhead.isVisible()
+    assert (lane.playhead.value(), lane.plot.viewRange()[0]) == (pytest.approx(3.0), span)
+
+
 def test_a_spike_of_one_step_survives_in_a_long_plot():
     values = np.zeros(90_000)
     values[[12_345, -1]] = 7.0, -3.0

@@ -8,5 +8,4 @@ from ui.window.live import LiveDrive
 def analysis_panel(editing: Editing, live: LiveDrive, ask_path: AskPath) -> AnalysisPanel:
     panel = AnalysisPanel(editing, ask_path)
     live.plots_due.connect(lambda drive: panel.show_drive(drive, live.paused))
-    live.scrubbed.connect(panel.stack.show_playhead)
     return panel

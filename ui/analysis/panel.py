@@ -9,6 +9,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSizePolicy, QWidget
 
+from physics.telemetry import Run
 from ui.analysis import layouts
 from ui.analysis.diagrams import GG, Diagram, Histogram, TrackMap
 from ui.analysis.exporting import write_csv, write_png
@@ -83,10 +84,13 @@ class AnalysisPanel(QWidget):
         is_new, self._drive = drive is not self._drive, drive
         if is_new:
             self.stack.forget_places()
-        if not is_paused:
-            self.stack.show_playhead(None)
         if is_new or is_paused or perf_counter() - self._refreshed >= REFRESH_SECONDS:
             self._refresh()
+        else:
+            self._mark_moment(drive)
+
+    def _mark_moment(self, drive: Drive) -> None:
+        self.stack.show_playhead(drive.time if drive.is_rewound else None)
 
     def _refresh(self) -> None:
         vehicle = self._editing.document.vehicle
@@ -96,8 +100,10 @@ class AnalysisPanel(QWidget):
             self._arrange()
         minutes = KEPT_STEPS * vehicle.simulation.fixed_timestep / 60
         self.kept.setText(f"Keeps the last {minutes:.3g} min ({KEPT_STEPS:,} steps)")
-        if self._drive:
-            self.stack.show_run(self._drive.run())
+        if drive := self._drive:
+            # With the steps after a rewind, so that the plots hold still under a scrub.
+            self.stack.show_run(Run(drive.vehicle, drive.history.with_hidden(len(drive.history))))
+            self._mark_moment(drive)
         self._refreshed = perf_counter()
 
     def _arrange(self) -> None:

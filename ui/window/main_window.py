@@ -21,6 +21,7 @@ from ui.inspector.panel import Inspector
 from ui.lazy import Lazy
 from ui.settings import settings
 from ui.telemetry.panel import TelemetryPanel
+from ui.tests_panel.dock import MetricsDock
 from ui.viewport import create_viewport
 from ui.window.dropping import Drops
 from ui.window.engine_loader import EngineLoader
@@ -58,14 +59,17 @@ class MainWindow(QMainWindow):
         self.report = ReportPanel(self.editing)
         self.analysis = Lazy(lambda: analysis_panel(self.editing, self.live, self.filing.ask_path))
         self.analysis.built.connect(self.live.redraw)
+        self.metrics = MetricsDock(self)
         self.setCentralWidget(self.viewport)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere else ends typing.
         self._add_docks()
         self.menus = Menus(self)
         self._restore_layout()
 
-        DrivingKeys(self).changed.connect(self.live.hold)
         self.filing_b.files_changed.connect(self.filing.files_changed)
+        keys = DrivingKeys(self)
+        keys.changed.connect(self.metrics.stop_watching)
+        keys.changed.connect(self.live.hold)
         Drops(self).dropped.connect(self.filing.open)
         for request in (self.filing.imported, self.inspector.report_button.clicked):
             request.connect(self._show_report)
@@ -96,9 +100,8 @@ class MainWindow(QMainWindow):
         self.tabifyDockWidget(curves, compare)
         report = self._dock("Import Report", self.report, Area.BottomDockWidgetArea)
         self.tabifyDockWidget(curves, report)
-        self.tabifyDockWidget(
-            report, self._dock("Analysis", self.analysis, Area.BottomDockWidgetArea)
-        )
+        for title, panel in (("Analysis", self.analysis), ("Tests", self.metrics)):
+            self.tabifyDockWidget(telemetry, self._dock(title, panel, Area.BottomDockWidgetArea))
         report.hide()
         telemetry.raise_()
 
@@ -176,5 +179,6 @@ class MainWindow(QMainWindow):
         settings().setValue("window/docks", self.saveState())
         for filing in filings:
             filing.stop()
+        self.metrics.stop()
         self.loader.stop()
         self.live.stop()

@@ -1,0 +1,85 @@
+"""The Tests dock."""
+
+import threading
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from ui.editing import Editing
+from ui.tests_panel import panel as table
+from ui.tests_panel import runner
+from workbench.document import Document
+from workbench.loading import load
+from workbench.manoeuvres import TESTS, run_test
+
+
+@pytest.fixture(autouse=True)
+def ran(monkeypatch):
+    """Narrows the dock to two quick tests, and lists those that the worker runs."""
+    ran = []
+    for module in (table, runner):
+        monkeypatch.setattr(module, "TESTS", {name: TESTS[name] for name in ("braking", "ride")})
+    monkeypatch.setattr(runner, "run_test", lambda *job: ran.append(job) or run_test(*job))
+    return ran
+
+
+def test_the_table_follows_edits_only_while_it_is_on_show(qtbot, themed, compiled, ran):
+    editing = Editing(Document(load("sedan")))
+    editing.comparison.pin()
+    panel = table.MetricsPanel(editing)
+    qtbot.addWidget(panel)
+    editing.comparison.changed.connect(panel.follow_cars)
+    row = panel.items["braking_100_m"]
+
+    def settle():
+        qtbot.waitUntil(lambda: panel.status.text() == "Up to date", timeout=60_000)
+
+    panel.follow_cars()
+    assert not panel.runner.due
+    with qtbot.waitExposed(panel):
+        panel.show()
+    panel.follow_cars()
+    settle()
+    distance = run_test(load("sedan").vehicle, "braking").metrics["braking_100_m"]
+    assert row.text(table.A) == row.text(table.B) == f"{distance:.1f}"
+    assert (row.text(table.DIFFERENCE), row.text(table.TYPICAL)) == ("0.0", "34–48")
+
+    ran.clear()
+    for mass in (1500, 2500):
+        editing.edit({"rigidbody.mass": mass}, "Mass")
+    assert row.foreground(table.A).color() == table.STALE != row.foreground(table.B).color()
+    settle()
+    assert [vehicle.rigidbody.mass for vehicle, _ in ran] == [2500, 2500]
+    a, b, difference = (
+        float(row.text(place).replace("−", "-")) for place in (table.A, table.B, table.DIFFERENCE)
+    )
+    assert a != b
+    assert difference == pytest.approx(b - a, abs=0.15)
+
+    editing.edit({"car_controller.top_speed": 10}, "Top speed")
+    settle()
+    assert (row.text(table.A), row.text(table.DIFFERENCE)) == ("—", "")
+    assert row.text(table.REASON) == "A: cannot reach 100 km/h"
+    assert not panel.watch_buttons[0, "braking"].isEnabled()
+    panel.runner.stop()
+    assert not [each for each in threading.enumerate() if each.name.startswith("standard-tests")]
+
+
+def test_watching_pauses_the_drive_until_esc_a_driving_key_or_the_end(window, user):
+    assert window.metrics.panel is window.analysis.panel is None
+    user.show_dock("Tests")
+    user.wait_until(lambda: window.metrics.panel and window.metrics.panel.runner.results)
+    user.press("P")
+    for key in ("Esc", "W", None):
+        user.click(window.metrics.panel.watch_buttons[0, "braking"])
+        player = window.metrics.player
+        assert window.live.paused
+        assert player.screen.isVisible()
+        assert player.screen.size() == window.viewport.size()
+        if key:
+            user.press(key)
+        else:
+            player.advance(99)
+        QApplication.processEvents()
+        assert not window.live.paused
+        assert not player.screen.isVisible()

@@ -1,0 +1,1 @@
+"""The Tests dock: the standard tests of both cars, kept up to date."""
