@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from physics import engine
-from workbench import Car, InputError, load
+from workbench import Car, InputError, comparison, load
 from workbench import replay as replays
 from workbench.applying import ChangedOnDiskError
 from workbench.csharp import RECORDER_NAME, recorder_source
@@ -18,6 +18,7 @@ from workbench.library import bundled_presets, user_presets
 from workbench.loading import UNITY_SUFFIXES, car_called, cars_among, cars_in, locate
 from workbench.push_rig import measure_wheel
 from workbench.receipts import keep_receipt
+from workbench.report import report_html
 from workbench.summary import material_summary, summary_of, summary_text
 from workbench.tables import write_columns
 from workbench.unity import find_cars
@@ -162,6 +163,40 @@ def rig(options: Namespace) -> None:
         "extremum": {"slip": peak.slip, "value": peak.grip} if peak else None,
     }
     _answer(options, answer, f"{result.summary()}\nWrote {target}")
+
+
+def test(options: Namespace) -> None:
+    car, tests = _car(options), comparison.chosen_tests(options.only)
+    _warn_of_compiling()
+    outcomes = comparison.outcomes_of(car.vehicle, tests)
+    metrics, reasons = comparison.metrics_of(outcomes), comparison.reasons_of(outcomes)
+    lines = [
+        f"{n:26}{comparison.shown(v):>10}  {reasons.get(n, '')}".rstrip()
+        for n, v in metrics.items()
+    ]
+    _answer(options, {"metrics": metrics, "reasons": reasons}, "\n".join(lines))
+
+
+def compare(options: Namespace) -> None:
+    cars, tests = (
+        (load(options.first, options.car_a), _car(options)),
+        comparison.chosen_tests(options.only),
+    )
+    _refuse_overwriting(options.output, locate(options.first), locate(options.source))
+    _warn_of_compiling()
+    outcomes = [comparison.outcomes_of(car.vehicle, tests) for car in cars]
+    if options.output:
+        write_bytes(options.output, report_html(cars, outcomes).encode(errors="xmlcharrefreplace"))
+    a, b = map(comparison.metrics_of, outcomes)
+    parameters = comparison.differing_parameters(cars[0].vehicle, cars[1].vehicle)
+    rows = [(name, a[name], b[name]) for name in a] + [tuple(row.values()) for row in parameters]
+    lines = [f"{name:56}{comparison.shown(x):>18}{comparison.shown(y):>18}" for name, x, y in rows]
+    answer = {
+        "parameters": parameters,
+        "metrics": {name: {"a": a[name], "b": b[name]} for name in a},
+        "reasons": dict(zip("ab", map(comparison.reasons_of, outcomes), strict=True)),
+    }
+    _answer(options, answer, "" if options.output else "\n".join([f"{'A':>74}{'B':>18}", *lines]))
 
 
 def recorder(options: Namespace) -> None:

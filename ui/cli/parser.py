@@ -71,6 +71,20 @@ def _replay(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="CSV", type=Path, help="where our result goes")
 
 
+def _test(parser: ArgumentParser) -> None:
+    _takes_car(parser)
+    parser.add_argument(
+        "--only", metavar="NAME", action="append", default=[], help="a test, or a metric's test"
+    )
+
+
+def _compare(parser: ArgumentParser) -> None:
+    parser.add_argument("first", metavar="CAR", help="A; --car and --set apply to B, the second")
+    _test(parser)
+    parser.add_argument("--car-a", metavar="NAME", help="which car A is, in a file with several")
+    parser.add_argument("-o", "--output", metavar="HTML", type=Path, help="a report with plots")
+
+
 def _recorder(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="CS", type=Path, required=True)
 
@@ -85,6 +99,8 @@ _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, command
     ),
     "run": ("replay driver inputs and write telemetry", _run, commands.run),
     "rig": ("measure the sideways friction curve with the push rig", _rig, commands.rig),
+    "test": ("run the standard handling tests", _test, commands.test),
+    "compare": ("compare two cars' parameters and tests", _compare, commands.compare),
     "recorder": ("write the C# that records a drive in Unity", _recorder, commands.recorder),
     "replay": ("replay a recording and print our errors", _replay, commands.replay),
 }

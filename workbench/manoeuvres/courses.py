@@ -1,6 +1,8 @@
 """Tests in which the driver follows a line: the lane change, the slalom and the timed lap."""
 
 from collections.abc import Callable
+from functools import lru_cache
+from math import ceil
 
 import numpy as np
 
@@ -24,7 +26,10 @@ from workbench.proving_ground.layout import SLALOM_CONES, SLALOM_GAP
 
 RUN_UP = 40.0  # m
 SLOWEST, FASTEST, SEARCH_STEPS = 20 / 3.6, 148 / 3.6, 7  # The search ends within 1 km/h.
-PRACTICE_RUNS = 3
+PRACTICE_RUNS = 8  # At most: the driver stops once practice no longer helps.
+# The driver picks how much sooner (s) and how much harder to turn in, to suit the car.
+LEADS, BOOSTS = (-0.18, -0.12, -0.06, 0.0, 0.1), (1.0, 1.2, 1.45)
+LEAST_COAST = 0.75  # A car that would coast to a stop is kept at this share of its entry speed.
 CONE_MARGIN = 0.12  # m
 LAP_EFFORTS = (0.2, 3.0)  # The least and the most cornering that the driver tries, g.
 Cone = tuple[float, float, int]  # x, z, and 1 if the car must keep to its right, else −1.
@@ -52,12 +57,14 @@ def _is_clean(trial: Trial, run: Run, cones: list[Cone]) -> bool:
     return bool(np.abs(run["roll"]).max() < ROLLED)
 
 
-def _smoothest_line(trial: Trial, cones: list[Cone], z: Series) -> Series:
-    """The x of the line of least curvature on which the whole body clears every cone.
+@lru_cache(maxsize=8)
+def _smoothest_line(outline: tuple[float, float, float], cones: tuple[Cone, ...]) -> Series:
+    """For each metre, the x of the least curved line on which the whole body clears every cone.
 
     Each cone that is in the way pushes the line aside like a stiff spring, until none is.
     """
-    width, tail, nose = _outline(trial)
+    width, tail, nose = outline
+    z = np.arange(0.0, cones[-1][1] + 30.0)
     same = np.eye(len(z))
     bending, slopes = np.diff(same, 2, axis=0), np.gradient(same, z, axis=0)
     stiffness = bending.T @ bending + 1e-9 * same + np.diag(z < 10.0)  # It starts straight.
@@ -80,28 +87,42 @@ def _smoothest_line(trial: Trial, cones: list[Cone], z: Series) -> Series:
 def _fastest_clean(trial: Trial, cones: list[Cone], coast_from: float) -> Run:
     """The driver practises at each speed, aiming off by what the last run missed by."""
     terrain = Terrain(props=tuple(Prop(Vec3(cx, 0.0, cz)) for cx, cz, _ in cones))
-    z = np.arange(0.0, cones[-1][1] + 30.0)
-    x = _smoothest_line(trial, cones, z)
+    x = _smoothest_line(_outline(trial), tuple(cones))
+    z = np.arange(len(x), dtype=float)
     ahead = float(trial.engine.rig.setup[0].body.center_of_mass.z)
     middle = sum(_outline(trial)[1:]) / 2
 
+    def drive(speed: float, aim: Series, lead: float, boost: float) -> tuple[Run, Series]:
+        """The run, and how far it missed the line by."""
+        trial.start(speed, terrain)
+        line, seconds = line_through(aim, z + ahead - middle), (z[-1] - 10.0) / speed
+        line["curvature"] = boost * np.interp(z + lead * speed, z, line["curvature"])
+        held = min(coast_from / speed, seconds)
+        trial.drive(held, Driver(speed), line)
+        for _ in range(ceil(3.0 * (seconds - held))):  # Half as long again, in half seconds.
+            fades = trial.last.body["speed"][-1] < LEAST_COAST * speed
+            trial.drive(0.5, Driver(LEAST_COAST * speed) if fades else Driver(), line)
+        run = Run(trial.vehicle, trial.samples)
+        sine, cosine = np.sin(run["heading"]), np.cos(run["heading"])
+        went = np.interp(z, run["pz"] + middle * cosine, run["px"] + middle * sine)
+        return run, np.clip(x - went, -1.0, 1.0) * (z < run["pz"].max())
+
+    def miss(lead: float, boost: float) -> float:
+        return float(np.square(drive(min(45 / 3.6, trial.speed_cap), x, lead, boost)[1]).sum())
+
+    lead = min(LEADS, key=lambda lead: miss(lead, 1.0))
+    boost = min(BOOSTS, key=lambda boost: miss(lead, boost))
+
     def attempt(speed: float) -> Run | None:
-        aim = x.copy()
+        aim, best = x, np.inf
         for _ in range(PRACTICE_RUNS):
-            trial.start(speed, terrain)
-            line, seconds = line_through(aim, z + ahead - middle), (z[-1] - 10.0) / speed
-            held = min(coast_from / speed, seconds)
-            trial.drive(held, Driver(speed), line)
-            trial.drive(1.5 * (seconds - held), Driver(), line)
-            run = Run(trial.vehicle, trial.samples)
+            run, missed = drive(speed, aim, lead, boost)
             if _is_clean(trial, run, cones):
                 return run
-            heading = run["heading"]
-            went = np.interp(
-                z, run["pz"] + middle * np.cos(heading), run["px"] + middle * np.sin(heading)
-            )
-            missed = np.clip(x - went, -1.0, 1.0) * (z < run["pz"].max())
-            aim += 0.7 * np.convolve(missed, np.hanning(13) / np.hanning(13).sum(), "same")
+            if (size := float(np.square(missed).sum())) > 0.85 * best:
+                break
+            best = size
+            aim = aim + 0.7 * np.convolve(missed, np.hanning(13) / np.hanning(13).sum(), "same")
         return None
 
     best = _highest(
@@ -178,7 +199,7 @@ def lap(trial: Trial) -> None:
         while timer.last is None and trial.engine.state.time < min(patience, 400.0):
             trial.drive(10.0, Driver(keeps_lines_speed=True), line)
             timer.follow(trial.last.body[:: max(round(0.2 / trial.dt), 1)])
-            if not timer.is_clean:
+            if timer.last is None and not timer.is_clean:
                 return False
         if timer.last:
             times[effort] = timer.last

@@ -51,23 +51,28 @@ def _circle(trial: Trial, radius: float, slowest: float, fastest: float, seconds
     return run if lost is None else trial.drop_after(lost)
 
 
-def constant_radius(trial: Trial, linear_range: tuple[float, float] = LINEAR_RANGE) -> None:
+def cornering_gradients(trial: Trial, radius: float, levels: tuple[float, float]) -> None:
+    """Fits steer and roll against lateral acceleration, if the car covers half of its range."""
+    slowest, fastest = (sqrt(level * radius) for level in levels)
+    run = _circle(trial, radius, slowest, fastest, seconds=40.0)
+    if np.ptp(run["speed"] ** 2) / radius < 0.5 * (levels[1] - levels[0]):
+        return
+    lateral = _turning(run) / G
+    grid = np.linspace(run["speed"].min(), run["speed"].max(), 12)
+    steer = run["steer"] * np.interp(run["speed"], grid, [trial.lock(speed) for speed in grid])
+    # The path's own curvature is taken out, as it varies a little.
+    extra = steer - np.degrees(np.arctan(trial.wheelbase * lateral * G / run["speed"] ** 2))
+    trial.metrics |= {
+        "understeer_deg_per_g": np.polyfit(lateral, extra, 1)[0],
+        "roll_deg_per_g": np.polyfit(lateral, np.degrees(run["roll"]), 1)[0],
+    }
+
+
+def constant_radius(trial: Trial) -> None:
     """The gradients come from a 100 m circle, and the limit from one that any car can outrun."""
     cap = 0.9 * trial.speed_cap
-    radius = max(min(RADIUS, cap**2 / linear_range[1]), SMALLEST_RADIUS)
-    slowest, fastest = (sqrt(level * radius) for level in linear_range)
-    run = _circle(trial, radius, slowest, fastest, seconds=40.0)
-    lateral = _turning(run) / G
-    if np.ptp(run["speed"] ** 2) / radius > 0.5 * (linear_range[1] - linear_range[0]):
-        grid = np.linspace(run["speed"].min(), run["speed"].max(), 12)
-        steer = run["steer"] * np.interp(run["speed"], grid, [trial.lock(speed) for speed in grid])
-        # The path's own curvature is taken out, as it varies a little.
-        extra = steer - np.degrees(np.arctan(trial.wheelbase * lateral * G / run["speed"] ** 2))
-        trial.metrics |= {
-            "understeer_deg_per_g": np.polyfit(lateral, extra, 1)[0],
-            "roll_deg_per_g": np.polyfit(lateral, np.degrees(run["roll"]), 1)[0],
-        }
-
+    radius = max(min(RADIUS, cap**2 / LINEAR_RANGE[1]), SMALLEST_RADIUS)
+    cornering_gradients(trial, radius, LINEAR_RANGE)
     radius = max(min(40.0, cap**2 / (2.0 * G)), SMALLEST_RADIUS, 3.0 * trial.wheelbase)
     run = _circle(trial, radius, sqrt(0.1 * G * radius), sqrt(3.5 * G * radius), seconds=120.0)
     trial.metrics["peak_lateral_g"] = float(smoothed(_turning(run), trial.dt, 1.0).max() / G)
@@ -92,17 +97,20 @@ def _settled(run: Run, values: Series) -> float:
 
 def _steer_for(trial: Trial, speed: float, level: float) -> float:
     """The steer that settles at a lateral acceleration, by scaling within a bracket."""
-    low, high = 0.0, 1.0
+    low, high, misses = 0.0, 1.0, {}
     steer = min(degrees(trial.wheelbase * level / speed**2) / trial.lock(speed), 1.0)
     for _ in range(12):
         run = _step(trial, speed, steer)
         reached = _settled(run, run["yaw_rate"] * run["speed"])
         spun = np.abs(run["sideslip"]).max() > SPUN
-        if not spun and abs(reached / level - 1.0) < 0.01:
+        misses[steer] = np.inf if spun else abs(reached / level - 1.0)
+        if misses[steer] < 0.01:
             return steer
         low, high = (low, steer) if spun or reached > level else (steer, high)
         guess = steer * level / reached if reached > 0.0 and not spun else 0.0
         steer = guess if low < guess < high else (low + high) / 2
+    if min(misses.values()) < 0.1:  # A tyre that sticks and slips has no steer for every level.
+        return min(misses, key=misses.__getitem__)
     require_control(run)
     raise UnfinishedError(f"does not settle at {level / G:.2f} g at {3.6 * speed:.0f} km/h")
 
@@ -124,6 +132,8 @@ def frequency_response(trial: Trial, level: float = STEP_LEVEL) -> None:
     """One sine sweep, and the ratio of the yaw rate's spectrum to the steer's."""
     speed, seconds = _test_speed(trial), 24.0
     amplitude = _steer_for(trial, speed, level)
+    step = _step(trial, speed, amplitude)
+    steady_gain = _settled(step, step["yaw_rate"]) / amplitude
     trial.cruise(speed)
     times = trial.times(seconds + 4.0)
     # From 0 to 2.6 Hz, fading out so that the record ends at rest.
@@ -133,7 +143,7 @@ def frequency_response(trial: Trial, level: float = STEP_LEVEL) -> None:
     waves = np.exp(-1j * tau * np.outer(SWEEP_FREQUENCIES, times))
     half_step = np.exp(-1j * tau * SWEEP_FREQUENCIES * trial.dt / 2)  # Samples end their steps.
     response = half_step * (waves @ run["yaw_rate"]) / (waves @ steer)
-    gains = np.abs(response) / (level / speed / amplitude)
+    gains = np.abs(response) / steady_gain
     phase = np.interp(1.0, SWEEP_FREQUENCIES, np.unwrap(np.angle(response)))
     trial.metrics |= {"yaw_peak_ratio": float(gains.max()), "yaw_phase_1hz_deg": degrees(phase)}
     peak = int(gains.argmax())

@@ -1,0 +1,79 @@
+"""Times a rerun and the tests beside one frame: python -m tests.benchmarks.rerun_speed
+
+It needs a display.
+"""
+
+import os
+import statistics
+import tempfile
+import time
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from physics.engine import Engine, controls_of
+from ui.theme import apply_theme
+from ui.viewport import prepare_opengl
+from ui.window.main_window import MainWindow
+from workbench import load
+from workbench.document import Document
+from workbench.keyboard import Key
+from workbench.manoeuvres import TESTS, run_test
+from workbench.proving_ground import PROVING_GROUND
+
+ROUNDS = 9
+
+
+def milliseconds(work):
+    start = time.process_time()
+    work()
+    return (time.process_time() - start) * 1e3
+
+
+def main():
+    prepare_opengl()
+    apply_theme(app := QApplication([]))
+    window = MainWindow(Document(load("sedan")))
+    window.asks_before_closing = False
+    window.show()
+    while not window.live.drive:
+        QTest.qWait(50)
+    window.live.stop()
+    window.live.hold({Key.ACCELERATE, Key.RIGHT})
+    for _ in range(10):
+        window.live.drive.advance(1.0)
+
+    def frame():
+        """The scene and the default plots, drawn and put on the screen."""
+        window.live.drive.step()
+        window.live.redraw()
+        app.processEvents()
+
+    def rerun(vehicle):
+        engine = Engine(vehicle, PROVING_GROUND)
+        engine.states = window.live.drive.engine.states.copy()
+        engine.run(3000, controls_of(throttle=1, steer=1), are_keys=True)
+
+    rounds = []
+    for number in range(ROUNDS):  # An edit before each, so that nothing of the car is cached.
+        car = load("sedan").with_values({"rigidbody.mass": 1401 + number}).vehicle
+        rounds.append(
+            (
+                statistics.median(milliseconds(frame) for _ in range(10)),
+                milliseconds(lambda car=car: rerun(car)),
+                milliseconds(lambda car=car: [run_test(car, name) for name in TESTS]),
+            )
+        )
+    window.close()
+    costs = [statistics.median(column) for column in zip(*rounds, strict=True)]
+    print(
+        f"Median of {ROUNDS} rounds, CPU time of all threads, in a {window.width()}×{window.height()} window"
+    )
+    for name, cost in zip(("one frame", "60 s rerun", "all tests"), costs, strict=True):
+        print(f"{name:12}{cost:8.1f} ms{cost / costs[0]:8.2f} frames")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["WORKBENCH_HOME"] = home
+        main()

@@ -1,0 +1,153 @@
+"""The metrics against theory, and the tests on every model."""
+
+from math import log, sqrt
+
+import numpy as np
+import pytest
+
+from physics.paths import edited
+from physics.tyres.law import filtered_load
+from tests.rigs import G, plain_car
+from workbench import load
+from workbench.manoeuvres import TESTS, run_test, steering
+from workbench.manoeuvres.trial import HUNDRED, Trial
+
+AIR = 0.5 * 1.225 * 0.85 * 2 * 1.5 * 0.35  # The default Aerodynamics' drag over speed squared.
+TOP_HEAVY = {"wheels.all.sideways_friction.stiffness": 2, "rigidbody.center_of_mass.y": 1.4}
+ROLLING_MASS = 1500 + 4 * 20 / 2
+
+
+def test_braking_distance_under_constant_torque_and_air_drag():
+    car = plain_car(
+        car_controller={"brake_torque": 900}, aerodynamics={}, simulation={"fixed_timestep": 0.002}
+    )
+    force = 4 * 900 / 0.5
+    expected = ROLLING_MASS / (2 * AIR) * log(1 + AIR * HUNDRED**2 / force)
+    assert run_test(car, "braking").metrics["braking_100_m"] == pytest.approx(expected, rel=0.01)
+
+
+def test_launch_and_top_speed_under_constant_torque_and_air_drag():
+    car = plain_car(car_controller={"motor_torque": 900, "top_speed": 200}, aerodynamics={})
+    top = sqrt(1800 / AIR)
+    time = ROLLING_MASS / (AIR * top) * np.arctanh(HUNDRED / top)
+    metrics = run_test(car, "acceleration").metrics
+    assert metrics["top_speed_mps"] == pytest.approx(top, rel=0.003)
+    assert metrics["zero_to_100_s"] == pytest.approx(time, rel=0.02)
+
+
+def test_coast_down_separates_rolling_linear_and_air_drag():
+    changes = {"model": "pacejka", "wheels.all.pacejka.friction_torque": 20, "rigidbody.drag": 0.01}
+    metrics = run_test(edited(plain_car(aerodynamics={}), changes), "coast_down").metrics
+    felt = 1500 / ROLLING_MASS  # The fit, like a road test's, does not count the wheels' spin.
+    expected = [4 * 20 / 0.5 / (1500 * G), 0.01 * 1500, 0.85 * 2 * 1.5 * 0.35]
+    assert list(metrics.values()) == pytest.approx(felt * np.array(expected), rel=0.02)
+
+
+def measured_saloon():
+    """1619 kg, with axle compliances of 6.7 and 3.1 °/g. Its tyres act level with its centre."""
+    mass, front, rear = 1619, 1.041, 1.629
+    wheels = []
+    for z, share, compliance in ((front, rear, 6.7), (-rear, front, 3.1)):
+        corner = mass * share / (front + rear) / 2
+        # The curve's slope at the origin is 1 over its extremum slip; slip is v / (u + 1).
+        grip = filtered_load((corner + 20) * G, corner * G) / (corner * G)
+        slip = np.radians(compliance) * grip * HUNDRED / (HUNDRED + 1)
+        curve = {"extremum_slip": slip, "asymptote_slip": 1}
+        wheels += [
+            {"transform.position": (x, 0.65, z), "sideways_friction": curve} for x in (-0.8, 0.8)
+        ]
+    return edited(
+        plain_car(wheels=wheels),
+        {
+            "rigidbody": {
+                "mass": mass,
+                "inertia_tensor": (2600, 2746, 600),
+                "inertia_tensor_rotation": (0, 0, 0),
+            },
+            "wheels.all": {"force_app_point_distance": 0.5, "wheel_damping_rate": 0},
+            "simulation": {"fixed_timestep": 0.002, "steps_above_threshold": 1},
+        },
+    )
+
+
+def test_step_response_is_the_linear_single_track_models():
+    trial = Trial(measured_saloon())
+    steering.step_steer(trial, level=0.2)
+    assert list(trial.metrics.values()) == pytest.approx([3.65, 0.145, 19], rel=0.05)
+
+
+def test_frequency_response_is_the_linear_single_track_models():
+    trial = Trial(measured_saloon())
+    steering.frequency_response(trial, level=0.2)
+    expected = {"yaw_resonance_hz": 0.93, "yaw_peak_ratio": 1.26, "yaw_phase_1hz_deg": -31}
+    assert trial.metrics == pytest.approx(expected, rel=0.05)
+
+
+def test_understeer_gradient_is_the_difference_of_the_compliances():
+    """A circle wide enough to reach 0.2 m/s² at the speed that the tyres were sized for."""
+    trial = Trial(measured_saloon())
+    steering.cornering_gradients(trial, HUNDRED**2 / 0.2, (0.05, 0.2))
+    assert trial.metrics["understeer_deg_per_g"] == pytest.approx(6.7 - 3.1, rel=0.05)
+
+
+def test_peak_grip_of_like_tyres_is_their_filtered_peak():
+    car = plain_car(
+        wheels={"all": {"force_app_point_distance": 0.5, "sideways_friction.asymptote_value": 1}}
+    )
+    peak = filtered_load(395 * G, 375 * G) / (375 * G)
+    assert run_test(car, "constant_radius").metrics["peak_lateral_g"] == pytest.approx(
+        peak, rel=0.08
+    )
+
+
+@pytest.mark.parametrize("name", ["sedan", "tutorial-coupe", "supercar"])
+def test_every_test_gives_numbers_on_every_model(name):
+    for test in TESTS:
+        outcome = run_test(load(name).vehicle, test)
+        missing = {metric for metric, value in outcome.metrics.items() if value is None}
+        assert missing <= {"yaw_resonance_hz"}, outcome.reason  # A well-damped car has none.
+        assert len(outcome.samples.body) > 50
+
+
+def test_more_grip_is_faster_on_every_course():
+    grippy = {"wheels.all.sideways_friction.stiffness": 1.3, "rigidbody.center_of_mass.y": 0.35}
+    cars = load("sedan"), load("sedan").with_values(grippy)
+    for test, sign in (("lane_change", 1), ("slalom", 1), ("lap", -1)):
+        (before,), (after,) = (run_test(car.vehicle, test).metrics.values() for car in cars)
+        assert sign * (after - before) > 0, test
+
+
+@pytest.mark.parametrize(
+    ("changes", "test", "metric", "reason"),
+    [
+        (
+            TOP_HEAVY,
+            "fishhook",
+            "fishhook_roll_deg",
+            "rolled at",
+        ),
+        (
+            TOP_HEAVY,
+            "constant_radius",
+            "peak_lateral_g",
+            "rolled at",
+        ),
+        (
+            {"car_controller.top_speed": 15},
+            "acceleration",
+            "zero_to_100_s",
+            "cannot reach 100 km/h",
+        ),
+        ({"car_controller.brake_torque": 0}, "braking", "braking_100_m", "had not stopped"),
+        (
+            {"rigidbody.mass": 1e-4, "wheels.all.suspension_spring.spring": 1e12},
+            "ride",
+            "bump_peak_g",
+            "diverged",
+        ),
+    ],
+)
+def test_a_car_that_cannot_finish_gets_a_reason_and_no_number(changes, test, metric, reason):
+    outcome = run_test(load("van").with_values(changes).vehicle, test)
+    assert outcome.metrics[metric] is None
+    assert reason in outcome.reason

@@ -1,0 +1,78 @@
+"""Two cars side by side: the parameters that differ, and every test's metrics."""
+
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from difflib import get_close_matches
+from typing import Any
+
+from physics import paths
+from physics.axles import selected
+from physics.params import InputError
+from physics.vehicle import Vehicle
+from workbench.manoeuvres import METRICS, TESTS, Outcome, run_test
+
+
+def chosen_tests(names: Iterable[str]) -> list[str]:
+    """Each name is a test's or a metric's. None at all means every test."""
+    owners = {metric.name: name for name, test in TESTS.items() for metric in test.metrics}
+    owners |= {name: name for name in TESTS}
+    chosen = []
+    for name in names:
+        if (key := name.lower().replace("-", "_")) not in owners:
+            near = get_close_matches(key, owners, n=1)
+            hint = f"did you mean {near[0]}?" if near else f"use one of {', '.join(TESTS)}"
+            raise InputError(f"there is no test or metric called {name}; {hint}")
+        chosen.append(owners[key])
+    return list(dict.fromkeys(chosen)) or list(TESTS)
+
+
+def outcomes_of(vehicle: Vehicle, tests: list[str]) -> dict[str, Outcome]:
+    with ThreadPoolExecutor(2) as pool:
+        return dict(zip(tests, pool.map(lambda name: run_test(vehicle, name), tests), strict=True))
+
+
+def metrics_of(outcomes: Mapping[str, Outcome]) -> dict[str, float | None]:
+    return {name: value for outcome in outcomes.values() for name, value in outcome.metrics.items()}
+
+
+def reasons_of(outcomes: Mapping[str, Outcome]) -> dict[str, str]:
+    """Why each metric that has no number has none."""
+    return {
+        name: outcome.reason
+        for outcome in outcomes.values()
+        for name, value in outcome.metrics.items()
+        if value is None
+    }
+
+
+def shown(value: object) -> str:
+    """A metric or a parameter, for people."""
+    if isinstance(value, float):
+        return f"{round(value, 4) + 0.0:.4g}" if abs(value) < 1e4 else f"{value:.7g}"
+    return "—" if value is None else str(value)
+
+
+def typical_range(name: str) -> str:
+    typical = METRICS[name].typical
+    return f"{typical[0]:g} to {typical[1]:g}" if typical else ""
+
+
+def differing_parameters(a: Vehicle, b: Vehicle) -> list[dict[str, Any]]:
+    """Wheels that differ alike are listed once, under the widest selector that names them."""
+    found = paths.differences(a, b)
+    groups = {
+        name: members
+        for name in ("all", "front", "rear")
+        if (members := selected(a.wheels, name)) and members == selected(b.wheels, name)
+    }
+    rows: dict[str, tuple[Any, Any]] = {}
+    for path, pair in found.items():
+        head, index, rest = [*path.split(".", 2), "", ""][:3]
+        for name, members in groups.items() if head == "wheels" else ():
+            if int(index) in members and all(
+                found.get(f"wheels.{i}.{rest}") == pair for i in members
+            ):
+                path = f"wheels.{name}.{rest}"
+                break
+        rows[path] = pair
+    return [{"path": p, "a": paths.plain(x), "b": paths.plain(y)} for p, (x, y) in rows.items()]
