@@ -17,7 +17,7 @@ from workbench.history import History
 from workbench.keyboard import Keyboard
 from workbench.pad import Pad
 from workbench.proving_ground import START, Place
-from workbench.tape import Tape
+from workbench.tape import KEYFRAME_STEPS, Clip, Tape
 
 LONGEST_CATCH_UP = 1.0  # After a longer stall the car drops the time rather than leap, s.
 
@@ -43,6 +43,7 @@ class Drive:
         self.failure = ""  # Why the car has stopped, until the next edit or reset.
         self.resets = 0  # Goes up whenever the car jumps, so that a camera can jump with it.
         self.place = place
+        self._steps_since_reset = 0
         self.reset()
 
     @property
@@ -90,11 +91,31 @@ class Drive:
         self.engine.states = then.states
         self.tape.cut(cursor)
         self.history.drop_hidden()
-        self._steps_since_reset = self._steps_taken = cursor - self.tape.last_reset(cursor - 1)
+        self._go_on_as(vehicle)
+
+    def _go_on_as(self, vehicle: Vehicle) -> None:
+        """From the end of the tape, where the engine has been put."""
+        end = self.tape.end
+        self._steps_since_reset = self._steps_taken = end - self.tape.last_reset(end - 1)
         self.keyboard.pedals.reverse = bool(self.history.last(1).body["controls"]["reverse"][0])
         self.failure = ""
-        if vehicle != then.vehicle:
+        if vehicle != self.vehicle:
             self.change(vehicle)
+
+    def load(self, clips: Sequence[Clip], time: float, distance: float) -> None:
+        """Drives these in place of its own past. The first has a reset, at this time."""
+        vehicle = self.vehicle
+        self.history, self.tape, self.failure = History(len(vehicle.wheels)), Tape(), ""
+        self.engine.state.time, self.engine.state.distance = time, distance
+        for cue, controls in clips:
+            cue.act_on(self.engine)
+            for edit in cue.edits:
+                self.tape.note_edit(edit)
+            if cue.place:
+                self.tape.note_reset(cue.place)
+            for part in np.split(controls, range(KEYFRAME_STEPS, len(controls), KEYFRAME_STEPS)):
+                self.history.append(self.tape.run(self.engine, part, are_keys=cue.are_keys))
+        self._go_on_as(vehicle)
 
     @property
     def _timestep(self) -> float:

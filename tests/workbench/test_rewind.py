@@ -1,13 +1,17 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from physics.engine import Engine, controls_of
-from workbench import load
+from workbench import InputError, load
 from workbench.drive import Drive
 from workbench.keyboard import Key
 from workbench.pad import PadState
 from workbench.proving_ground import PLACES, PROVING_GROUND
+from workbench.run_file import read_run, write_run
 from workbench.tape import KEYFRAME_STEPS, Tape
+from workbench.what_if import Stretch
 
 SEDAN = load("sedan")
 SPRING = "wheels.all.suspension_spring.spring"
@@ -93,3 +97,81 @@ def test_tape_forgets_the_oldest_and_still_reruns_the_rest(limits, most):
     assert len(tape.cue_at(tape.end - 1).edits) == 2
     again = tape.excerpt(engine.terrain, tape.end, tape.end).engine_at_start()
     assert again.states.tobytes() == engine.states.tobytes()
+
+
+def test_what_if_with_no_edit_changes_nothing(drive):
+    stretch = Stretch.of(drive, 3.0, drive.time)
+    old, new = stretch.recorded(), stretch.rerun(drive.vehicle)
+    assert all(np.array_equal(old.run[name], new.run[name]) for name in old.run)
+    assert new.metrics == old.metrics
+    assert (new.metrics.time, new.metrics.end_moved) == (
+        pytest.approx(drive.time - old.run["t"][0]),
+        0,
+    )
+
+
+def test_what_if_equals_making_the_edit_at_the_start_of_the_stretch():
+    plain, tuned = Drive(SEDAN.vehicle), Drive(SEDAN.vehicle)
+    heavy = edited({"rigidbody.mass": 2500})
+    for each, car in ((plain, SEDAN.vehicle), (tuned, heavy)):
+        steps(each, 100, Key.ACCELERATE)
+        start = each.time
+        each.change(car)
+        steps(each, 100, Key.ACCELERATE, Key.LEFT)
+    stretch = Stretch.of(plain, start, plain.time)
+    new = stretch.rerun(heavy)
+    assert np.array_equal(new.run["px"], tuned.run()["px"][100:])
+    assert new.metrics.time > 2.0
+    finer = stretch.rerun(edited({"simulation.fixed_timestep": 0.005}))
+    assert (len(finer.run["t"]), finer.run["t"][-1]) == (401, pytest.approx(plain.time))
+    wild = stretch.rerun(edited({"rigidbody.mass": 1e-4, SPRING: 1e12}))
+    assert "diverged" in wild.failure
+    assert wild.metrics is None
+
+
+def test_saved_run_opens_as_it_was_driven(drive, tmp_path):
+    drive.change(edited({SPRING: 51234}))
+    write_run(drive, "Mine", tmp_path / "a.hwrun")
+    car, opened = read_run(tmp_path / "a.hwrun")
+    assert (car.name, car.vehicle) == ("Mine", drive.vehicle)
+    for each in (drive, opened):
+        steps(each, 20, Key.LEFT)
+    assert bits(opened.recorded()) == bits(drive.recorded())
+
+
+def test_long_drive_is_saved_from_its_oldest_reset(drive, tmp_path, monkeypatch):
+    monkeypatch.setattr(drive.tape, "_kept", 400)
+    steps(drive, 1)
+    assert write_run(drive, "", tmp_path / "a.hwrun") == pytest.approx(151 * 0.02, abs=0.011)
+    opened = read_run(tmp_path / "a.hwrun")[1]
+    assert bits(opened.recorded()) == bits(drive.history.last(151))
+    steps(drive, 400)
+    with pytest.raises(InputError, match="no longer recorded"):
+        write_run(drive, "", tmp_path / "a.hwrun")
+
+
+FIRST_FORMAT = Path(__file__).parents[1] / "data/format-1.hwrun"
+
+
+def test_run_of_the_first_format_still_opens():
+    car, opened = read_run(FIRST_FORMAT)
+    assert (car.value("rigidbody.mass"), opened.time) == (1400, pytest.approx(10.1))
+    assert opened.run()["throttle"].tolist() == [1, 1, 0.5, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ('"run_format": 1', '"run_format": 2', "has run format 2"),
+        ('"car": 1', '"car": 2', "no car number 2"),
+        ('"steps": 3', '"steps": 3000000000', "clips.0: steps"),
+        ("0.5]", "NaN]", "clips.0: throttle"),
+        ('"reset"', '"rest"', "first clip"),
+        ("1400", "-1", "cars.1: .*mass"),
+        ("{", "", "not a saved run"),
+    ],
+)
+def test_bad_run_is_refused_by_name(tmp_path, old, new, complaint):
+    (path := tmp_path / "bad.hwrun").write_text(FIRST_FORMAT.read_text().replace(old, new))
+    with pytest.raises(InputError, match=f"bad.hwrun: .*{complaint}"):
+        read_run(path)

@@ -4,6 +4,7 @@ from ui.viewport.camera import PICTURE_SPAN, View
 from ui.viewport.effect_layers import GizmoLayer, SkidMarkLayer, SmokeLayer
 from ui.viewport.gpu import GL
 from ui.viewport.layers import CarLayer, Frame, GroundLayer, Layer, ShadowLayer, SkyLayer
+from ui.viewport.path_layer import PathLayer
 from ui.viewport.scene import Scene
 
 
@@ -12,7 +13,7 @@ class Renderer:
 
     def __init__(self) -> None:
         self._layers: list[Layer] = [
-            *(GroundLayer(), SkidMarkLayer(), SkyLayer(), ShadowLayer()),
+            *(GroundLayer(), SkidMarkLayer(), SkyLayer(), ShadowLayer(), PathLayer()),
             *(CarLayer(), SmokeLayer(), GizmoLayer()),
         ]
 

@@ -150,3 +150,4 @@ class Scene:
     ground: TerrainModel = field(default_factory=lambda: terrain_model(FLAT))
     marks: SkidMarks = field(default_factory=SkidMarks)
     smoke: Smoke = field(default_factory=Smoke)
+    paths: Mesh | None = None  # Lines on the ground.

@@ -18,6 +18,7 @@ from ui.viewport.hud import Hud
 from ui.viewport.scene import PAINT_OF_B, Scene, SceneCar
 from ui.viewport.skid_marks import SkidMarks
 from ui.viewport.smoke import Smoke
+from ui.viewport.strokes import Stroke, stroke_mesh
 from ui.viewport.terrain_mesh import terrain_model
 from ui.viewport.tyre_contacts import skidding_steps
 from workbench.drive import Moment
@@ -147,6 +148,11 @@ class Viewport(QWidget):
         for step in skidding_steps(samples, scene.cars[0].vehicle, scene.ground.terrain):
             scene.marks.lay(step.contacts)
             scene.smoke.emit(step)
+
+    def set_paths(self, paths: list[Stroke]) -> None:
+        """Lines on the ground, in the world's frame."""
+        self._scene.paths = stroke_mesh(paths) if paths else None
+        self._redraw()
 
     def break_skid_marks(self) -> None:
         self._scene.marks.lift()

@@ -47,6 +47,7 @@ class LiveDrive(QObject):
         self._speaker, self._place = Speaker(), START
         self._held: set[Key] = set()
         self._opened = self._resets = 0
+        self._was_rewound = False
         self._clock = self._last_frame = self._last_plots = self._began = perf_counter()
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._frame)
@@ -108,9 +109,31 @@ class LiveDrive(QObject):
             self.drive.reset()
             self.redraw()
 
+    def scrub(self, time: float) -> None:
+        if self.drive:
+            self.drive.seek(time)
+            self._was_rewound = True
+            self._viewport.snap_camera()
+            self.redraw()
+
+    def show_recording(self, drive: Drive) -> None:
+        """A drive of the open car takes the place of the present one, at its first moment."""
+        self.drive, drive.place = drive, self._place
+        self.scrub(0.0)
+
+    def take_over(self) -> None:
+        if self.drive and self.drive.is_rewound:
+            self.drive.take_over()
+            self._was_rewound = False
+            self._viewport.set_terrain(self.drive.engine.terrain)  # Its marks lay in the future.
+            self.laps.restart()
+            self.rewound.emit(self.drive.time)
+
     def hold(self, keys: set[Key]) -> None:
         """A key acts from the moment of its event, however slowly frames come."""
         self._catch_up()
+        if keys - self._held:
+            self.take_over()
         self._held = keys
         self.keys_held.emit(keys)
         if self.drive:
@@ -121,6 +144,8 @@ class LiveDrive(QObject):
         self._frame()
 
     def _follow_pad(self, state: PadState) -> None:
+        if any(state):
+            self.take_over()
         if self.drive:
             self.drive.pad.move(state)
 
@@ -166,6 +191,9 @@ class LiveDrive(QObject):
             return
         self._catch_up()
         now, viewport = self._clock, self._viewport
+        if drive.is_rewound or self._was_rewound:
+            self._was_rewound = drive.is_rewound
+            self.scrubbed.emit(drive.time)
         if drive.resets != self._resets:
             self._resets = drive.resets
             viewport.snap_camera()
@@ -179,6 +207,8 @@ class LiveDrive(QObject):
             drive.failure and f"{drive.failure[0].upper()}{drive.failure[1:]}.\nUndo, or press R."
         )
         slowed = f"Slow motion, 1/{1 / self.pace:g} speed" if self.pace < 1.0 else ""
+        if drive.is_rewound:
+            failure, slowed = "", "Replay"
         viewport.set_message(failure or ("Paused" if self.paused else slowed))
         moment = drive.moment()
         self.shown.emit(moment, self.pace * (now - self._last_frame))

@@ -22,6 +22,8 @@ from ui.lazy import Lazy
 from ui.settings import settings
 from ui.telemetry.panel import TelemetryPanel
 from ui.tests_panel.dock import MetricsDock
+from ui.timeline.bar import Timeline
+from ui.timeline.marking import Marking
 from ui.viewport import create_viewport
 from ui.window.dropping import Drops
 from ui.window.engine_loader import EngineLoader
@@ -60,7 +62,9 @@ class MainWindow(QMainWindow):
         self.analysis = Lazy(lambda: analysis_panel(self.editing, self.live, self.filing.ask_path))
         self.analysis.built.connect(self.live.redraw)
         self.metrics = MetricsDock(self)
-        self.setCentralWidget(self.viewport)
+        self.marking = Marking(self.editing, self.viewport)
+        self.timeline = Timeline(self.live, self.marking)
+        self.setCentralWidget(self.timeline.under(self.viewport))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere else ends typing.
         self._add_docks()
         self.menus = Menus(self)
@@ -98,6 +102,10 @@ class MainWindow(QMainWindow):
         self.tabifyDockWidget(telemetry, curves)
         compare = self._dock("Compare", self.differences, Area.BottomDockWidgetArea)
         self.tabifyDockWidget(curves, compare)
+        what_if = self._dock("What If", self.marking.panel, Area.BottomDockWidgetArea)
+        self.tabifyDockWidget(curves, what_if)
+        self.marking.began.connect(what_if.show)
+        self.marking.began.connect(what_if.raise_)
         report = self._dock("Import Report", self.report, Area.BottomDockWidgetArea)
         self.tabifyDockWidget(curves, report)
         for title, panel in (("Analysis", self.analysis), ("Tests", self.metrics)):
@@ -181,4 +189,5 @@ class MainWindow(QMainWindow):
             filing.stop()
         self.metrics.stop()
         self.loader.stop()
+        self.marking.reruns.stop()
         self.live.stop()

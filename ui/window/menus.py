@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QToolBar
 from ui import theme
 from ui.compare.menu import CompareMenu
 from ui.inspector.car_bar import CarBar
+from ui.timeline.run_filing import open_run, save_run
 from ui.units import SPEED_UNITS
 from ui.viewport.camera import Mode
 from ui.window.filing import recent_files
@@ -116,8 +117,12 @@ class Menus:
             action = self._add(self.export, f"{kind.label}…", partial(filing.export, kind), *keys)
             action.setWhatsThis(f"Export {action.text()}")  # For the key sheet.
         check = self._add(menu, "Check Against My Unity…", self._check_unity)
-        check.setEnabled(False)  # It replays on the compiled engine.
-        self._window.live.started.connect(lambda: check.setEnabled(True))
+        menu.addSeparator()
+        opening = self._add(menu, "Open Run…", partial(open_run, self._window))
+        saving = self._add(menu, "Save Run…", partial(save_run, self._window))
+        for action in (check, opening, saving):  # They need the compiled engine.
+            action.setEnabled(False)
+            self._window.live.started.connect(partial(action.setEnabled, True))
         menu.addSeparator()
         self._add(menu, "Quit", self._window.close, "Ctrl+Q")
 
@@ -157,6 +162,7 @@ class Menus:
         mute.setCheckable(True)
         mute.setChecked(live.muted)
         mute.toggled.connect(live.set_muted)
+        self._window.timeline.add_actions(menu, self._add, pause)
         self.toolbar = QToolBar("Drive", movable=False, iconSize=QSize(14, 14))
         self.toolbar.setObjectName("drive")
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

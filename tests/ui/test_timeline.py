@@ -1,0 +1,48 @@
+import pytest
+from PySide6.QtCore import QPoint
+
+from ui.timeline.what_if_panel import RERUN
+
+
+def test_scrub_mark_drag_a_spring_and_drive_on(window, user, tmp_path):
+    drive, track, panel = window.live.drive, window.timeline.track, window.marking.panel
+    shown, taken = [], []
+    window.live.scrubbed.connect(shown.append)
+    window.live.rewound.connect(taken.append)
+    user.drive(4, "W")
+    corner = user.drive(3, "W", "D")
+
+    def at(time, y):
+        return QPoint(round(track.x_of(time)), y)
+
+    user.click(track, at(5.0, 5))
+    assert shown[-1] == drive.run(1.0)["t"][-1] == pytest.approx(5.0, abs=0.05)
+    assert drive.moment().body.speed == corner["speed"][corner["t"] == drive.time]
+
+    user.drag(track, at(4.0, 26), (at(6.0, 0).x() - at(4.0, 0).x(), 0))
+    user.drag(track, at(6.0, 26), (at(6.5, 0).x() - at(6.0, 0).x(), 0))
+    assert window.marking.span == pytest.approx((4.0, 6.5), abs=0.05)
+    user.wait_until(lambda: panel.outcomes and panel.outcomes[1].run["t"][-1] > 6.45)
+    assert panel.isVisible()
+    assert panel.outcomes[1].metrics.end_moved == 0
+    assert len(user.pixels_of(window.viewport, RERUN))
+
+    window.editing.edit({"wheels.all.suspension_spring.spring": 90_000}, "Spring", final=False)
+    user.wait_until(lambda: panel.outcomes[1].metrics.end_moved > 0)
+    window.document.cancel()
+    user.wait_until(lambda: panel.outcomes[1].metrics.end_moved == 0)
+
+    user.will_answer("Save", tmp_path / "corner.hwrun")
+    user.choose(window.menus.actions["Save Run…"])
+    driven = drive.recorded().body["px"].tolist()
+
+    user.press("]", "O")
+    assert window.marking.span == pytest.approx((4.0, 5.0), abs=0.07)
+    user.press("[", "W")
+    assert taken == [pytest.approx(4.0, abs=0.07)]
+    assert not (window.live.paused or drive.is_rewound or window.marking.span)
+
+    user.will_answer("Open", tmp_path / "corner.hwrun")
+    user.choose(window.menus.actions["Open Run…"])
+    assert window.live.drive.recorded().body["px"].tolist() == driven
+    assert (window.live.paused, window.live.drive.cursor) == (True, 1)

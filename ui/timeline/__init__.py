@@ -1,0 +1,1 @@
+"""The timeline under the viewport, and what an edit does to a marked stretch."""
