@@ -77,6 +77,8 @@ def test_the_wheel_zooms_every_plot_and_the_export_holds_that_stretch(panel, dri
     assert 1 < span[0] < 4 < span[1] < 7
 
     pick(panel, "Channels", "Motion", "Yaw rate")
+    for title in ("Pitch", "Roll"):
+        pick(panel, "Channels", "Motion", title)
     pick(panel, "Export", "CSV…")
     pick(panel, "Export", "PNG…")
 
@@ -85,9 +87,29 @@ def test_the_wheel_zooms_every_plot_and_the_export_holds_that_stretch(panel, dri
     exported = [float(row["yaw_rate (deg/s)"]) for row in rows]
     assert exported == pytest.approx(np.degrees(run["yaw_rate"][inside]))
     assert all(name[0].isalpha() for name in rows[0])
-    assert QImage(str(tmp_path / "out.png")).width() >= panel.stack.width()
+    assert QImage(str(tmp_path / "out.png")).height() > panel.height()
     QTest.mouseClick(panel.buttons["Fit"], Qt.LeftButton)
     assert panel.stack.rows == slice(0, len(run["t"]))
+
+
+def test_a_drag_moves_a_cursor_or_else_pans(panel):
+    def drag(start, end):
+        handle, points = panel.windowHandle(), [point(panel, x) for x in np.linspace(start, end, 4)]
+        QTest.mouseMove(handle, points[0])
+        QTest.mousePress(handle, Qt.LeftButton, Qt.NoModifier, points[0])
+        for each in points[1:]:
+            QTest.qWait(15)  # pyqtgraph drops moves that come less than 10 ms apart.
+            QTest.mouseMove(handle, each)
+        QTest.mouseRelease(handle, Qt.LeftButton, Qt.NoModifier, points[-1])
+
+    lane = panel.stack.lanes[1]
+    drag(lane.cursors[0].value(), 3.5)
+    assert lane.cursors[0].value() == pytest.approx(3.5, abs=0.05)
+    QTest.wheelEvent(panel.windowHandle(), point(panel, 4.0), QPoint(0, 360))
+    QApplication.processEvents()
+    before = np.array(lane.plot.viewRange()[0])
+    drag(4.5, 4.0)
+    assert lane.plot.viewRange()[0] == pytest.approx(before + 0.5, abs=0.05)
 
 
 def test_a_named_layout_is_saved_and_comes_back(panel, drive):

@@ -24,5 +24,5 @@ def write_csv(path: Path, stack: Stack) -> None:
 
 def write_png(path: Path, stack: Stack) -> None:
     buffer = QBuffer()
-    stack.grab().save(buffer, "PNG")
+    stack.picture().save(buffer, "PNG")
     write_bytes(path, bytes(buffer.data().data()))

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from physics.telemetry import Run
+from ui import theme
 from ui.analysis.capture import Capture, capture, nearest_row, rows_between
 from ui.analysis.diagrams import Diagram
 from ui.analysis.lane import Lane
@@ -38,7 +40,9 @@ class Stack(QWidget):
             self._zoom = self._extent(axis, self.rows) if self.rows.stop > self.rows.start else None
         self._axis, self.data, self.rows = axis, {}, slice(0, 0)
         most_traces = max((len(each.traces) for each in quantities), default=0)
-        self.lanes = [Lane(each, each is quantities[-1], most_traces) for each in quantities]
+        last = len(quantities) - 1
+        ruled = {last, *range(last, 0, -3)}  # A stack that scrolls always has an axis in view.
+        self.lanes = [Lane(each, i in ruled, most_traces) for i, each in enumerate(quantities)]
         holder = QWidget()
         lanes = column(holder, spacing=2)
         for lane in self.lanes:
@@ -63,6 +67,18 @@ class Stack(QWidget):
             lane.playhead.setVisible(time is not None)
             if self.data and time is not None:
                 lane.playhead.setValue(self.data[self._axis][nearest_row(self.data["t"], time)])
+
+    def picture(self) -> QPixmap:
+        """With the plots that are scrolled out of view."""
+        parts = [each.grab() for each in (self._scroll.widget(), self.diagram) if each]
+        whole = QPixmap(sum(part.width() for part in parts), max(part.height() for part in parts))
+        whole.fill(theme.WINDOW)
+        with QPainter(whole) as painter:
+            left = 0
+            for part in parts:
+                painter.drawPixmap(left, 0, part.width(), part.height(), part)
+                left += part.width()
+        return whole
 
     def fit(self) -> None:
         self._zoom = None
