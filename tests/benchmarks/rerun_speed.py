@@ -66,9 +66,7 @@ def main():
         )
     window.close()
     costs = [statistics.median(column) for column in zip(*rounds, strict=True)]
-    print(
-        f"Median of {ROUNDS} rounds, CPU time of all threads, in a {window.width()}×{window.height()} window"
-    )
+    print(f"Median of {ROUNDS} rounds, CPU time of all threads, at {window.size().toTuple()}")
     for name, cost in zip(("one frame", "60 s rerun", "all tests"), costs, strict=True):
         print(f"{name:12}{cost:8.1f} ms{cost / costs[0]:8.2f} frames")
 
