@@ -69,6 +69,7 @@ def test_watching_pauses_the_drive_until_esc_a_driving_key_or_the_end(window, us
     assert window.metrics.panel is window.analysis.panel is None
     user.show_dock("Tests")
     user.wait_until(lambda: window.metrics.panel and window.metrics.panel.runner.results)
+    user.drive(0.2, "W")
     user.press("P")
     for key in ("Esc", "W", None):
         user.click(window.metrics.panel.watch_buttons[0, "braking"])
@@ -83,3 +84,9 @@ def test_watching_pauses_the_drive_until_esc_a_driving_key_or_the_end(window, us
         QApplication.processEvents()
         assert not window.live.paused
         assert not player.screen.isVisible()
+
+    user.click(window.metrics.panel.watch_buttons[0, "braking"])
+    window.live.drive.seek(0.1)
+    window.live.redraw()
+    assert window.live.paused
+    assert not player.is_playing

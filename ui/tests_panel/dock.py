@@ -65,7 +65,7 @@ class MetricsDock(Lazy):
         if self.player and self.player.is_playing:
             self.player.pace = self._window.live.pace
             if _standing(drive) != self._left_at:
-                self.player.stop()
+                (self.player.stop_paused if drive.is_rewound else self.player.stop)()
 
     def _follow_view(self) -> None:
         window, actions = self._window, self._window.menus.actions

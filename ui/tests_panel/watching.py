@@ -91,6 +91,10 @@ class Player(QObject):
             self.screen.hide()
             self._pause.setChecked(self._was_paused)
 
+    def stop_paused(self) -> None:
+        self._was_paused = True
+        self.stop()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self.screen.setGeometry(self._viewport.rect())
