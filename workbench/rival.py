@@ -1,8 +1,10 @@
 """A second car, B, that keeps up with a live drive on an engine and a timestep of its own."""
 
 from bisect import bisect_left, bisect_right
+from typing import Any
 
-from physics.engine import DivergedError, Engine, Samples
+from physics.driver import Driver
+from physics.engine import DivergedError, Engine, Samples, controls_of
 from physics.records import Records
 from physics.telemetry import Run
 from physics.vectors import (
@@ -13,6 +15,7 @@ from physics.vectors import (
     axes_of,
     compose,
     dot,
+    length,
     put,
     quat,
     rotate,
@@ -24,8 +27,11 @@ from workbench.drive import Drive, Moment
 from workbench.history import History
 from workbench.keyboard import Keyboard
 from workbench.pad import Pad
+from workbench.trail import Trail
 
 SAME_TIME = 1e-7  # Clocks that add up different timesteps round differently, s.
+POINTS_BEHIND = 6  # The driver's seat, the centre of mass, may lie behind the body's origin.
+MOVING = 1.0  # A slower leader leaves no line to follow, m/s.
 POSITION, VELOCITY, ROTATION = ("px", "py", "pz"), ("vx", "vy", "vz"), ("qx", "qy", "qz", "qw")
 
 
@@ -40,6 +46,7 @@ class Rival:
         self.keyboard.held = leader.keyboard.held
         self.pad = Pad(self.keyboard.pedals)
         self._keys_drive = True
+        self.takes_path = False  # Or else the same inputs. Rejoin after changing it.
         self.rejoin()
 
     def change(self, vehicle: Vehicle) -> None:
@@ -53,12 +60,16 @@ class Rival:
     def rejoin(self) -> None:
         """Takes the leader's pose, speed and time."""
         leader = self.leader
-        self.failure, self._resets = "", leader.resets
+        self.failure, self._resets = leader.failure, leader.resets
+        self.gained = 0.0  # On the same path: how much sooner B got to where it is, s.
+        self._trail_from, self._was_moving = leader.engine.state.time - SAME_TIME, self._is_moving
+        if self.failure:  # The leader has no pose to take.
+            return
         self.keyboard.pedals.reverse = leader.keyboard.pedals.reverse
         self._forget_from(leader.engine.state.time - SAME_TIME)
         if self.engine.vehicle == leader.vehicle:
             self.engine.states = leader.engine.states.copy()
-            self.history.append(leader.history.last(1))
+            self.history.append(leader.history.with_hidden(1))
         else:
             _stand_in(self.engine, leader.engine)
             self._run(leader.engine.states["controls"].copy())
@@ -67,12 +78,50 @@ class Rival:
         """Runs up to the leader's time. Call it before the keys or the pad change."""
         if self._resets != self.leader.resets:
             self.rejoin()
+        if self.takes_path:
+            self._follow_path()
+        else:
+            self._follow_inputs()
+
+    def _follow_path(self) -> None:
+        """There is no line ahead of the leader, so a quicker B waits, and its clock with it."""
+        leader, state = self.leader, self.engine.state
+        if self._is_moving != self._was_moving:
+            result = 0.0 if self._is_moving else self.gained
+            self.rejoin()
+            self.gained = result
+        elif not self._is_moving:
+            self._follow_inputs()
+        elif self._is_late and not leader.is_rewound:
+            trail = Trail(leader.history.since(self._trail_from).body)
+            state.driver.nearest = near = 0
+            while self._is_late:
+                passing = trail.passing(vec(state.body.position), near)
+                near = passing.point
+                self.gained = passing.time - float(state.time)
+                if passing.time > leader.time:
+                    break
+                pedal = passing.pedal_at(length(vec(state.body.velocity)))
+                shift = self._asked_for()["shift"]
+                controls = controls_of(
+                    throttle=max(pedal, 0.0), brake=max(-pedal, 0.0), shift=shift
+                )
+                self._run(controls, driver=Driver(), line=trail.line)
+            self._trail_from = min(trail.times[max(near - POINTS_BEHIND, 0)], leader.time)
+
+    @property
+    def _is_moving(self) -> bool:
+        return bool((self.leader.history.with_hidden(1).body["forward_speed"] > MOVING).any())
+
+    def _follow_inputs(self) -> None:
         while self._is_late:
-            if self.keyboard.is_touched or self.pad.is_touched:
-                self._keys_drive = self.keyboard.is_touched
-            speed = float(self.history.last(1).body["forward_speed"][0])
-            hands = self.keyboard if self._keys_drive else self.pad
-            self._run(hands.controls(speed), are_keys=self._keys_drive)
+            self._run(self._asked_for(), are_keys=self._keys_drive)
+
+    def _asked_for(self) -> Records:
+        if self.keyboard.is_touched or self.pad.is_touched:
+            self._keys_drive = self.keyboard.is_touched
+        speed = float(self.history.last(1).body["forward_speed"][0])
+        return (self.keyboard if self._keys_drive else self.pad).controls(speed)
 
     @property
     def _is_late(self) -> bool:
@@ -80,24 +129,23 @@ class Rival:
             not self.failure and self.engine.state.time < self.leader.engine.state.time - SAME_TIME
         )
 
-    def _run(self, controls: Records, *, are_keys: bool = False) -> None:
+    def _run(self, controls: Records, **how: Any) -> None:
         try:
-            self.history.append(self.engine.run(1, controls, are_keys=are_keys))
+            self.history.append(self.engine.run(1, controls, **how))
         except DivergedError as error:
             self.failure = str(error)
 
     def _forget_from(self, time: float) -> None:
-        body, wheels = self.history.last()
-        if (kept := bisect_left(body["t"], time)) < len(body):
-            self.history = History(wheels.shape[1])
-            self.history.append(Samples(body[:kept], wheels[:kept]))
+        self.history.hidden = len(self.history.since(time).body)
+        self.history.drop_hidden()
 
     def moment_beside(self, shown: Moment) -> Moment | None:
         """B as it was at a moment of the leader's, or None if there was no B then."""
         body, wheels = self.history.last()
         if not len(body) or shown.body.t < body["t"][0] - SAME_TIME:
             return None
-        time = _time_of(shown)
+        waited = 0.0 if self.leader.is_rewound else max(self.gained, 0.0)
+        time = _time_of(shown) - waited * self._was_moving
         index = min(bisect_left(body["t"], time), len(body) - 1)
         sample = body[index].copy()
         position = Vec3(*(float(sample[name]) for name in POSITION))

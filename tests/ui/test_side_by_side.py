@@ -38,7 +38,20 @@ def test_a_pinned_car_stays_on_a_and_another_parts_from_it_and_rejoins(window, u
     assert gap() > 1.0
     _, speeds = window.telemetry.strips[0].rival_curves["speed"].getData()
     assert speeds[0] == pytest.approx(3.6 * pair.rival.history.last(1).body["speed"][0])
-    user.press("B")
+    ended = drive.time
+    window.live.scrub(ended - 1.0)
+    ghost, then = window.viewport._scene.cars[1].moment, pair.rival.run(0.0, drive.time)
+    assert ghost.position.z == pytest.approx(then["pz"][-1], abs=0.05)
+    window.live.take_over()
+    window.menus.actions["Pause"].setChecked(True)  # Driving on ends a pause.
+    assert pair.rival.engine.state.time == pytest.approx(drive.time)
+    assert drive.time < ended
+    assert gap() < 0.05
+    user.press("L")
+    user.drive(1, "W")
+    assert "Same path" in caption(window)
+    assert "B has gained" in caption(window)
+    user.press("L", "B")
     assert gap() < 0.05
     assert len(orange_columns(window)) < 20
     user.press("V")

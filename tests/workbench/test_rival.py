@@ -1,5 +1,6 @@
 from itertools import permutations
 
+import numpy as np
 import pytest
 
 from workbench import load
@@ -69,3 +70,33 @@ def test_wheels_that_differ_alike_share_a_line():
     changes = {"wheels.all.mass": 33, "wheels.rear.radius": 0.5, "wheels.1.wheel_damping_rate": 2}
     found = grouped_differences(car.vehicle, car.with_values(changes).vehicle)
     assert {each.path: each.b for each in found} == changes
+
+
+def on_the_same_path(a, b):
+    rival = Rival(b.vehicle, Drive(a.vehicle))
+    rival.takes_path = True
+    return rival
+
+
+@pytest.mark.parametrize("name", CARS)
+def test_on_the_same_path_every_model_keeps_to_the_leaders_line(name):
+    rival = on_the_same_path(load("sedan"), load(name))
+    for steer in (0.0, 0.15, -0.15):
+        drive_both(rival, 4, pad=PadState(ahead=0.35, steer=steer))
+    ours, theirs = rival.run(0, 12), rival.leader.run()
+    gaps = np.hypot(*(ours[axis][:, None] - theirs[axis] for axis in ("px", "pz")))
+    assert abs(theirs["px"]).max() > 10
+    assert gaps.min(axis=1).max() < 1.0
+    assert abs(rival.gained) < 0.5
+
+
+@pytest.mark.parametrize("factor", [0.7, 1.5])
+def test_time_gained_is_the_difference_in_time_to_the_same_spot(factor):
+    car = load("sedan")
+    other = car.with_values({"rigidbody.mass": factor * car.value("rigidbody.mass")})
+    rival = on_the_same_path(car, other)
+    drive_both(rival, 8, pad=PadState(ahead=1.0))
+    ours, theirs = rival.run(0, 9), rival.leader.run()
+    passed = np.interp(ours["pz"][-1], theirs["pz"], theirs["t"])
+    assert rival.gained == pytest.approx(passed - ours["t"][-1], abs=0.03)
+    assert rival.gained * (1 - factor) > 0.05

@@ -35,7 +35,11 @@ class CompareMenu:
         split = add(menu, "Split View", lambda: None, "V")
         split.setCheckable(True)
         split.toggled.connect(window.viewport.set_split)
+        path = add(menu, "Same Path", lambda: None, "L")
+        path.setCheckable(True)
+        path.toggled.connect(pair.set_same_path)
         self._need_b = [
+            path,
             split,
             add(menu, "Put B on A", pair.rejoin, "B"),
             add(menu, "Swap A and B", self._swap, "N"),

@@ -23,7 +23,7 @@ class SideBySide(QObject):
         super().__init__(viewport)
         self._comparison, self._live, self._viewport = comparison, live, viewport
         self.rival: Rival | None = None
-        self._opened = 0
+        self._opened, self._takes_path = 0, False
         comparison.b_changed.connect(self._follow_b)
         live.caught_up.connect(self._keep_up)
         live.keys_held.connect(self._hold)
@@ -34,6 +34,12 @@ class SideBySide(QObject):
     def rejoin(self) -> None:
         self._rewind()
         self._live.redraw()
+
+    def set_same_path(self, takes_path: bool) -> None:
+        self._takes_path = takes_path
+        if self.rival:
+            self.rival.takes_path = takes_path
+        self.rejoin()
 
     def _rewind(self) -> None:
         if self.rival:
@@ -54,6 +60,7 @@ class SideBySide(QObject):
         b, drive = self._comparison.b, self._live.drive
         if b and drive and not (self.rival and self.rival.leader is drive):
             self.rival = Rival(b.vehicle, drive)
+            self.rival.takes_path = self._takes_path
             self.rival.pad.move(self._live.gamepad.state)
             self.rival_changed.emit(self.rival)
         if self.rival:
@@ -84,5 +91,10 @@ class SideBySide(QObject):
             for car in (a, b)
         )
         cars = legend([(f"A {first}", theme.CAR_A), (f"B {second}", theme.CAR_B)])
-        how = "B diverged" if self.rival.failure else "Same inputs"
-        return f"{cars}<br>{how} · B rejoins · N swaps"
+        lines = [cars, f"Same {'path' if self._takes_path else 'inputs'} · Rejoin (B) · Swap (N)"]
+        if self.rival.failure and not self.rival.leader.failure:
+            lines.append("B's simulation diverged")
+        elif self._takes_path and not self.rival.leader.is_rewound:
+            gained = self.rival.gained
+            lines.append(f"B has {'lost' if gained < 0.0 else 'gained'} {abs(gained):.2f} s")
+        return "<br>".join(lines)

@@ -87,20 +87,21 @@ class Hud(QWidget):
         if self._hint.width() + 2 * MARGIN > self.dashboard.x():
             bottom = self.dashboard.y() - MARGIN
         self._hint.move(MARGIN, bottom - self._hint.height())
+        self._fit(self._legend, LEGEND_WIDTH)
         self._divider.setGeometry(self.width() // 2 - 1, 0, 2, self.height())
-        if not self._divider.isHidden():  # The instruments are A's, so they go to its side.
-            self.dashboard.move(MARGIN, self.dashboard.y())
-            self._hint.move(right - self._hint.width(), self._hint.y())
+        if not self._divider.isHidden():  # Out of the way of both cars.
+            self.dashboard.move((self.width() - self.dashboard.width()) // 2, self.dashboard.y())
+            below = self._legend.height() + MARGIN if self._legend.text() else 0
+            self._hint.move(right - self._hint.width(), MARGIN + below)
         self._comparison.adjustSize()
         self._comparison.move(MARGIN, MARGIN)
         self._lap.adjustSize()
         above = self._comparison.height() + MARGIN if self._comparison.text() else 0
         self._lap.move(MARGIN, MARGIN + above)
-        self._fit(self._legend, LEGEND_WIDTH)
         self._legend.move(right - self._legend.width(), MARGIN)
         self._fit(self._banner, self.width() - 2 * MARGIN)
         self._banner.move((self.width() - self._banner.width()) // 2, MARGIN)
-        boxes = self._comparison, self._lap, self._legend
+        boxes = self._comparison, self._lap, self._legend, self._hint
         for box in sorted(boxes, key=lambda box: box.geometry().bottom()):
             if box.text() and box.geometry().intersects(self._banner.geometry()):
                 self._banner.move(self._banner.x(), box.geometry().bottom() + MARGIN)
