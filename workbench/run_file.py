@@ -21,6 +21,7 @@ from workbench.history import KEPT_STEPS
 from workbench.preset_file.values import tree_of, vehicle_of
 from workbench.proving_ground import PROVING_GROUND, Place
 from workbench.tape import MOST_CUES, Clip, Cue
+from workbench.unity.progress import Progress, tracked
 
 FORMAT = 1
 SUFFIX = ".hwrun"
@@ -68,7 +69,7 @@ def _clip_tree(clip: Clip, cars: dict[Vehicle, int]) -> dict[str, Any]:
     return tree | {"controls": {name: controls[name].tolist() for name in used}}
 
 
-def read_run(path: Path) -> tuple[Car, Drive]:
+def read_run(path: Path, progress: Progress | None = None) -> tuple[Car, Drive]:
     """The car as it was when saved, and the drive, run to its end."""
     text = read_text(path, LARGEST)
     with blaming(path):
@@ -83,10 +84,10 @@ def read_run(path: Path) -> tuple[Car, Drive]:
             raise InputError(
                 f"it has run format {version}, and this version reads {FORMAT}; upgrade"
             )
-        return _run_of(tree)
+        return _run_of(tree, progress)
 
 
-def _run_of(tree: dict[str, Any]) -> tuple[Car, Drive]:
+def _run_of(tree: dict[str, Any], progress: Progress | None) -> tuple[Car, Drive]:
     cars, start = _field(tree, "cars", list), _field(tree, "start", dict)
 
     @cache
@@ -103,7 +104,7 @@ def _run_of(tree: dict[str, Any]) -> tuple[Car, Drive]:
     clips, step, vehicle = list[Clip](), 0, car.vehicle
     if not 0 < len(_field(tree, "clips", list)) <= MOST_CUES:
         raise InputError(f"clips must number from 1 to {MOST_CUES}")
-    for index, clip in enumerate(tree["clips"]):
+    for index, clip in enumerate(tracked(tree["clips"], progress, every=1)):
         with blaming(f"clips.{index}"):
             edits = tuple(map(vehicle_at, _field(clip, "edits", list)))
             if any(len(each.wheels) != len(car.vehicle.wheels) for each in edits):

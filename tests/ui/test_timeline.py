@@ -44,5 +44,6 @@ def test_scrub_mark_drag_a_spring_and_drive_on(window, user, tmp_path):
 
     user.will_answer("Open", tmp_path / "corner.hwrun")
     user.choose(window.menus.actions["Open Run…"])
+    user.wait_for_files()
     assert window.live.drive.recorded().body["px"].tolist() == driven
     assert (window.live.paused, window.live.drive.cursor) == (True, 1)

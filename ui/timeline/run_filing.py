@@ -1,11 +1,14 @@
 """Save Run and Open Run."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
 from ui.window.dialogs import reporting
+from workbench.car import Car
+from workbench.drive import Drive
 from workbench.run_file import SUFFIX, read_run, write_run
 
 if TYPE_CHECKING:
@@ -26,10 +29,15 @@ def open_run(window: "MainWindow") -> None:
     name, _ = QFileDialog.getOpenFileName(window, "Open Run", filter=f"Runs (*{SUFFIX})")
     if not name:
         return
-    with reporting(window, "Cannot open the run"):
-        car, drive = read_run(Path(name))
-        if window.filing.may_discard():
+    path, filing = Path(name), window.filing
+
+    def take(run: tuple[Car, Drive]) -> None:
+        car, drive = run
+        if filing.may_discard():
             window.menus.actions["Pause"].setChecked(True)
             window.document.open(car, None)
             window.live.show_recording(drive)
-            window.filing.done.emit(f"Opened {Path(name).name}")
+            filing.done.emit(f"Opened {path.name}")
+
+    refuse = partial(filing.complain, "Cannot open the run")
+    filing.start_job(f"Reading {path.name}…", partial(read_run, path), take, refuse)

@@ -42,7 +42,7 @@ class Filing(QObject):
         self._window, self._document = window, document
         self.job: Job | None = None
 
-    def _start(
+    def start_job(
         self,
         text: str,
         work: Callable[[Progress], Any],
@@ -78,7 +78,7 @@ class Filing(QObject):
         if self.job:
             self.job.cancel()
 
-    def _complain(self, title: str, error: InputError) -> None:
+    def complain(self, title: str, error: InputError) -> None:
         ask(self._window, title, str(error), Button.Ok, Button.Ok)
 
     def remember(self, path: Path) -> None:
@@ -123,8 +123,8 @@ class Filing(QObject):
             self._read(source.file, lambda progress: [import_again(source, progress)])
 
     def _read(self, path: Path, read: Callable[[Progress], list[Car]]) -> None:
-        refuse = partial(self._complain, "Cannot open")
-        self._start(f"Reading {path.name}…", read, partial(self._take, path), refuse)
+        refuse = partial(self.complain, "Cannot open")
+        self.start_job(f"Reading {path.name}…", read, partial(self._take, path), refuse)
 
     def _take(self, path: Path, cars: list[Car]) -> None:
         car = choose_among(self._window, path, cars)
@@ -214,7 +214,7 @@ class Filing(QObject):
             if self._document.opened == opened:
                 then(result)
 
-        self._start(text, work, carry_on, self._not_written, may_cancel)
+        self.start_job(text, work, carry_on, self._not_written, may_cancel)
 
     def _review(self, path: Path, plan: Export) -> None:
         verb = "Apply" if plan.application else "Export"
@@ -234,7 +234,7 @@ class Filing(QObject):
 
     def _not_written(self, error: InputError) -> None:
         if not isinstance(error, ChangedOnDiskError):
-            self._complain("Cannot write the Unity file", error)
+            self.complain("Cannot write the Unity file", error)
         elif ask_to_reload(self._window, str(error)):
             source = self._document.car.unity_source
             text = f"Reading {source.file.name}…"
