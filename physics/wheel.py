@@ -1,6 +1,7 @@
 """A wheel: what is declared, what follows from that, and what changes as it runs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import cos, radians, sin
 
 from physics.body import Frame, velocity_at
@@ -157,7 +158,7 @@ class Wheel:
     transform: Transform = param(Transform(), folded=True, tip="Where the wheel is on the car.")
     name: str = param("", tip="The wheel's object in Unity.")
 
-    @property
+    @cached_property
     def mount(self) -> Vec3:
         """The hub at full compression, from the body's origin."""
         offset = rotate(from_euler(self.transform.rotation), self.center)
