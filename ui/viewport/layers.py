@@ -70,6 +70,9 @@ class CarLayer:
     def _draw_car(self, car: SceneCar, body: MeshBuffer, frame: Frame) -> None:
         in_world, style = car.in_world, car.proportions.style
         opacity = X_RAY_OPACITY if car.is_x_rayed else GHOST_OPACITY if car.is_ghost else 1.0
+        if car.is_ghost and car.proportions == (leader := frame.scene.cars[0]).proportions:
+            # Two bodies of one shape in one place would flicker through each other.
+            opacity *= float(ease(0.02, 0.4, float(np.linalg.norm(car.centre - leader.centre))))
         frame.use(
             self._body_program,
             in_world,
