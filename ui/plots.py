@@ -3,7 +3,7 @@
 from math import floor, log10
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont
 
 LABEL_PIXELS = 14
@@ -16,13 +16,6 @@ class RoomyAxis(pg.AxisItem):
         least = abs(high - low) * LABEL_PIXELS / max(size, 1.0)
         roomy = [level for level in super().tickSpacing(low, high, size) if level[0] >= least]
         return roomy or [(round_up(least), 0.0)]
-
-
-class LiveCurve(pg.PlotCurveItem):
-    """For fixed axes, where measuring the data at every repaint would be wasted."""
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(self.viewRect() or QRectF())
 
 
 def still_plot() -> pg.PlotWidget:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QLabel, QMenu, QSizePolicy, QToolButto
 
 from physics.telemetry import Run
 from ui import theme
-from ui.plots import LiveCurve, round_up, still_plot
+from ui.plots import round_up, still_plot
 from ui.telemetry.quantities import Quantity
 from ui.widgets import column, keep_keys_driving, legend, row, tooltip
 
@@ -59,7 +59,7 @@ class Strip(QWidget):
         self.show_rival(None, 0.0)
         for curve in self.curves.values():
             self.plot.removeItem(curve)
-        self.curves = {each.channel: LiveCurve(pen=each.colour) for each in quantity.traces}
+        self.curves = {each.channel: pg.PlotCurveItem(pen=each.colour) for each in quantity.traces}
         for curve in self.curves.values():
             self.plot.addItem(curve)
         self.title.setText(quantity.title)
@@ -92,7 +92,7 @@ class Strip(QWidget):
                 if channel not in self.rival_curves:
                     colour = trace.colour if len(self.quantity.traces) > 1 else theme.CAR_B
                     pen = pg.mkPen(colour, style=Qt.PenStyle.DotLine)
-                    self.rival_curves[channel] = LiveCurve(pen=pen)
+                    self.rival_curves[channel] = pg.PlotCurveItem(pen=pen)
                     self.plot.addItem(self.rival_curves[channel])
                 values = run[channel][::-stride] * trace.factor
                 self.rival_curves[channel].setData(run["t"][::-stride] - now, values)
