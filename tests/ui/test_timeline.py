@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from ui.timeline.what_if_panel import RERUN
+from workbench.loading import locate
 
 
 def test_scrub_mark_drag_a_spring_and_drive_on(window, user, tmp_path):
@@ -47,3 +48,26 @@ def test_scrub_mark_drag_a_spring_and_drive_on(window, user, tmp_path):
     user.wait_for_files()
     assert window.live.drive.recorded().body["px"].tolist() == driven
     assert (window.live.paused, window.live.drive.cursor) == (True, 1)
+
+
+def test_arcade_and_pacejka_part_and_a_dragged_spring_moves_the_marked_stretch(window, user):
+    window.filing.open(locate("tutorial-coupe"))
+    window.filing_b.open(locate("supercar"))
+    user.wait_until(lambda: window.comparison.b and window.comparison.a.model == "arcade")
+    assert window.comparison.b.model == "pacejka"
+    user.drive(3, "W")
+    user.drive(2, "W", "D")
+    engines = window.live.drive.engine, window.side_by_side.rival.engine
+    ours, theirs = (each.state.body.position for each in engines)
+    assert abs(ours.x - theirs.x) + abs(ours.z - theirs.z) > 1.0
+
+    track, panel = window.timeline.track, window.marking.panel
+    start, end = round(track.x_of(2.5)), round(track.x_of(4.5))
+    user.click(track, QPoint(start, 5))
+    user.drag(track, QPoint(start, 26), (end - start, 0))
+    user.wait_until(lambda: panel.outcomes)
+    assert panel.outcomes[1].metrics.end_moved == 0
+
+    slider = user.find("arcade.suspension_spring_front slider")
+    user.drag(slider, slider.rect().center(), (25, 0))
+    user.wait_until(lambda: panel.outcomes[1].metrics.end_moved > 0)
