@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from typing import Any
 
 from physics import paths
-from physics.axles import selected
 from physics.params import InputError
 from physics.vehicle import Vehicle
+from workbench.differences import with_wheels_grouped
 from workbench.manoeuvres import METRICS, TESTS, Outcome, run_test
 
 
@@ -58,21 +58,8 @@ def typical_range(name: str) -> str:
 
 
 def differing_parameters(a: Vehicle, b: Vehicle) -> list[dict[str, Any]]:
-    """Wheels that differ alike are listed once, under the widest selector that names them."""
-    found = paths.differences(a, b)
-    groups = {
-        name: members
-        for name in ("all", "front", "rear")
-        if (members := selected(a.wheels, name)) and members == selected(b.wheels, name)
-    }
-    rows: dict[str, tuple[Any, Any]] = {}
-    for path, pair in found.items():
-        head, index, rest = [*path.split(".", 2), "", ""][:3]
-        for name, members in groups.items() if head == "wheels" else ():
-            if int(index) in members and all(
-                found.get(f"wheels.{i}.{rest}") == pair for i in members
-            ):
-                path = f"wheels.{name}.{rest}"
-                break
-        rows[path] = pair
-    return [{"path": p, "a": paths.plain(x), "b": paths.plain(y)} for p, (x, y) in rows.items()]
+    """Every single value that differs. Wheels that differ alike are listed once."""
+    return [
+        {"path": path, "a": paths.plain(ours), "b": paths.plain(theirs)}
+        for path, ours, theirs in with_wheels_grouped(a, b, paths.differences(a, b))
+    ]

@@ -1,6 +1,6 @@
 """What differs between two cars, in as few lines as will say it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from physics import paths
@@ -28,6 +28,13 @@ def grouped_differences(a: Vehicle, b: Vehicle) -> list[Difference]:
         for path in wholes
         if not any(path[:end] in wholes for end, letter in enumerate(path) if letter == ".")
     }
+    return with_wheels_grouped(a, b, pairs)
+
+
+def with_wheels_grouped(
+    a: Vehicle, b: Vehicle, pairs: Mapping[str, tuple[Any, Any]]
+) -> list[Difference]:
+    """Wheels that differ alike go under the widest selector that names them."""
     groups = [(name, selected(a.wheels, name)) for name in ("all", "front", "rear")]
     groups = [(name, wheels) for name, wheels in groups if wheels == selected(b.wheels, name)]
     found = {}

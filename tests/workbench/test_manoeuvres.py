@@ -90,6 +90,29 @@ def test_understeer_gradient_is_the_difference_of_the_compliances():
     assert trial.metrics["understeer_deg_per_g"] == pytest.approx(6.7 - 3.1, rel=0.05)
 
 
+def test_steady_steer_at_a_fifth_of_a_metre_per_second_squared_has_the_same_gradient():
+    trial = Trial(measured_saloon())
+    steering.step_steer(trial, level=0.2)
+    # gain = u / (L + K·u²)
+    gradient = (HUNDRED / trial.metrics["yaw_gain_per_s"] - 2.67) / HUNDRED**2
+    assert np.degrees(gradient) * G == pytest.approx(6.7 - 3.1, rel=0.05)
+
+
+@pytest.mark.parametrize("test", ["constant_radius", "step_steer", "fishhook", "handbrake_turn"])
+def test_a_lopsided_car_and_its_mirror_image_measure_alike(test):
+    left, right = (
+        run_test(plain_car(rigidbody={"center_of_mass": (x, 0.3, 0.2)}), test) for x in (-0.1, 0.1)
+    )
+    assert None not in left.metrics.values(), left.reason
+    assert left.metrics == pytest.approx(right.metrics, rel=0.01, abs=0.01)
+
+
+def test_a_car_that_tips_only_when_turning_left_is_caught():
+    changes = {"rigidbody.center_of_mass.x": 0.3, "rigidbody.center_of_mass.y": 0.6}
+    outcome = run_test(plain_car(**changes), "constant_radius")
+    assert outcome.reason.startswith("rolled at") and outcome.reason.endswith("turning left")
+
+
 def test_peak_grip_of_like_tyres_is_their_filtered_peak():
     car = plain_car(
         wheels={"all": {"force_app_point_distance": 0.5, "sideways_friction.asymptote_value": 1}}

@@ -55,21 +55,21 @@ TESTS = {
     ),
     "constant_radius": _test(
         "Constant radius",
-        steering.constant_radius,
+        steering.both_ways(steering.constant_radius),
         Metric("understeer_deg_per_g", "Understeer gradient", "°/g", (1, 5)),
         Metric("peak_lateral_g", "Peak lateral acceleration", "g", (0.75, 0.9)),
         Metric("roll_deg_per_g", "Roll gradient", "°/g", (4, 7)),
     ),
     "step_steer": _test(
         "Step steer",
-        steering.step_steer,
+        steering.both_ways(steering.step_steer),
         Metric("yaw_gain_per_s", "Yaw gain", "1/s"),
         Metric("yaw_response_s", "Time to 90 % of yaw rate", "s", (0.12, 0.25)),
         Metric("yaw_overshoot_percent", "Yaw overshoot", "%", (10, 30)),
     ),
     "frequency_response": _test(
         "Frequency response",
-        steering.frequency_response,
+        steering.both_ways(steering.frequency_response),
         Metric("yaw_resonance_hz", "Yaw resonance", "Hz", (0.8, 1.2)),
         Metric("yaw_peak_ratio", "Peak over steady gain", "×"),
         Metric("yaw_phase_1hz_deg", "Phase at 1 Hz", "°"),
@@ -84,7 +84,7 @@ TESTS = {
     ),
     "fishhook": _test(
         "Fishhook",
-        steering.fishhook,
+        steering.both_ways(steering.fishhook),
         Metric("fishhook_roll_deg", "Peak roll", "°"),
         Metric("fishhook_least_load", "Least wheel load", "× mean"),
     ),
@@ -108,7 +108,7 @@ TESTS = {
     ),
     "handbrake_turn": _test(
         "Handbrake turn",
-        steering.handbrake_turn,
+        steering.both_ways(steering.handbrake_turn),
         Metric("handbrake_turn_deg", "Angle turned", "°"),
         Metric("handbrake_recovery_s", "Time to recover", "s"),
     ),

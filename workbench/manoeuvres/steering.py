@@ -1,11 +1,15 @@
 """Tests of how the car answers the steering. Angles are at the road wheel."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from math import degrees, sqrt, tau
+from statistics import fmean
 
 import numpy as np
 
 from physics.driver import Driver, line_through
 from physics.telemetry import Run, Series
+from physics.vehicle import Vehicle
 from workbench.manoeuvres.trial import (
     HUNDRED,
     ROLLED,
@@ -26,6 +30,50 @@ LINEAR_RANGE = (0.1 * G, 0.4 * G)
 STEP_LEVEL, STEP_RAMP = 4.0, 0.1  # m/s², s
 SWEEP_FREQUENCIES = np.arange(0.2, 2.01, 0.1)  # Hz
 MPH = 0.44704
+_LIMITS: dict[str, Callable[[list[float]], float]] = {
+    "peak_lateral_g": min,
+    "fishhook_least_load": min,
+    "fishhook_roll_deg": max,
+}
+
+
+def both_ways(test: Callable[[Trial], None]) -> Callable[[Trial], None]:
+    """A lopsided car turns left as well, and gets the mean of the two, or the worse limit."""
+
+    def drive(trial: Trial) -> None:
+        if not _is_lopsided(trial.vehicle):
+            return test(trial)
+        found, failure = [], None
+        for trial.in_mirror in (False, True):
+            trial.metrics = {}
+            try:
+                test(trial)
+            except UnfinishedError as error:
+                failure = f"{error}, turning {'left' if trial.in_mirror else 'right'}"
+            found.append(trial.metrics)
+            if failure:  # That is the run to watch.
+                break
+        trial.metrics = {
+            name: _LIMITS.get(name, fmean)([each[name] for each in found]) for name in found[-1]
+        }
+        if failure:
+            raise UnfinishedError(failure)
+        return None
+
+    return drive
+
+
+@lru_cache(maxsize=8)
+def _is_lopsided(vehicle: Vehicle) -> bool:
+    """Whether a firm turn to the left differs from one to the right."""
+    trial, turns = Trial(vehicle), []
+    speed = min(15.0, 0.95 * trial.speed_cap)
+    steer = min(degrees(trial.wheelbase * STEP_LEVEL / speed**2) / trial.lock(speed), 1.0)
+    for trial.in_mirror in (False, True):
+        trial.start(speed)
+        run = trial.drive(2.0, Driver(speed), steer=steer)
+        turns.append([run["yaw_rate"].mean(), run["roll"].mean()])
+    return not np.allclose(*turns, rtol=0.005, atol=1e-5)
 
 
 def _turning(run: Run) -> Series:

@@ -18,6 +18,9 @@ G = 9.81  # The unit g, whatever the project's gravity.
 HUNDRED = 100 / 3.6
 SETTLING = 2.0  # At road speed, before a manoeuvre starts, s.
 ROLLED, SPUN = np.radians(60.0), np.radians(45.0)
+# The fields of a line, of the controls and of the body's samples that change sign in a mirror.
+_SIDED = {"x", "heading", "curvature", "steer", "side_speed", "lat_accel", "yaw_rate"}
+_SIDED |= {"px", "vx", "qy", "qz", "wy", "wz"}
 
 
 class UnfinishedError(Exception):
@@ -25,10 +28,14 @@ class UnfinishedError(Exception):
 
 
 class Trial:
-    """One test on one car. What has been measured stays, even if the car then gives up."""
+    """One test on one car. What has been measured stays, even if the car then gives up.
+
+    In a mirror, the car turns left wherever the test turns right, and the test cannot tell.
+    """
 
     def __init__(self, vehicle: Vehicle) -> None:
         self.vehicle = vehicle
+        self.in_mirror = False
         self.metrics: dict[str, float] = {}
         self.engine = Engine(vehicle)
         self.dt = self.engine.timestep
@@ -84,19 +91,34 @@ class Trial:
         line: Records | None = None,
         **controls: Any,
     ) -> Run:
-        more: dict[str, Any] = {} if line is None else {"line": line}
-        steps = len(self.times(seconds))
-        self._pieces.append(self.engine.run(steps, controls_of(**controls), driver=driver, **more))
-        return Run(self.vehicle, self._pieces[-1])
+        more: dict[str, Any] = {} if line is None else {"line": self._seen(line)}
+        steps, given = len(self.times(seconds)), self._seen(controls_of(**controls))
+        self._pieces.append(self.engine.run(steps, given, driver=driver, **more))
+        return self._last_run()
 
     def drop_after(self, steps: int) -> Run:
         """Forgets the end of the last drive, and returns what is left of it."""
         self._pieces[-1] = Samples(*(rows[: max(steps, 1)] for rows in self._pieces[-1]))
-        return Run(self.vehicle, self._pieces[-1])
+        return self._last_run()
+
+    def _last_run(self) -> Run:
+        return Run(self.vehicle, self.last._replace(body=self._seen(self.last.body)))
+
+    def _seen(self, records: Records) -> Records:
+        return _mirrored(records.copy()) if self.in_mirror else records
 
     def wheels(self, channel: str) -> Series:
         """The last drive, by step and wheel."""
         return self.last.wheels[channel]
+
+
+def _mirrored(records: Records) -> Records:
+    for name in records.dtype.names or ():
+        if name == "controls":
+            _mirrored(records[name])
+        elif name in _SIDED:
+            records[name] *= -1.0
+    return records
 
 
 def first(mask: Any) -> int | None:
