@@ -73,7 +73,7 @@ def _is_lopsided(vehicle: Vehicle) -> bool:
         trial.start(speed)
         run = trial.drive(2.0, Driver(speed), steer=steer)
         turns.append([run["yaw_rate"].mean(), run["roll"].mean()])
-    return not np.allclose(*turns, rtol=0.005, atol=1e-5)
+    return not np.allclose(turns[0], turns[1], rtol=0.005, atol=1e-5)
 
 
 def _turning(run: Run) -> Series:
