@@ -18,6 +18,7 @@ NOT_HELD = -1.0
 LINE_FREQUENCY = 1.7  # How briskly the driver returns to the line, rad/s.
 PREVIEW = 0.18  # How early the driver turns in, s.
 YAW_GAIN, YAW_SUMMING = 0.8, 2.5  # On the error in curvature; the second is in 1/s.
+YAW_SMOOTHING = 0.08  # Or the driver saws at a car that answers within one step, s.
 PEDAL_GAIN, PEDAL_SUMMING = 0.8, 0.8  # Pedal for each m/s of error; the second is in 1/m.
 SLIDE_BEGINS, SLIDE_FULL = 0.12, 0.3  # The rear axle's slip angle, rad.
 SLOWEST = 3.0  # Steering sums are divided by the speed, m/s.
@@ -47,6 +48,7 @@ class DriverState:
     nearest: int  # On the line. It only moves on, so set it to 0 with a line that starts elsewhere.
     pedal_sum: float
     curvature_sum: float
+    curvature_lacking: float
 
 
 def line_through(x: ArrayLike, z: ArrayLike, speed: ArrayLike = 0.0) -> Records:
@@ -96,7 +98,9 @@ def curvature_to_steer(
     astray = (atan2(going.x, going.z) - here.heading - here.curvature * past + pi) % tau - pi
     rate = min(LINE_FREQUENCY / speed, 0.3)
     wanted = ahead.curvature - rate * (1.8 * astray + clamp(rate * offset, -1.0, 1.0))
-    lacking = wanted - yaw_rate / speed
+    lacking = state.curvature_lacking
+    lacking += (wanted - yaw_rate / speed - lacking) * dt / (dt + YAW_SMOOTHING)
+    state.curvature_lacking = lacking
     state.curvature_sum = clamp(state.curvature_sum + YAW_SUMMING * lacking * dt, -0.05, 0.05)
     return wanted + YAW_GAIN * lacking + state.curvature_sum
 

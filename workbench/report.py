@@ -26,8 +26,8 @@ _STYLE = """
 body { font: 14px/1.4 system-ui, sans-serif; margin: 2em auto; max-width: 940px; color: #222; }
 table { border-collapse: collapse; width: 100%; }
 th, td { text-align: left; padding: 3px 10px; border-bottom: 1px solid #ddd; }
-td { overflow-wrap: anywhere; }
-figure { display: inline-block; margin: 8px; }
+td { overflow-wrap: break-word; max-width: 26em; }
+figure { display: inline-block; margin: 8px; width: 440px; }
 svg text { font-size: 11px; fill: #555; }
 """
 
@@ -102,9 +102,10 @@ def _figure(test: str, runs: Sequence[Run]) -> str:
         parts.append(
             f'<text x="{x_at}" y="{y_at}" text-anchor="{anchor}">{round(value, 2) + 0.0:.4g}</text>'
         )
-    along, up_label = (f"{name}, {BODY_CHANNELS[name].unit}" for name in PLOTS[test])
+    channels = (BODY_CHANNELS[name] for name in PLOTS[test])
+    along, up_label = (f"{each.label.split(',')[0].lower()} ({each.unit})" for each in channels)
     return (
-        f"<figure><figcaption><b>{TESTS[test].title}</b>: {up_label}, against {along}</figcaption>"
+        f"<figure><figcaption><b>{TESTS[test].title}</b>: {up_label} against {along}</figcaption>"
         f'<svg width="{WIDTH}" height="{HEIGHT}" role="img">{"".join(parts)}</svg></figure>\n'
     )
 

@@ -132,6 +132,12 @@ def test_every_test_gives_numbers_on_every_model(name):
         assert len(outcome.samples.body) > 50
 
 
+@pytest.mark.parametrize("name", ["tutorial-coupe", "supercar", "pickup"])
+def test_the_driver_holds_a_slow_circle_with_a_steady_hand(name):
+    steer = run_test(load(name).vehicle, "constant_radius").samples.body["controls"]["steer"]
+    assert np.abs(np.diff(steer[200:400])).max() < 0.01
+
+
 def test_more_grip_is_faster_on_every_course():
     grippy = {"wheels.all.sideways_friction.stiffness": 1.3, "rigidbody.center_of_mass.y": 0.35}
     cars = load("sedan"), load("sedan").with_values(grippy)
