@@ -1,12 +1,15 @@
-"""Which two cars are compared. A is always the one that the inspector edits."""
+"""Which two cars are compared. A is the open car, which the live drive and the files are about."""
 
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
 from physics.params import Model
+from ui import theme
 from workbench import Car
 from workbench.document import Document
+
+COLOURS = {"A": theme.CAR_A, "B": theme.CAR_B}
 
 
 class Comparison(QObject):

@@ -11,7 +11,7 @@ from physics import paths
 from physics.params import Choice, Kind
 from ui import theme
 from ui.editing import Editing
-from ui.inspector.link import Link
+from ui.inspector.link import Link, wheels_title
 from ui.widgets import column, keep_keys_driving, plain_label, row
 from workbench.differences import Difference, grouped_differences, taken_from
 
@@ -71,7 +71,7 @@ class ComparePanel(QWidget):
         if button is self.from_b:
             self._editing.edit(taken_from(comparison.other.vehicle, chosen), "Copy from B")
         else:
-            self._editing.copy_to_b(taken_from(comparison.a.vehicle, chosen))
+            self._editing.copy_to_other(taken_from(comparison.a.vehicle, chosen))
 
     def _refresh(self) -> None:
         if not self.isVisible():
@@ -86,25 +86,28 @@ class ComparePanel(QWidget):
         if before != list(self._found):
             self.table.clear()
             for path in self._found:
-                QTreeWidgetItem(self.table, [_title(path)]).setData(0, PATH, path)
+                QTreeWidgetItem(self.table).setData(0, PATH, path)
+        wheels = wheels_title(a.vehicle, (b or a).vehicle)
         for index, (path, *values) in enumerate(found):
             if item := self.table.topLevelItem(index):
+                item.setText(0, _title(path, wheels))
                 link = Link(self._editing, path)
                 for place, value in enumerate(values, 1):
                     item.setText(place, _written(link, value))
         self._enable_buttons()
 
 
-def _title(path: str) -> str:
+def _title(path: str, wheels: str) -> str:
     names = path.split(".")
     fields = (paths.field_at(".".join(names[:end])) for end in range(len(names))[1:])
     parents = [paths.ROOT, *fields]
-    return " › ".join(
+    first, *rest = (
         paths.field_at(".".join(names[: index + 1])).label
         if parent.kind is Kind.GROUP
         else name.title()
         for index, (name, parent) in enumerate(zip(names, parents, strict=True))
     )
+    return " › ".join([wheels if names[0] == "wheels" else first, *rest])
 
 
 def _written(link: Link, value: Any) -> str:

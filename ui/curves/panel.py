@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 from physics.axles import corners
 from physics.params import Model
 from ui import theme
+from ui.compare.car_switch import CarSwitch
+from ui.compare.comparison import COLOURS
 from ui.curves.ellipse import FrictionEllipse
 from ui.curves.handle_bar import HandleBar
 from ui.curves.kinds import Direction, Point
@@ -21,6 +23,7 @@ from ui.editing import Editing, WheelPicker
 from ui.widgets import column, legend, plain_label, row
 from workbench.curve_shapes import resting_loads
 from workbench.drive import Drive
+from workbench.rival import Rival
 
 HINTS = {
     Model.ARCADE: "The arcade model's curve is fixed, and fades as the car slides faster.",
@@ -37,7 +40,8 @@ class CurveEditor(QWidget):
     def __init__(self, editing: Editing) -> None:
         super().__init__()
         self._editing = editing
-        self._counted_at = inf
+        self._counted_at, self._counted = inf, editing.letter
+        self.switch = CarSwitch(editing, self, narrow=True)
         self.picker = WheelPicker(editing)
         self.forward = CurvePlot(editing, Direction.FORWARD)
         self.sideways = CurvePlot(editing, Direction.SIDEWAYS)
@@ -60,6 +64,7 @@ class CurveEditor(QWidget):
 
     def _lay_out(self) -> None:
         top, plots, grip, bottom = row(spacing=8), row(spacing=8), column(spacing=3), row(spacing=8)
+        top.addWidget(self.switch)
         top.addWidget(self.picker)
         top.addWidget(self.handle_bar, 1)
         top.addWidget(self.shapes)
@@ -82,9 +87,8 @@ class CurveEditor(QWidget):
         self.sideways.show_measured([Point(reading.slip, reading.grip) for reading in readings])
         model = self._editing.document.vehicle.model
         key = [legend([("Saved", SAVED)], "┅"), legend([("Time spent driving", TIME_SPENT)], "▇")]
-        if self._editing.comparison.b:
-            fits = self.forward.rival_graphs and self.sideways.rival_graphs
-            key.append(legend([("B" if fits else "B, if on the same axis", theme.CAR_B)], "╍"))
+        if self._editing.other_car:
+            key.append(self._rival_key())
         if guides := self.forward.guide_colours | self.sideways.guide_colours:
             if model is not Model.PACEJKA:
                 key.append(legend([("What the engine did", theme.BOTH_AXLES)], "━"))
@@ -97,6 +101,13 @@ class CurveEditor(QWidget):
                 lines.append(legend([("", colour)]) + escape(report))
         self.notes.setText("<br>".join(lines))
 
+    def _rival_key(self) -> str:
+        other, plots = self._editing.other_letter, (self.forward, self.sideways)
+        key = legend([(other, COLOURS[other])], "╍")
+        if left_out := [plot.direction.name.lower() for plot in plots if plot.leaves_rival_out]:
+            key += f": {' and '.join(left_out)} left out (another kind of slip)"
+        return key
+
     def _follow_tyres(self) -> None:
         vehicle = self._editing.document.vehicle
         found = corners(vehicle.wheels)
@@ -105,7 +116,7 @@ class CurveEditor(QWidget):
         loads = resting_loads(vehicle)
         self.ellipse.follow(self.forward.graphs, self.sideways.graphs, loads, colours)
 
-    def show_drive(self, drive: Drive) -> None:
+    def show_drive(self, drive: Drive | Rival) -> None:
         plots = self.forward, self.sideways
         stride = max(round(TRAIL_SECONDS / TRAIL_POINTS / drive.engine.timestep), 1)
         # Copied, since the drive reuses its rows.
@@ -115,8 +126,9 @@ class CurveEditor(QWidget):
         for plot in plots:
             plot.traces.show_recent(recent)
         self.ellipse.show_tyres(recent[0])
-        if abs(drive.engine.state.time - self._counted_at) >= HISTOGRAM_INTERVAL:
-            self._counted_at = drive.engine.state.time
+        now, letter = drive.engine.state.time, self._editing.letter
+        if abs(now - self._counted_at) >= HISTOGRAM_INTERVAL or letter != self._counted:
+            self._counted_at, self._counted = now, letter
             body, wheels = drive.history.last()
             moving = (body["speed"] > MOVING).nonzero()[0]
             driven = wheels[moving[:: 1 + len(moving) // HISTOGRAM_STEPS]]

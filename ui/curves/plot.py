@@ -15,6 +15,7 @@ from physics.params import Model
 from physics.telemetry import Series
 from physics.vehicle import Vehicle
 from ui import theme
+from ui.compare.comparison import COLOURS
 from ui.curves.kinds import Direction, Graph, Point, graphs_of
 from ui.curves.traces import TyreTraces
 from ui.curves.type_picker import TypePicker
@@ -116,7 +117,7 @@ class CurvePlot(QWidget):
         self.traces = TyreTraces(self.plot)
         self.ghost = pg.PlotCurveItem(pen=pg.mkPen(SAVED, style=Qt.PenStyle.DotLine))
         self.plot.addItem(self.ghost)
-        self.rival = pg.PlotCurveItem(pen=pg.mkPen(theme.CAR_B, style=Qt.PenStyle.DashLine))
+        self.rival = pg.PlotCurveItem()
         self.plot.addItem(self.rival)
         self.overlay = pg.ScatterPlotItem(pen=None, brush=OVERLAY, size=3)
         self.plot.addItem(self.overlay)
@@ -223,6 +224,7 @@ class CurvePlot(QWidget):
                 self.handles[each.selector, point].setPos(*place)
         saved = graphs_of(self._editing.document.saved.vehicle, self.direction)
         self._draw_others(self.ghost, set(saved) - set(self.graphs))
+        self.rival.setPen(COLOURS[self._editing.other_letter], style=Qt.PenStyle.DashLine)
         self._draw_others(self.rival, self.rival_graphs)
         self.overlay.setData(*(self.overlaid or ([], [])))
         vehicle = self._editing.document.vehicle
@@ -231,10 +233,17 @@ class CurvePlot(QWidget):
 
     @property
     def rival_graphs(self) -> set[Graph]:
-        """Those of B's curves that measure slip as one of A's does."""
-        b, axes = self._editing.comparison.b, {graph.axis for graph in self.graphs}
-        graphs = graphs_of(b.vehicle, self.direction) if b else []
-        return {graph for graph in graphs if graph.axis in axes}
+        """Those of the other car's curves that measure slip as one of ours does."""
+        axes = {graph.axis for graph in self.graphs}
+        return {graph for graph in self._all_rival_graphs() if graph.axis in axes}
+
+    @property
+    def leaves_rival_out(self) -> bool:
+        return self.rival_graphs != self._all_rival_graphs()
+
+    def _all_rival_graphs(self) -> set[Graph]:
+        other = self._editing.other_car
+        return set(graphs_of(other.vehicle, self.direction)) if other else set()
 
     def _draw_others(self, item: pg.PlotCurveItem, graphs: set[Graph]) -> None:
         """Curves that are not the car's own, as one line with breaks."""

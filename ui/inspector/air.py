@@ -8,6 +8,7 @@ from ui.inspector.editors import MIXED, UnitField
 from ui.inspector.rows import MARGIN, ROW_HEIGHT, label_column
 from ui.widgets import column, plain_label, row, tooltip
 from workbench.drive import Drive
+from workbench.rival import Rival
 
 # By channel: the label, the unit, the decimals and the tooltip.
 READINGS = {
@@ -50,8 +51,8 @@ class AirReadings(QWidget):
         for reading in self.readings.values():
             layout.addWidget(reading)
 
-    def show_drive(self, drive: Drive) -> None:
-        if drive.vehicle.uses("aerodynamics"):
+    def show_drive(self, drive: Drive | Rival) -> None:
+        if drive.engine.vehicle.uses("aerodynamics"):
             for systems in drive.history.last(1).body["systems"]:
                 for channel, reading in self.readings.items():
                     reading.show_value(float(systems[channel]))

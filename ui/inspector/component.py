@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
-from physics.params import Field, InputError, Model
+from physics.params import Field, InputError
 from ui import theme
 from ui.editing import Editing, WheelPicker
 from ui.inspector.extras import EXTRAS, Extra, ExtraWidget
-from ui.inspector.link import WHEELS, Link
+from ui.inspector.link import WHEELS, Link, wheels_title
 from ui.inspector.rows import MARGIN, Fields, Foldout, Header, Line
 from ui.inspector.searching import is_found, is_named
 from ui.inspector.surfaces import GripTable, MaterialTable
@@ -72,8 +72,7 @@ class Component(Foldout):
 
     def show_values(self, values: list[Any], saved: list[Any]) -> None:
         if self.link.pattern == WHEELS:
-            is_unitys = self.link.editing.document.vehicle.model is Model.WHEEL_COLLIDER
-            self.header.title.setText(self.field.label if is_unitys else "Wheels")
+            self.header.title.setText(wheels_title(self.link.editing.document.vehicle))
         super().show_values(values, saved)
         self._show_extras()
 

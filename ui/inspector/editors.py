@@ -173,7 +173,7 @@ class Slider(QSlider):
         keep_keys_driving(self)
         # Only a hand triggers an action, so showing a value never comes back as an edit.
         self.actionTriggered.connect(self._moved)
-        self.sliderReleased.connect(link.editing.document.finish)
+        self.sliderReleased.connect(lambda: link.editing.document.finish())
 
     def show_values(self, values: list[Any]) -> None:
         if not self.isSliderDown():

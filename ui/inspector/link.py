@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from physics import paths
-from physics.params import Field, InputError, Kind
+from physics.params import Field, InputError, Kind, Model
 from physics.tyres.curves import CurveType, FrictionCurve
 from physics.vehicle import Vehicle
 from ui.editing import Editing
@@ -12,6 +12,12 @@ from workbench.curve_shapes import example_curve
 
 WHEELS = "wheels.*"  # Stands for whichever wheels are selected.
 SLIP_SPEED_SPAN = 4.0  # How much further a slider runs for a slip in m/s.
+
+
+def wheels_title(*vehicles: Vehicle) -> str:
+    """The wheels go by Unity's name only where they are Unity's."""
+    are_unitys = all(vehicle.model is Model.WHEEL_COLLIDER for vehicle in vehicles)
+    return paths.field_at("wheels").label if are_unitys else "Wheels"
 
 
 class Link:

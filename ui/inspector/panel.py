@@ -1,10 +1,13 @@
 """The inspector dock: the car's name and origin over one component after another."""
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QScrollArea, QWidget
 
 from physics.params import Kind, declared
 from physics.vehicle import Vehicle
+from ui import theme
+from ui.compare.car_switch import CarSwitch
 from ui.editing import Editing
 from ui.inspector.adding import AddComponent
 from ui.inspector.air import AirReadings
@@ -14,7 +17,9 @@ from ui.inspector.rows import FieldRow
 from ui.inspector.searching import SearchBox, is_named
 from ui.widgets import column, keep_keys_driving, plain_label
 from workbench.drive import Drive
+from workbench.rival import Rival
 
+STRIPE = 3  # Down the left edge while B is edited, in pixels.
 NESTING = 8  # No layout lies deeper than this in the scroll area.
 
 
@@ -66,7 +71,9 @@ class Inspector(QWidget):
         self.problem = plain_label(role="problem", wrap=True)
         self.search = SearchBox(editing)
         self.search.textChanged.connect(self._search)
-        bar = column(margin=4)
+        self.switch = CarSwitch(editing, self)
+        bar = column(spacing=4, margin=4)
+        bar.addWidget(self.switch)
         bar.addWidget(self.search)
         layout = column(self)
         layout.addLayout(bar)
@@ -80,7 +87,13 @@ class Inspector(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(400, 600)
 
-    def show_drive(self, drive: Drive) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(
+                0, 0, self.contentsMargins().left(), self.height(), QColor(theme.CAR_B)
+            )
+
+    def show_drive(self, drive: Drive | Rival) -> None:
         self.air.show_drive(drive)
 
     def _search(self, text: str) -> None:
@@ -105,13 +118,14 @@ class Inspector(QWidget):
 
     def _refresh(self) -> None:
         self._show_problem("")
-        car = self._editing.document.car
+        car, edits_b = self._editing.document.car, self._editing.edits_b
+        self.setContentsMargins(STRIPE if edits_b else 0, 0, 0, 0)
         self.title.setText(car.name)
         origin = f"From {car.source.file.name}" if car.source else ""
         self._description.setText(car.description or origin)
         counts = f"{len(car.report.guessed)} guessed, {len(car.report.ignored)} ignored"
         self.report_button.setText(f"Import Report: {counts}")
-        self.report_button.setVisible(bool(car.report.read or car.notes))
+        self.report_button.setVisible(bool(car.report.read or car.notes) and not edits_b)
         self.model.show_values(self.model.link.values(), self.model.link.saved_values())
         self.model.setVisible(is_named(self.model.link, self.model.label.text()))
         for component in self.components.values():

@@ -1,4 +1,4 @@
-"""The mark, in B's colour, on a field whose value is not B's."""
+"""The mark, in the other car's colour, on a field whose value is not that car's."""
 
 from itertools import cycle
 from typing import Any
@@ -7,8 +7,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QMenu, QWidget
 
 from physics import paths
-from ui import theme
+from ui.compare.comparison import COLOURS
 from ui.inspector.link import Link
+from workbench import Car
 
 
 class RivalMark(QLabel):
@@ -24,27 +25,30 @@ class RivalMark(QLabel):
         self._refresh()
 
     def _theirs(self) -> list[Any]:
-        """B's values where they differ, one for each of A's."""
-        b = self._link.editing.comparison.b
-        if not (b and self._link.is_stored):
+        """The other car's values where they differ, one for each of ours."""
+        other = self._link.editing.other_car
+        if not (other and self._link.is_stored):
             return []
-        ours, theirs = self._link.values(), self._link.values(b.vehicle)
-        if len(set(theirs)) == 1:  # B may have another number of wheels.
+        ours, theirs = self._link.values(), self._link.values(other.vehicle)
+        if len(set(theirs)) == 1:  # It may have another number of wheels.
             theirs = theirs[:1] * len(ours)
         return theirs if len(theirs) == len(ours) and theirs != ours else []
 
     def _refresh(self) -> None:
         differs = self.isVisible() and bool(self._theirs())
-        self.setText(f'<b style="color:{theme.CAR_B}">≠</b>' if differs else "")
-        self.setToolTip("B has another value. Right-click to copy it." if differs else "")
+        other = self._link.editing.other_letter
+        self.setText(f'<b style="color:{COLOURS[other]}">≠</b>' if differs else "")
+        self.setToolTip(f"{other} has another value. Right-click to copy it." if differs else "")
 
     def add_actions(self, menu: QMenu) -> None:
         link, theirs = self._link, self._theirs()
-        if link.editing.comparison.b:
-            menu.addAction("Copy from B", lambda: link.set_each(theirs)).setEnabled(bool(theirs))
-            menu.addAction("Copy to B", self._copy_to_b).setEnabled(bool(theirs))
+        if car := link.editing.other_car:
+            other = link.editing.other_letter
+            taking = menu.addAction(f"Copy from {other}", lambda: link.set_each(theirs))
+            giving = menu.addAction(f"Copy to {other}", lambda: self._copy_to(car))
+            for action in (taking, giving):
+                action.setEnabled(bool(theirs))
 
-    def _copy_to_b(self) -> None:
-        editing, values = self._link.editing, self._link.values()
-        targets = paths.expanded(editing.comparison.other.vehicle, self._link.path)
-        editing.copy_to_b(dict(zip(targets, cycle(values))))
+    def _copy_to(self, other: Car) -> None:
+        targets = paths.expanded(other.vehicle, self._link.path)
+        self._link.editing.copy_to_other(dict(zip(targets, cycle(self._link.values()))))

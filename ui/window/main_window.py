@@ -47,6 +47,7 @@ class MainWindow(QMainWindow):
         self.document = document
         self.asks_before_closing = True
         self.editing = Editing(document, self)
+        self.inspected = self.editing.branch()  # A or B, while `editing` is always A.
         self.comparison = self.editing.comparison
         self.filing = Filing(self, document)
         self.filing_b = Filing(self, self.comparison.other)
@@ -54,9 +55,9 @@ class MainWindow(QMainWindow):
         self.live = LiveDrive(self.editing, self.viewport)
         self.side_by_side = SideBySide(self.comparison, self.live, self.viewport)
         self.presets = PresetsPanel(self.editing, self.filing)
-        self.inspector = Inspector(self.editing)
+        self.inspector = Inspector(self.inspected)
         self.telemetry = TelemetryPanel(self.editing)
-        self.curves = CurveEditor(self.editing)
+        self.curves = CurveEditor(self.inspected)
         self.differences = ComparePanel(self.editing)
         self.report = ReportPanel(self.editing)
         self.analysis = Lazy(lambda: analysis_panel(self.editing, self.live, self.filing.ask_path))
@@ -84,6 +85,7 @@ class MainWindow(QMainWindow):
         self.live.plots_due.connect(self.telemetry.follow_drive)
         self.editing.typing_done.connect(self.end_typing)
         self.editing.changed.connect(self._show_title)
+        self.inspected.car_selected.connect(self.live.redraw)
         for news in (self.filing.done, self.filing_b.done, self.live.noted):
             news.connect(lambda text: self.statusBar().showMessage(text, STATUS_MILLISECONDS))
         self.setWindowIcon(theme.icon("app"))
@@ -173,9 +175,12 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name}{mark} — Handling Workbench")
 
     def _show_drive(self, drive: Drive) -> None:
-        for panel in (self.inspector, self.telemetry, self.curves):
-            if not panel.visibleRegion().isEmpty():
-                panel.show_drive(drive)
+        if not self.telemetry.visibleRegion().isEmpty():
+            self.telemetry.show_drive(drive)
+        edited = self.side_by_side.rival if self.inspected.edits_b else drive
+        for panel in (self.inspector, self.curves):
+            if edited and not panel.visibleRegion().isEmpty():
+                panel.show_drive(edited)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.end_typing()

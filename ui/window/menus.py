@@ -37,8 +37,8 @@ class Menus:
         self.actions: dict[str, QAction] = {}
         self._file_menu()
         edit = window.menuBar().addMenu("&Edit")
-        self._add(edit, "Undo", window.document.undo, "Ctrl+Z")
-        self._add(edit, "Redo", window.document.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        self._add(edit, "Undo", lambda: window.inspected.document.undo(), "Ctrl+Z")
+        self._add(edit, "Redo", lambda: window.inspected.document.redo(), "Ctrl+Shift+Z", "Ctrl+Y")
         view = window.menuBar().addMenu("&View")
         self._scene_actions(view)
         view.addActions([dock.toggleViewAction() for dock in window.docks.values()])
@@ -53,7 +53,10 @@ class Menus:
         self._add(window.menuBar().addMenu("&Help"), "Keys", keys, "F1", "?")
         window.live.gamepad.pressed.connect(lambda name: self.actions[name].trigger())
         window.editing.changed.connect(self._refresh)
+        window.inspected.changed.connect(self._name_undo)
+        window.comparison.b_changed.connect(self._name_undo)
         self._refresh()
+        self._name_undo()
 
     def _add(self, menu: QMenu, text: str, act: Callable[[], object], *keys: str) -> QAction:
         action = self.actions[text] = menu.addAction(text)
@@ -178,12 +181,17 @@ class Menus:
         self.toolbar.addAction(self.actions[APPLY])
         self._window.addToolBar(self.toolbar)
 
+    def _name_undo(self) -> None:
+        editing = self._window.inspected
+        document, car = editing.document, f" in {editing.letter}" if editing.other_car else ""
+        for name, steps in (("Undo", document.undo_steps), ("Redo", document.redo_steps)):
+            label = f" {_literal(steps[-1].label)}{car}" if steps else ""
+            self.actions[name].setEnabled(bool(steps))
+            self.actions[name].setText(name + label)
+
     def _refresh(self) -> None:
         document = self._window.document
         self._window.viewport.set_speed_unit(self._window.editing.speed_unit.name)
-        for name, steps in (("Undo", document.undo_steps), ("Redo", document.redo_steps)):
-            self.actions[name].setEnabled(bool(steps))
-            self.actions[name].setText(f"{name} {_literal(steps[-1].label)}" if steps else name)
         self.actions[APPLY].setEnabled(bool(document.car.source))
         for kind in FORMATS:
             usable = bool(document.car.source) or not kind.needs_source
