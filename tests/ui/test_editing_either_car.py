@@ -86,6 +86,10 @@ def test_the_curve_editor_edits_b_and_shows_its_tyres_with_a_dashed(window, user
     of_b, of_a = (abs(each.history.last(1).wheels[channel][0, 0]) for each in drives)
     assert plot.traces.dots.getData()[0][0] == pytest.approx(of_b)
     assert of_b != pytest.approx(of_a)
+    then = window.live.drive.time
+    user.drive(1, "S")
+    window.live.scrub(then)
+    assert plot.traces.dots.getData()[0][0] == pytest.approx(of_b)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from physics.params import Model
 from ui import theme
 from ui.compare.car_switch import CarSwitch
 from ui.compare.comparison import COLOURS
+from ui.compare.shown import samples_shown
 from ui.curves.ellipse import FrictionEllipse
 from ui.curves.handle_bar import HandleBar
 from ui.curves.kinds import Direction, Point
@@ -119,17 +120,17 @@ class CurveEditor(QWidget):
     def show_drive(self, drive: Drive | Rival) -> None:
         plots = self.forward, self.sideways
         stride = max(round(TRAIL_SECONDS / TRAIL_POINTS / drive.engine.timestep), 1)
+        body, wheels = samples_shown(drive)
         # Copied, since the drive reuses its rows.
-        recent = drive.history.last(1 + stride * TRAIL_POINTS).wheels[::-stride].copy()
+        recent = wheels[::-stride][: 1 + TRAIL_POINTS].copy()
         if not len(recent) or recent.shape[1] != len(self.forward.graphs):
             return
         for plot in plots:
             plot.traces.show_recent(recent)
         self.ellipse.show_tyres(recent[0])
-        now, letter = drive.engine.state.time, self._editing.letter
+        now, letter = float(body["t"][-1]), self._editing.letter
         if abs(now - self._counted_at) >= HISTOGRAM_INTERVAL or letter != self._counted:
             self._counted_at, self._counted = now, letter
-            body, wheels = drive.history.last()
             moving = (body["speed"] > MOVING).nonzero()[0]
             driven = wheels[moving[:: 1 + len(moving) // HISTOGRAM_STEPS]]
             for plot in plots:

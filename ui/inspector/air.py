@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from ui.compare.shown import samples_shown
 from ui.inspector.editors import MIXED, UnitField
 from ui.inspector.rows import MARGIN, ROW_HEIGHT, label_column
 from ui.widgets import column, plain_label, row, tooltip
@@ -53,6 +54,6 @@ class AirReadings(QWidget):
 
     def show_drive(self, drive: Drive | Rival) -> None:
         if drive.engine.vehicle.uses("aerodynamics"):
-            for systems in drive.history.last(1).body["systems"]:
+            for systems in samples_shown(drive).body["systems"][-1:]:
                 for channel, reading in self.readings.items():
                     reading.show_value(float(systems[channel]))
