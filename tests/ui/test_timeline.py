@@ -71,3 +71,21 @@ def test_arcade_and_pacejka_part_and_a_dragged_spring_moves_the_marked_stretch(w
     slider = user.find("arcade.suspension_spring_front slider")
     user.drag(slider, slider.rect().center(), (25, 0))
     user.wait_until(lambda: panel.outcomes[1].metrics.end_moved > 0)
+
+
+def test_skid_marks_rewind_with_the_timeline(window, user):
+    def marks():
+        window.live.redraw()
+        return len(window.viewport._scene.marks.mesh.vertices)
+
+    user.drive(3, "W")
+    user.drive(0.5, "Space")
+    time, early = window.live.drive.time, marks()
+    user.drive(1, "Space")
+    late = marks()
+    assert 0 < early < late
+    for moment, expected in ((time, early), (time + 9.0, late), (time, early)):
+        window.live.scrub(moment)
+        assert marks() == expected
+    window.live.take_over()
+    assert marks() == early

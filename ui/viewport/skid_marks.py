@@ -23,26 +23,37 @@ class SkidMarks:
 
     def __init__(self) -> None:
         self._pieces = np.zeros((MOST_PIECES, 4, sum(ATTRIBUTE_SIZES)), np.float32)
-        self._laid = 0
+        self._times = np.full(MOST_PIECES, np.nan)  # NaN for an empty place.
+        self._laid, self._shown_until = 0, np.inf
         self._ends: dict[int, _End] = {}
         self._mesh: Mesh | None = None
 
     @property
     def mesh(self) -> Mesh:
-        self._mesh = self._mesh or quads(self._pieces[: self._laid])
+        self._mesh = self._mesh or quads(self._pieces[self._times <= self._shown_until])
         return self._mesh
 
     def lift(self) -> None:
         """Ends every ribbon, so that none follows a car that has jumped."""
         self._ends = {}
 
-    def lay(self, contacts: dict[int, Contact]) -> None:
+    def show_until(self, time: float) -> None:
+        if time != self._shown_until:
+            self._shown_until, self._mesh = time, None
+
+    def erase_after(self, time: float) -> None:
+        later = self._times > time
+        self._times[later] = np.nan
+        self._laid, self._mesh = self._laid - int(later.sum()), None
+        self.lift()
+
+    def lay(self, contacts: dict[int, Contact], time: float) -> None:
         self._ends = {
-            wheel: self._extend(self._ends.get(wheel), contact)
+            wheel: self._extend(self._ends.get(wheel), contact, time)
             for wheel, contact in contacts.items()
         }
 
-    def _extend(self, end: _End | None, contact: Contact) -> _End:
+    def _extend(self, end: _End | None, contact: Contact, time: float) -> _End:
         if end is None:
             return _End(contact)
         travel = sub(contact.point, end.contact.point)
@@ -54,6 +65,7 @@ class SkidMarks:
         to_edge = scale(unit(across), TYRE_WIDTH * contact.radius / 2)
         # A ribbon that doubles back would twist if it kept its last edge.
         last_edge = end.to_edge if dot(end.to_edge, to_edge) > 0.0 else to_edge
+        self._times[self._laid % MOST_PIECES] = time
         piece = self._pieces[self._laid % MOST_PIECES]
         piece[:] = [
             (*add(at.point, scale(edge, side)), *at.normal, 0, 0, 0, side, at.skid, 0, 0)

@@ -146,13 +146,22 @@ class Viewport(QWidget):
         """Lays marks and smoke. Give every step once, in order."""
         scene = self._scene
         for step in skidding_steps(samples, scene.cars[0].vehicle, scene.ground.terrain):
-            scene.marks.lay(step.contacts)
+            scene.marks.lay(step.contacts, step.time)
             scene.smoke.emit(step)
 
     def set_paths(self, paths: list[Stroke]) -> None:
         """Lines on the ground, in the world's frame."""
         self._scene.paths = stroke_mesh(paths) if paths else None
         self._redraw()
+
+    def rewind_skid_marks(self, time: float | None) -> None:
+        """Hides those laid after a past moment, and clears the air. None shows them all."""
+        self._scene.marks.show_until(np.inf if time is None else time)
+        if time is not None:
+            self._scene.smoke = Smoke()
+
+    def erase_skid_marks_after(self, time: float) -> None:
+        self._scene.marks.erase_after(time)
 
     def break_skid_marks(self) -> None:
         self._scene.marks.lift()

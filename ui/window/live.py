@@ -119,13 +119,14 @@ class LiveDrive(QObject):
     def show_recording(self, drive: Drive) -> None:
         """A drive of the open car takes the place of the present one, at its first moment."""
         self.drive, drive.place = drive, self._place
+        self._viewport.set_terrain(drive.engine.terrain)
         self.scrub(0.0)
 
     def take_over(self) -> None:
         if self.drive and self.drive.is_rewound:
             self.drive.take_over()
             self._was_rewound = False
-            self._viewport.set_terrain(self.drive.engine.terrain)  # Its marks lay in the future.
+            self._viewport.erase_skid_marks_after(self.drive.time)
             self.laps.restart()
             self.rewound.emit(self.drive.time)
 
@@ -201,6 +202,7 @@ class LiveDrive(QObject):
             self.laps.restart()
         steps = drive.take_steps()
         viewport.show_steps(steps)
+        viewport.rewind_skid_marks(drive.time if drive.is_rewound else None)
         self.laps.follow(steps.body)
         viewport.set_lap_text(self.laps.text())
         failure = (

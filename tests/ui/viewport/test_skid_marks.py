@@ -23,7 +23,7 @@ def corners_of_a_handbrake_slide(drive, speed, seconds, terrain):
     drive.advance(seconds)
     marks = SkidMarks()
     for step in skidding_steps(drive.take_steps(), as_simulated(drive.vehicle), terrain):
-        marks.lay(step.contacts)
+        marks.lay(step.contacts, step.time)
     return marks.mesh.vertices[:, :3]
 
 
@@ -50,9 +50,24 @@ def test_marks_lie_on_the_ramp(sedan):
 def test_the_newest_marks_replace_the_oldest():
     marks = SkidMarks()
     for z in range(MOST_PIECES + 101):
-        marks.lay(at(z))
+        marks.lay(at(z), z)
     along = marks.mesh.vertices[:, 2]
     assert (along.min(), along.max(), len(along)) == (100, MOST_PIECES + 100, 4 * MOST_PIECES)
+
+
+@pytest.mark.parametrize("end", [50, MOST_PIECES + 10])
+def test_a_rewind_hides_later_marks_and_driving_on_erases_them(end):
+    marks = SkidMarks()
+    for z in range(end + 1):
+        marks.lay(at(z), z)
+    oldest = marks.mesh.vertices[:, 2].min()
+    for until, furthest in ((end - 20, end - 20), (np.inf, end)):
+        marks.show_until(until)
+        assert marks.mesh.vertices[:, 2].max() == furthest
+    marks.erase_after(end - 20)
+    for step in range(3):
+        marks.lay(at(9000 + step), end - 19 + step)
+    assert set(marks.mesh.vertices[:, 2]) == {*range(int(oldest), end - 19), 9000, 9001, 9002}
 
 
 def test_smoke_is_bounded_and_clears():
