@@ -46,6 +46,7 @@ class Rival:
         self.keyboard.held = leader.keyboard.held
         self.pad = Pad(self.keyboard.pedals)
         self._keys_drive = True
+        self.joins: list[float] = []  # The times at which it was put on the leader.
         self.takes_path = False  # Or else the same inputs. Rejoin after changing it.
         self.rejoin()
 
@@ -67,6 +68,7 @@ class Rival:
             return
         self.keyboard.pedals.reverse = leader.keyboard.pedals.reverse
         self._forget_from(leader.engine.state.time - SAME_TIME)
+        self.joins.append(float(leader.engine.state.time))
         if self.engine.vehicle == leader.vehicle:
             self.engine.states = leader.engine.states.copy()
             self.history.append(leader.history.with_hidden(1))
@@ -138,6 +140,9 @@ class Rival:
     def _forget_from(self, time: float) -> None:
         self.history.hidden = len(self.history.since(time).body)
         self.history.drop_hidden()
+        times = self.history.last().body["t"]
+        oldest = bisect_right(self.joins, times[0]) - 1 if len(times) else len(self.joins)
+        self.joins = self.joins[max(oldest, 0) : bisect_left(self.joins, time)]
 
     def moment_beside(self, shown: Moment) -> Moment | None:
         """B as it was at a moment of the leader's, or None if there was no B then."""

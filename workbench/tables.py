@@ -137,7 +137,7 @@ def number(cell: str, name: str, line: int) -> float:
     return value
 
 
-def write_columns(path: Path, columns: Mapping[str, Series]) -> None:
+def write_columns(path: Path, columns: Mapping[str, Series], nan: bytes = b"nan") -> None:
     series = list(columns.values())
     with replacing(path) as file:
         file.write((",".join(columns) + "\n").encode())
@@ -145,4 +145,4 @@ def write_columns(path: Path, columns: Mapping[str, Series]) -> None:
             block = io.BytesIO()
             rows = np.column_stack([values[start : start + 10_000] for values in series])
             np.savetxt(block, rows + 0.0, fmt="%.12g", delimiter=",")  # Adding 0 removes −0.
-            file.write(block.getvalue())
+            file.write(block.getvalue().replace(b"nan", nan))

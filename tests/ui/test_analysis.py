@@ -1,6 +1,7 @@
 """The Analysis panel on its own."""
 
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from ui.analysis import layouts
 from ui.analysis.capture import envelope
+from ui.analysis.lane import figure
 from ui.analysis.panel import AnalysisPanel
 from ui.editing import Editing
 from ui.settings import settings
@@ -18,6 +20,7 @@ from workbench.document import Document
 from workbench.drive import Drive
 from workbench.keyboard import Key
 from workbench.loading import load
+from workbench.rival import Rival
 
 
 @pytest.fixture
@@ -152,3 +155,53 @@ def test_a_spike_of_one_step_survives_in_a_long_plot():
     values[[12_345, -1]] = 7.0, -3.0
     _, drawn = envelope(np.arange(90_000.0), values)
     assert (len(drawn), drawn.max(), drawn.min()) == (1000, 7.0, -3.0)
+
+
+def test_b_is_overlaid_at_the_same_time_or_the_same_spot_and_exported(panel, tmp_path):
+    drive = Drive(load("sedan").vehicle)
+    drive.advance(0.5)
+    b = load("tutorial-coupe").with_values({"simulation.fixed_timestep": 0.008})
+    rival = Rival(b.vehicle, drive)
+    rival.keyboard.held = drive.keyboard.held = {Key.ACCELERATE}
+    for _ in range(200):
+        drive.step()
+        rival.follow()
+    ours, theirs = drive.run(), rival.run(0.0, np.inf)
+    panel.show_drive(drive, True, rival)
+    speed, gain, *_ = panel.stack.lanes
+
+    at_cursor = 3.6 * np.interp(speed.cursors[1].value(), theirs["t"], theirs["speed"])
+    assert f">{figure(at_cursor)}<" in speed.readout.text()
+    assert gain.quantity.title == "Time gained by B"
+    _, forward = panel.stack.diagram.dots_of_b.getData()
+    assert np.median(forward) == pytest.approx(np.median(theirs["long_accel"]) / 9.81, rel=0.02)
+
+    pick(panel, "Layouts", "Cornering")
+    pick(panel, "Colour", "Motion", "Time gained by B")
+    pick(panel, "Channels", "Motion", "Speed")
+    pick(panel, "Export", "CSV…")
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
+    assert rows[0]["B speed (km/h)"] == ""  # Before there was a B.
+    passed, pace = (np.interp(ours["pz"][120], theirs["pz"], theirs[c]) for c in ("t", "speed"))
+    assert float(rows[120]["B speed (km/h)"]) == pytest.approx(3.6 * pace, rel=1e-3)
+    gained = float(rows[120]["time_gained_by_b (s)"])
+    assert gained == pytest.approx(ours["t"][120] - passed, abs=1e-3)
+    assert panel.stack.diagram.path_of_b.yData.max() > ours["pz"][120]
+
+    panel.show_drive(drive, True)
+    assert not any(lane.curves_of_b for lane in panel.stack.lanes)
+
+
+def test_a_wheel_that_b_lacks_has_no_line_and_no_column(panel, drive, tmp_path):
+    rival = Rival(replace(drive.vehicle, wheels=drive.vehicle.wheels[:3]), drive)
+    drive.advance(0.2)
+    rival.follow()
+    panel.show_drive(drive, True, rival)
+    pick(panel, "Layouts", "Ride")
+    pick(panel, "Export", "CSV…")
+    header = (tmp_path / "out.csv").read_text().splitlines()[0].split(",")
+    lane = panel.stack.lanes[1]
+    assert [len(curve.xData) > 0 for curve in lane.curves_of_b][:2] == [True, True]
+    assert not len(lane.curves_of_b[3].xData)
+    assert {"B fl_load (kN)", "rr_load (kN)"} <= set(header)
+    assert "B rr_load (kN)" not in header

@@ -32,7 +32,7 @@ def envelope(axis: Series, values: Series) -> tuple[Series, Series]:
     if size <= 2:
         return axis, values
     starts = np.arange(0, len(values), size)
-    extremes = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
+    extremes = np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)
     return np.repeat(axis[starts], 2), np.column_stack(extremes).ravel()
 
 

@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
+from ui.analysis.overlay import GAIN
 from ui.settings import settings
 
 _SAVED, _CURRENT = "analysis/layouts", "analysis/current"
@@ -10,7 +11,7 @@ _SAVED, _CURRENT = "analysis/layouts", "analysis/current"
 
 @dataclass(frozen=True)
 class Layout:
-    plots: tuple[str, ...] = ("speed", "inputs", "acceleration")
+    plots: tuple[str, ...] = ("speed", GAIN, "inputs", "acceleration")
     axis: str = "t"
     diagram: str = "g-g diagram"
     colour: str = "speed"  # What colours the track map.
@@ -18,7 +19,7 @@ class Layout:
 
 BUILT_IN = {
     "Driving": Layout(),
-    "Cornering": Layout(("steer", "yaw_rate", "lat_slip"), "distance", "Track map"),
+    "Cornering": Layout((GAIN, "steer", "yaw_rate", "lat_slip"), "distance", "Track map"),
     "Ride": Layout(("jounce", "load", "vert_accel"), diagram="Damper speed"),
 }
 

@@ -14,6 +14,7 @@ from ui.analysis import layouts
 from ui.analysis.diagrams import GG, Diagram, Histogram, TrackMap
 from ui.analysis.exporting import write_csv, write_png
 from ui.analysis.lane import trace_name
+from ui.analysis.overlay import GAIN, GAIN_QUANTITY
 from ui.analysis.stack import Stack
 from ui.editing import Editing
 from ui.telemetry.quantities import GROUPS, Quantity, quantities_of
@@ -21,6 +22,7 @@ from ui.widgets import column, keep_keys_driving, plain_label, row, tooltip
 from ui.window.dialogs import ask_name, reporting
 from workbench.drive import Drive
 from workbench.history import KEPT_STEPS
+from workbench.rival import Rival
 
 REFRESH_SECONDS = 1.0  # While the car is driven.
 AXES = {"t": "Time, s", "distance": "Distance, m"}
@@ -39,6 +41,7 @@ class AnalysisPanel(QWidget):
         super().__init__()
         self._editing, self._ask_path = editing, ask_path
         self._drive: Drive | None = None
+        self._rival: Rival | None = None
         self._refreshed = 0.0
         self._quantities: dict[str, Quantity] = {}
         self.chosen = layouts.last_layout()
@@ -78,12 +81,14 @@ class AnalysisPanel(QWidget):
         layout.addLayout(bottom)
         self._refresh()
 
-    def show_drive(self, drive: Drive, is_paused: bool) -> None:
+    def show_drive(self, drive: Drive, is_paused: bool, rival: Rival | None = None) -> None:
         if self.visibleRegion().isEmpty():
             return
         is_new, self._drive = drive is not self._drive, drive
         if is_new:
             self.stack.forget_places()
+        rival = rival if rival and rival.leader is drive else None
+        is_new, self._rival = is_new or rival is not self._rival, rival
         if is_new or is_paused or perf_counter() - self._refreshed >= REFRESH_SECONDS:
             self._refresh()
         else:
@@ -95,6 +100,8 @@ class AnalysisPanel(QWidget):
     def _refresh(self) -> None:
         vehicle = self._editing.document.vehicle
         quantities = quantities_of(vehicle, self._editing.speed_unit)
+        if self._rival:
+            quantities[GAIN] = GAIN_QUANTITY
         if quantities != self._quantities:
             self._quantities = quantities
             self._arrange()
@@ -102,7 +109,8 @@ class AnalysisPanel(QWidget):
         self.kept.setText(f"Keeps the last {minutes:.3g} min ({KEPT_STEPS:,} steps)")
         if drive := self._drive:
             # With the steps after a rewind, so that the plots hold still under a scrub.
-            self.stack.show_run(Run(drive.vehicle, drive.history.with_hidden(len(drive.history))))
+            run = Run(drive.vehicle, drive.history.with_hidden(len(drive.history)))
+            self.stack.show_run(run, self._rival)
             self._mark_moment(drive)
         self._refreshed = perf_counter()
 
@@ -111,7 +119,7 @@ class AnalysisPanel(QWidget):
         chosen, quantities = self.chosen, self._quantities
         axis = chosen.axis if chosen.axis in AXES else "t"
         plots = [quantities[key] for key in dict.fromkeys(chosen.plots) if key in quantities]
-        self.stack.arrange(plots, axis, self._new_diagram())
+        self.stack.arrange(plots, axis, self._new_diagram(), has_b=bool(self._rival))
         self.axis.setCurrentText(AXES[axis])
         self.diagram.setCurrentText(chosen.diagram)
         self.buttons["Colour"].setVisible(chosen.diagram == MAP)

@@ -11,8 +11,10 @@ from ui import theme
 from ui.analysis.capture import Capture, capture, nearest_row, rows_between
 from ui.analysis.diagrams import Diagram
 from ui.analysis.lane import Lane
+from ui.analysis.overlay import overlay
 from ui.telemetry.quantities import Quantity
 from ui.widgets import column, keep_keys_driving, row
+from workbench.rival import Rival
 
 _ALWAYS = "t", "distance", "px", "pz"
 
@@ -34,7 +36,9 @@ class Stack(QWidget):
         self._layout = row(self, spacing=6)
         self._layout.addWidget(self._scroll, 3)
 
-    def arrange(self, quantities: Sequence[Quantity], axis: str, diagram: Diagram) -> None:
+    def arrange(
+        self, quantities: Sequence[Quantity], axis: str, diagram: Diagram, has_b: bool
+    ) -> None:
         """Empty until the next `show_run`."""
         if self._zoom and axis != self._axis:
             self._zoom = self._extent(axis, self.rows) if self.rows.stop > self.rows.start else None
@@ -42,7 +46,9 @@ class Stack(QWidget):
         most_traces = max((len(each.traces) for each in quantities), default=0)
         last = len(quantities) - 1
         ruled = {last, *range(last, 0, -3)}  # A stack that scrolls always has an axis in view.
-        self.lanes = [Lane(each, i in ruled, most_traces) for i, each in enumerate(quantities)]
+        self.lanes = [
+            Lane(each, i in ruled, most_traces, has_b) for i, each in enumerate(quantities)
+        ]
         holder = QWidget()
         lanes = column(holder, spacing=2)
         for lane in self.lanes:
@@ -56,10 +62,12 @@ class Stack(QWidget):
         self.diagram = diagram
         self._layout.addWidget(diagram, 1)
 
-    def show_run(self, run: Run) -> None:
+    def show_run(self, run: Run, rival: Rival | None) -> None:
         shown = [each.quantity for each in (*self.lanes, self.diagram) if each]
-        names = (trace.channel for quantity in shown for trace in quantity.traces)
-        self.data = capture(run, (*_ALWAYS, *names)) if len(run["t"]) else {}
+        names = [*_ALWAYS, *(trace.channel for quantity in shown for trace in quantity.traces)]
+        self.data = capture(run, names) if len(run["t"]) else {}
+        if self.data and rival:
+            self.data = {**self.data, **overlay(run, rival, names, self._axis)}
         self._draw()
 
     def show_playhead(self, time: float | None) -> None:

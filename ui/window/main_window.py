@@ -60,7 +60,9 @@ class MainWindow(QMainWindow):
         self.curves = CurveEditor(self.inspected)
         self.differences = ComparePanel(self.editing)
         self.report = ReportPanel(self.editing)
-        self.analysis = Lazy(lambda: analysis_panel(self.editing, self.live, self.filing.ask_path))
+        self.analysis = Lazy(
+            lambda: analysis_panel(self.editing, self.live, self.side_by_side, self.filing.ask_path)
+        )
         self.analysis.built.connect(self.live.redraw)
         self.metrics = MetricsDock(self)
         self.marking = Marking(self.editing, self.viewport)
