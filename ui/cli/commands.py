@@ -1,13 +1,9 @@
 """What each command does. A command returns False when a check that it makes has failed."""
 
-import json
-import sys
 from argparse import Namespace
-from collections.abc import Callable
-from pathlib import Path
 
-from physics import engine
-from workbench import Car, InputError, comparison, load
+from ui.cli.common import answer, car_of, note, refuse_overwriting, warn_of_compiling, with_settings
+from workbench import InputError, comparison, load
 from workbench import replay as replays
 from workbench.applying import ChangedOnDiskError
 from workbench.csharp import RECORDER_NAME, recorder_source
@@ -24,45 +20,6 @@ from workbench.tables import write_columns
 from workbench.unity import find_cars
 from workbench.unity.materials import Layout, is_material, read_material
 
-Handler = Callable[[Namespace], bool | None]
-
-
-def _note(text: str) -> None:
-    print(text, file=sys.stderr)
-
-
-def _answer(options: Namespace, value: object, text: str) -> None:
-    if options.json:
-        print(json.dumps(value, indent=2, allow_nan=False))
-    elif text:
-        print(text.removesuffix("\n"))
-
-
-def _changed(car: Car, options: Namespace) -> Car:
-    changes: dict[str, str] = {}
-    for setting in options.changes:
-        path, equals, value = setting.partition("=")
-        if not equals:
-            raise InputError(f"--set {setting}: write PATH=VALUE")
-        changes.pop(path.strip(), None)  # The last one given is the last one applied.
-        changes[path.strip()] = value.strip()
-    return car.with_values(changes)
-
-
-def _car(options: Namespace) -> Car:
-    return _changed(load(options.source, options.car), options)
-
-
-def _warn_of_compiling() -> None:
-    if not engine.is_compiled():
-        _note("Compiling the physics engine. This happens once.")
-        engine.warm_up()
-
-
-def _refuse_overwriting(output: Path | None, *inputs: Path) -> None:
-    if output and any(output.resolve() == path.resolve() for path in inputs):
-        raise InputError(f"{output}: the command reads this file; write to another one")
-
 
 def window(options: Namespace) -> None:
     if options.quit_after is not None and not 0 <= options.quit_after <= 1e6:
@@ -72,7 +29,7 @@ def window(options: Namespace) -> None:
             raise InputError(f"{target}: cannot write it: there is no such folder")
     from ui.window.launch import launch  # Imports Qt.
 
-    launch(locate(options.source), lambda car: _changed(car, options), options)
+    launch(locate(options.source), lambda car: with_settings(car, options), options)
 
 
 def presets(options: Namespace) -> None:
@@ -81,33 +38,33 @@ def presets(options: Namespace) -> None:
         try:
             car = load(preset.path)
         except InputError as error:
-            _note(f"skipped {error}")
+            note(f"skipped {error}")
             continue
         found.append({"name": preset.name, "model": car.model, "description": car.description})
     lines = [f"{row['name']:18}{row['model']:16}{row['description']}" for row in found]
-    _answer(options, found, "\n".join(lines))
+    answer(options, found, "\n".join(lines))
 
 
 def inspect(options: Namespace) -> None:
     if is_material(path := locate(options.source)):
         values = material_summary(read_material(path))
         lines = [f"{name}: {value}" for name, value in values.items()]
-        _answer(options, {"cars": [], "physics_material": values}, "\n".join(lines))
+        answer(options, {"cars": [], "physics_material": values}, "\n".join(lines))
         return
     if path.is_dir():
         found = find_cars(path)
         cars = cars_among(found, path)
         for problem in filter(None, (each.problem for each in found)):
-            _note(f"skipped {problem}")
+            note(f"skipped {problem}")
     else:
         cars = cars_in(path)
     chosen = [car_called(options.car, cars, path)] if options.car else cars
-    summaries = [summary_of(_changed(car, options)) for car in chosen]
-    _answer(options, {"cars": summaries}, "\n\n".join(map(summary_text, summaries)))
+    summaries = [summary_of(with_settings(car, options)) for car in chosen]
+    answer(options, {"cars": summaries}, "\n\n".join(map(summary_text, summaries)))
 
 
 def export(options: Namespace) -> None:
-    car = _car(options)
+    car = car_of(options)
     if not (options.output or options.in_place or options.dry_run):
         raise InputError("say where to: -o FILE, --in-place or --dry-run")
     target = options.output or (car.source.file if car.source else None)
@@ -123,8 +80,8 @@ def export(options: Namespace) -> None:
     if not refused:
         if not options.json:
             print(diff, end="", flush=True)
-        for note in plan.notes:
-            _note(f"note: {note}")
+        for line in plan.notes:
+            note(f"note: {line}")
     try:
         applied = None if options.dry_run else plan.write()
     except ChangedOnDiskError as error:
@@ -133,57 +90,57 @@ def export(options: Namespace) -> None:
         keep_receipt(locate(options.source), applied)
     backup = str(applied.backup) if applied and applied.backup else None
     if backup:
-        _note(f"The file as it was is kept in {backup}")
+        note(f"The file as it was is kept in {backup}")
     written = [] if options.dry_run else [str(path) for path in plan.files]
-    _answer(options, {"written": written, "diff": diff, "notes": plan.notes, "backup": backup}, "")
+    answer(options, {"written": written, "diff": diff, "notes": plan.notes, "backup": backup}, "")
 
 
 def run(options: Namespace) -> None:
-    car = _car(options)
-    _refuse_overwriting(options.output, options.inputs, locate(options.source))
-    _warn_of_compiling()
+    car = car_of(options)
+    refuse_overwriting(options.output, options.inputs, locate(options.source))
+    warn_of_compiling()
     result, ignored = run_inputs(car, options.inputs, options.initial_speed)
     if ignored:
         more = f" and {len(ignored) - 5} more" if len(ignored) > 5 else ""
-        _note(f"note: not controls, so ignored: {', '.join(ignored[:5])}{more}")
+        note(f"note: not controls, so ignored: {', '.join(ignored[:5])}{more}")
     write_columns(options.output, result)
-    _answer(options, {"steps": len(result["t"]), "channels": list(result)}, "")
+    answer(options, {"steps": len(result["t"]), "channels": list(result)}, "")
 
 
 def rig(options: Namespace) -> None:
-    result = measure_wheel(_car(options).vehicle, options.wheel)
+    result = measure_wheel(car_of(options).vehicle, options.wheel)
     target = options.output / result.file_name if options.output.is_dir() else options.output
-    _refuse_overwriting(target, locate(options.source))
+    refuse_overwriting(target, locate(options.source))
     result.write(target)
     peak = result.extremum
-    answer = {
+    found = {
         "file": str(target),
         "finished": result.last is not None,
         "reference_stiffness": result.reference_stiffness,
         "extremum": {"slip": peak.slip, "value": peak.grip} if peak else None,
     }
-    _answer(options, answer, f"{result.summary()}\nWrote {target}")
+    answer(options, found, f"{result.summary()}\nWrote {target}")
 
 
 def test(options: Namespace) -> None:
-    car, tests = _car(options), comparison.chosen_tests(options.only)
-    _warn_of_compiling()
+    car, tests = car_of(options), comparison.chosen_tests(options.only)
+    warn_of_compiling()
     outcomes = comparison.outcomes_of(car.vehicle, tests)
     metrics, reasons = comparison.metrics_of(outcomes), comparison.reasons_of(outcomes)
     lines = [
         f"{n:26}{comparison.shown(v):>10}  {reasons.get(n, '')}".rstrip()
         for n, v in metrics.items()
     ]
-    _answer(options, {"metrics": metrics, "reasons": reasons}, "\n".join(lines))
+    answer(options, {"metrics": metrics, "reasons": reasons}, "\n".join(lines))
 
 
 def compare(options: Namespace) -> None:
     cars, tests = (
-        (load(options.first, options.car_a), _car(options)),
+        (load(options.first, options.car_a), car_of(options)),
         comparison.chosen_tests(options.only),
     )
-    _refuse_overwriting(options.output, locate(options.first), locate(options.source))
-    _warn_of_compiling()
+    refuse_overwriting(options.output, locate(options.first), locate(options.source))
+    warn_of_compiling()
     outcomes = [comparison.outcomes_of(car.vehicle, tests) for car in cars]
     if options.output:
         write_bytes(options.output, report_html(cars, outcomes).encode(errors="xmlcharrefreplace"))
@@ -191,31 +148,31 @@ def compare(options: Namespace) -> None:
     parameters = comparison.differing_parameters(cars[0].vehicle, cars[1].vehicle)
     rows = [(name, a[name], b[name]) for name in a] + [tuple(row.values()) for row in parameters]
     lines = [f"{name:56}{comparison.shown(x):>18}{comparison.shown(y):>18}" for name, x, y in rows]
-    answer = {
+    found = {
         "parameters": parameters,
         "metrics": {name: {"a": a[name], "b": b[name]} for name in a},
         "reasons": dict(zip("ab", map(comparison.reasons_of, outcomes), strict=True)),
     }
-    _answer(options, answer, "" if options.output else "\n".join([f"{'A':>74}{'B':>18}", *lines]))
+    answer(options, found, "" if options.output else "\n".join([f"{'A':>74}{'B':>18}", *lines]))
 
 
 def recorder(options: Namespace) -> None:
     path = options.output / RECORDER_NAME if options.output.is_dir() else options.output
     write_bytes(path, recorder_source().encode())
-    _answer(options, {"written": [str(path)]}, "")
+    answer(options, {"written": [str(path)]}, "")
 
 
 def replay(options: Namespace) -> bool:
-    _warn_of_compiling()
+    warn_of_compiling()
     result = replays.replay(options.recording, options.trace)
     if options.output:
-        _refuse_overwriting(options.output, options.recording, result.file)
+        refuse_overwriting(options.output, options.recording, result.file)
         write_columns(options.output, result.ours)
     lines = [f"Largest errors up to {result.compared_until:g} s:"] if result.errors else []
     for name, error in result.errors.items():
         limit = result.tolerances.get(name)
         verdict = "OUTSIDE" if name in result.exceeded else "within"
         lines.append(f"  {name:24}{error:10.3g}" + (f"  {verdict} {limit:g}" if limit else ""))
-    answer = {"errors": result.errors, "tolerances": result.tolerances, "outside": result.exceeded}
-    _answer(options, answer, "\n".join(lines))
+    found = {"errors": result.errors, "tolerances": result.tolerances, "outside": result.exceeded}
+    answer(options, found, "\n".join(lines))
     return not result.exceeded

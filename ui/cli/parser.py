@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from ui.cli import commands
+from ui.cli.common import Handler, takes_car
 from workbench import InputError
 from workbench.unity.materials import Layout
-
-_CAR = "a bundled preset's name, a preset file, or a Unity prefab or scene"
 
 
 class _Parser(ArgumentParser):
@@ -18,22 +17,8 @@ class _Parser(ArgumentParser):
         raise InputError(f"{message}; see {self.prog} --help")
 
 
-def _takes_car(parser: ArgumentParser, default: str | None = None) -> None:
-    count = "?" if default else None
-    parser.add_argument("source", metavar="CAR", nargs=count, default=default, help=_CAR)
-    parser.add_argument("--car", metavar="NAME", help="which car, in a file with several")
-    parser.add_argument(
-        "--set",
-        metavar="PATH=VALUE",
-        action="append",
-        default=[],
-        dest="changes",
-        help="change a field, such as wheels.rear.sideways_friction.stiffness=0.9",
-    )
-
-
 def _export(parser: ArgumentParser) -> None:
-    _takes_car(parser)
+    takes_car(parser)
     target = parser.add_mutually_exclusive_group()
     target.add_argument("-o", "--output", metavar="FILE", type=Path, help="its extension decides")
     target.add_argument(
@@ -51,14 +36,14 @@ def _export(parser: ArgumentParser) -> None:
 
 
 def _run(parser: ArgumentParser) -> None:
-    _takes_car(parser)
+    takes_car(parser)
     parser.add_argument("--inputs", metavar="CSV", type=Path, required=True, help="t and controls")
     parser.add_argument("-o", "--output", metavar="CSV", type=Path, required=True)
     parser.add_argument("--initial-speed", metavar="M/S", type=float, default=0.0)
 
 
 def _rig(parser: ArgumentParser) -> None:
-    _takes_car(parser)
+    takes_car(parser)
     parser.add_argument(
         "-o", "--output", metavar="CSV", type=Path, required=True, help="a file, or a folder for it"
     )
@@ -72,7 +57,7 @@ def _replay(parser: ArgumentParser) -> None:
 
 
 def _test(parser: ArgumentParser) -> None:
-    _takes_car(parser)
+    takes_car(parser)
     parser.add_argument(
         "--only", metavar="NAME", action="append", default=[], help="a test, or a metric's test"
     )
@@ -89,9 +74,9 @@ def _recorder(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="CS", type=Path, required=True)
 
 
-_COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, commands.Handler]] = {
+_COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, Handler]] = {
     "presets": ("list the presets", None, commands.presets),
-    "inspect": ("show the cars in a file", _takes_car, commands.inspect),
+    "inspect": ("show the cars in a file", takes_car, commands.inspect),
     "export": (
         "write a car as a preset, as JSON, or into its Unity file",
         _export,
@@ -115,7 +100,7 @@ def _window_parser() -> ArgumentParser:
         formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    _takes_car(parser, default="sedan")
+    takes_car(parser, default="sedan")
     parser.add_argument("--compare", metavar="CAR", help="a second car, B, to drive beside it")
     parser.add_argument("--screenshot", metavar="PNG", type=Path, help="save the window and quit")
     parser.add_argument("--record", metavar="CSV", type=Path, help="save the drive on quitting")

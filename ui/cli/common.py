@@ -1,0 +1,64 @@
+"""What the commands share: the CAR argument, and where answers and notes go."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from physics import engine
+from workbench import Car, InputError, load
+
+_CAR = "a bundled preset's name, a preset file, or a Unity prefab or scene"
+Handler = Callable[[Namespace], bool | None]
+
+
+def takes_car(parser: ArgumentParser, default: str | None = None) -> None:
+    count = "?" if default else None
+    parser.add_argument("source", metavar="CAR", nargs=count, default=default, help=_CAR)
+    parser.add_argument("--car", metavar="NAME", help="which car, in a file with several")
+    parser.add_argument(
+        "--set",
+        metavar="PATH=VALUE",
+        action="append",
+        default=[],
+        dest="changes",
+        help="change a field, such as wheels.rear.sideways_friction.stiffness=0.9",
+    )
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def answer(options: Namespace, value: object, text: str) -> None:
+    if options.json:
+        print(json.dumps(value, indent=2, allow_nan=False))
+    elif text:
+        print(text.removesuffix("\n"))
+
+
+def with_settings(car: Car, options: Namespace) -> Car:
+    changes: dict[str, str] = {}
+    for setting in options.changes:
+        path, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set {setting}: write PATH=VALUE")
+        changes.pop(path.strip(), None)  # The last one given is the last one applied.
+        changes[path.strip()] = value.strip()
+    return car.with_values(changes)
+
+
+def car_of(options: Namespace) -> Car:
+    return with_settings(load(options.source, options.car), options)
+
+
+def warn_of_compiling() -> None:
+    if not engine.is_compiled():
+        note("Compiling the physics engine. This happens once.")
+        engine.warm_up()
+
+
+def refuse_overwriting(output: Path | None, *inputs: Path) -> None:
+    if output and any(output.resolve() == path.resolve() for path in inputs):
+        raise InputError(f"{output}: the command reads this file; write to another one")
