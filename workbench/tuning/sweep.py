@@ -1,0 +1,176 @@
+"""Metrics over a grid of field values, a row at a time."""
+
+import csv
+import io
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from math import floor, log10, prod
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from physics import paths
+from physics.params import InputError, checked
+from physics.vehicle import Vehicle
+from workbench.files import replacing
+from workbench.manoeuvres import TESTS
+from workbench.tuning.measures import MEASURES, measure, measure_named
+from workbench.tuning.ranges import Range, range_of, require_apart
+
+MOST_CARS = 10_000_000
+AHEAD = 4  # Cars in flight for each thread, so that one slow car leaves no thread idle.
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Even steps from one value to another, with both ends."""
+
+    span: Range
+    first: float
+    last: float
+    count: int
+
+    def value(self, index: int) -> float:
+        step = (self.last - self.first) / max(self.count - 1, 1)
+        if index == 0 or not step:
+            return self.first
+        if index == self.count - 1:
+            return self.last
+        value = self.first + index * step
+        # Rounded, so that the car that is run is the one that the row names.
+        return round(value, 0 if self.span.is_integer else 6 - floor(log10(abs(step)))) + 0.0
+
+
+class Row(NamedTuple):
+    values: tuple[float, ...]  # One for each axis.
+    metrics: dict[str, float | None]
+    reason: str  # Why a metric has no number.
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The last axis changes fastest."""
+
+    vehicle: Vehicle
+    axes: tuple[Axis, ...]
+    metrics: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        require_apart(self.vehicle, [axis.span for axis in self.axes])
+        if self.size > MOST_CARS:
+            raise InputError(f"the grid has {self.size:,} cars; the limit is {MOST_CARS:,}")
+
+    @property
+    def size(self) -> int:
+        return prod(axis.count for axis in self.axes)
+
+    @property
+    def columns(self) -> list[str]:
+        return [*(axis.span.path for axis in self.axes), *self.metrics, "reason"]
+
+    def values_at(self, index: int) -> tuple[float, ...]:
+        values = []
+        for axis in reversed(self.axes):
+            index, place = divmod(index, axis.count)
+            values.append(axis.value(place))
+        return tuple(reversed(values))
+
+    def changes(self, values: Sequence[float]) -> dict[str, float]:
+        return {
+            path: own
+            for axis, value in zip(self.axes, values, strict=True)
+            for path, own in axis.span.changes(value).items()
+        }
+
+
+class Pool(NamedTuple):
+    submit: Callable[..., Any]  # Gives a future.
+    size: Callable[[], int]  # In threads.
+
+
+def parsed_axis(vehicle: Vehicle, text: str) -> Axis:
+    """From PATH=LOW:HIGH:N. Each wheel that the path selects gets the value, as with `--set`."""
+    path, _, numbers = (part.strip() for part in text.partition("="))
+    if numbers.count(":") != 2:
+        raise InputError(f"--vary {text:.100}: write PATH=LOW:HIGH:N")
+    *ends, written = (part.strip() for part in numbers.split(":"))
+    span = replace(range_of(vehicle, path), shares=((path, 1.0),))
+    first, last = (checked(span.field, end, f"a bound of {path}") for end in ends)
+    count = int(written) if written.isdecimal() and len(written) < 20 else 0
+    if not 1 <= count <= MOST_CARS:
+        raise InputError(f"{path}: N is {written!r:.30}; use a whole number, 1 to {MOST_CARS:,}")
+    if (count == 1) != (first == last):
+        raise InputError(f"{path}: N counts both ends, so it is 1 only where LOW equals HIGH")
+    if span.is_integer and count > (most := abs(last - first) + 1):
+        raise InputError(f"{path} takes whole numbers, and there are only {most} in that range")
+    return Axis(span, first, last, count)
+
+
+def chosen_metrics(names: Iterable[str]) -> tuple[str, ...]:
+    """A test's name stands for its metrics, and no name at all for every metric."""
+    found: list[str] = []
+    for name in names:
+        key = name.lower().replace("-", "_")
+        metrics = TESTS[key].metrics if key in TESTS else [measure_named(key)]
+        found += [metric.name for metric in metrics]
+    return tuple(dict.fromkeys(found or MEASURES))
+
+
+def row_at(grid: Grid, index: int) -> Row:
+    values = grid.values_at(index)
+    try:
+        metrics, reasons = measure(paths.edited(grid.vehicle, grid.changes(values)), grid.metrics)
+    except (ArithmeticError, ValueError, LookupError) as error:  # One car must not end the sweep.
+        return Row(values, dict.fromkeys(grid.metrics), f"could not be tested: {error}")
+    names: dict[str, list[str]] = {}
+    for name, reason in reasons.items():
+        names.setdefault(reason, []).append(name)
+    return Row(values, metrics, "; ".join(f"{', '.join(n)}: {why}" for why, n in names.items()))
+
+
+@contextmanager
+def threads(count: int) -> Iterator[Pool]:
+    executor = ThreadPoolExecutor(count, "sweep")
+    try:
+        yield Pool(executor.submit, lambda: count)
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def rows_of(grid: Grid, pool: Pool) -> Iterator[Row]:
+    """In the grid's order, whoever ran them, with only a few cars in memory at a time."""
+    flying: deque[Any] = deque()
+    for index in range(grid.size):
+        flying.append(pool.submit(row_at, grid, index))
+        while len(flying) >= AHEAD * max(pool.size(), 1):  # A cluster may start empty.
+            yield flying.popleft().result()
+    while flying:
+        yield flying.popleft().result()
+
+
+def written(path: Path, grid: Grid, rows: Iterable[Row]) -> Iterator[Row]:
+    """Gives each row once it is in the file. An older file stays until there is a first row."""
+    for index, row in enumerate(rows):
+        line = _line([*map(_cell, (*row.values, *row.metrics.values())), row.reason])
+        if index == 0:
+            with replacing(path) as file:
+                file.write(_line(grid.columns) + line)
+        else:
+            try:
+                with path.open("ab") as file:
+                    file.write(line)
+            except OSError as error:
+                raise InputError(f"{path}: cannot write it: {error.strerror}") from None
+        yield row
+
+
+def _cell(number: float | None) -> str:
+    return "" if number is None else repr(number + 0.0).removesuffix(".0")
+
+
+def _line(cells: Sequence[str]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerow(cells)
+    return text.getvalue().encode()
