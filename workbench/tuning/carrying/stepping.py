@@ -1,0 +1,110 @@
+"""What a car needs to stay steady at its timestep."""
+
+from math import ceil, sqrt
+
+import numpy as np
+
+from physics import paths
+from physics.models.adapting import as_simulated, shares_of
+from physics.params import Model
+from physics.tyres.curves import CurveType, FrictionCurve
+from physics.tyres.law import filtered_load
+from physics.vectors import length, sub
+from physics.vehicle import Vehicle
+from workbench.tuning.carrying.values import of_wheel, with_tidy_values
+
+MOST_SUBSTEPS = 60
+THRESHOLD = 10.0  # Road speeds need few substeps, if the change comes as late as this, m/s.
+CRAWL = 1.5  # The slowest that a driven or braked wheel is to be steady, m/s.
+STEEPEST = 4 / 3  # Unity's curve, against its slope at no slip.
+LOAD_TRANSFER = 1.5
+SPRING_ROOM = 3.2  # Semi-implicit Euler is stable while k·h²/m + 2·c·h/m stays under 4.
+
+
+def at_timestep(vehicle: Vehicle, timestep: float) -> Vehicle:
+    """With substeps as long as they were, and traction control as quick."""
+    old = vehicle.simulation
+    ratio = timestep / old.fixed_timestep
+    changes: dict[str, object] = {}
+    if vehicle.model is Model.WHEEL_COLLIDER:
+        for name in ("steps_below_threshold", "steps_above_threshold"):
+            changes[f"simulation.{name}"] = min(ceil(getattr(old, name) * ratio - 1e-9), 1000)
+        changes["car_controller.traction_control"] = vehicle.car_controller.traction_control * ratio
+    return paths.edited(with_tidy_values(vehicle, changes), {"simulation.fixed_timestep": timestep})
+
+
+def with_enough_substeps(vehicle: Vehicle) -> Vehicle:
+    """Never fewer than the car has."""
+    if vehicle.model is not Model.WHEEL_COLLIDER:
+        return vehicle
+    now = vehicle.simulation
+    threshold, above = now.speed_threshold, now.steps_above_threshold
+    below = max(now.steps_below_threshold, _substeps_at(vehicle, CRAWL))
+    if _substeps_at(vehicle, threshold) > above:
+        threshold = max(threshold, THRESHOLD)
+        below, above = max(below, above), max(above, _substeps_at(vehicle, threshold))
+    return paths.edited(
+        vehicle,
+        {
+            "simulation.speed_threshold": threshold,
+            "simulation.steps_below_threshold": below,
+            "simulation.steps_above_threshold": above,
+        },
+    )
+
+
+def _substeps_at(vehicle: Vehicle, speed: float) -> int:
+    """A tyre is an explicit damper, which is stable while its rate times the substep is under 2."""
+    gravity, rate = length(vehicle.simulation.gravity), 0.0
+    for wheel, share in zip(vehicle.wheels, shares_of(vehicle), strict=True):
+        if share <= 0.0:
+            continue
+        load = filtered_load((share + wheel.mass) * gravity, share * gravity)
+        # A wheel's rim answers as half of its mass would.
+        spin = LOAD_TRANSFER * _slope(wheel.forward_friction) * (2 / wheel.mass + 1 / share)
+        sway = 2.0 * _slope(wheel.sideways_friction) / share  # Yaw and roll add to plain sliding.
+        divisor = max(speed, CRAWL)
+        rate = max(rate, load * spin / divisor, load * sway / (speed + 1.0))
+    return max(min(ceil(vehicle.simulation.fixed_timestep * rate / 2.0), MOST_SUBSTEPS), 1)
+
+
+def _slope(curve: FrictionCurve) -> float:
+    if curve.curve is not CurveType.WHEEL_COLLIDER:  # Those are solved implicitly.
+        return 0.0
+    return STEEPEST * curve.stiffness * curve.extremum_value / max(curve.extremum_slip, 1e-3)
+
+
+def with_steady_springs(vehicle: Vehicle) -> tuple[Vehicle, list[str]]:
+    """Softens a suspension that its timestep cannot follow, and says so."""
+    if vehicle.model is Model.ARCADE:  # It takes as many substeps as it needs.
+        return vehicle, []
+    dt, on_colliders = vehicle.simulation.fixed_timestep, vehicle.model is Model.WHEEL_COLLIDER
+    struts = [wheel.suspension_spring for wheel in as_simulated(vehicle).wheels]
+    springing = _fastest_mode(vehicle, [strut.spring for strut in struts]) * dt**2
+    damping = 2.0 * _fastest_mode(vehicle, [strut.damper for strut in struts]) * dt
+    if springing + damping <= SPRING_ROOM:
+        return vehicle, []
+    # The share of its frequency that is left, at the same damping ratio.
+    share = 2 * SPRING_ROOM / (damping + sqrt(damping**2 + 4 * springing * SPRING_ROOM))
+    changes: dict[str, object] = {}
+    for index, strut in enumerate(struts):
+        if on_colliders:
+            softer = {"suspension_spring.spring": strut.spring * share**2}
+            changes |= of_wheel(index, softer | {"suspension_spring.damper": strut.damper * share})
+        else:  # Its spring sets the ride height, so the damper gives way alone.
+            room = max(SPRING_ROOM - springing, 0.25 * SPRING_ROOM)
+            changes |= of_wheel(index, {"pacejka.damping": strut.damper * min(room / damping, 1.0)})
+    part = "springs and dampers" if on_colliders else "dampers"
+    note = f"The {part} were too stiff for a step of {dt:g} s, and are softer."
+    return with_tidy_values(vehicle, changes), [note]
+
+
+def _fastest_mode(vehicle: Vehicle, rates: list[float]) -> float:
+    """The greatest rate over mass, among the body's ways to heave, pitch and roll."""
+    body = paths.resolved(vehicle).rigidbody
+    factor = vehicle.pacejka.inertia_factor if vehicle.uses("pacejka") and vehicle.pacejka else 1.0
+    masses = np.array([body.mass, factor * body.inertia_tensor.x, factor * body.inertia_tensor.z])
+    arms = [sub(wheel.mount, body.center_of_mass) for wheel in vehicle.wheels]
+    levers = np.array([(1.0, arm.z, arm.x) for arm in arms])
+    levers /= np.sqrt(np.where(masses > 0.0, masses, np.inf))  # No inertia locks an axis.
+    return float(np.linalg.eigvalsh(levers.T * rates @ levers).max())
