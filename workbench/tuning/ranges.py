@@ -42,6 +42,11 @@ class Range:
     def is_integer(self) -> bool:
         return self.field.kind is Kind.INTEGER
 
+    def unbounded(self) -> "Range":
+        """The same field, held only by its own limits."""
+        low, high = self.field.spec.limits
+        return replace(self, low=low, high=high)
+
     def clipped(self, value: float) -> float:
         return min(max(value, self.low), self.high)
 
@@ -128,12 +133,6 @@ def label_of(path: str) -> str:
         else:
             labels[-1] += f" {name.capitalize()}"
     return " › ".join(labels)
-
-
-def with_bounds(span: Range, low: float, high: float) -> Range:
-    """The same field between other bounds, as far as its limits allow."""
-    least, most = span.field.spec.limits
-    return replace(span, low=max(low, least), high=min(high, most))
 
 
 def _paths_by_axle(vehicle: Vehicle) -> Iterator[str]:

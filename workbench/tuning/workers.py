@@ -1,0 +1,86 @@
+"""Measuring many cars at once, on every core.
+
+About half of a test's time is Python, so threads cannot keep more than two cores busy. Processes
+can, but take seconds to start. Work therefore begins on threads, and moves over if it lasts.
+"""
+
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from threading import Thread
+from time import monotonic
+
+from physics import engine
+from physics.params import InputError
+from physics.vehicle import Vehicle
+from workbench.tuning.measures import Measured, measure
+from workbench.unity.progress import Progress
+
+MOST_THREADS = 2
+MOST_PROCESSES = 61  # Windows allows no more.
+POLL_SECONDS = 0.05
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Use it in a `with`. Leaving that drops the work that has not started, and does not wait."""
+
+    def __init__(self, count: int | None = None, processes_after: float = 1.0) -> None:
+        if count is not None and count < 1:
+            raise InputError(f"there are {count} workers; use 1 or more")
+        self.count = min(count or cores(), MOST_PROCESSES)
+        self._threads = ThreadPoolExecutor(min(self.count, MOST_THREADS), "tuning")
+        self._processes: ProcessPoolExecutor | None = None
+        self._started: list[Future[None]] = []
+        self._switch_time = monotonic() + processes_after
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for pool in filter(None, (self._threads, self._processes)):
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    @property
+    def uses_processes(self) -> bool:
+        return any(each.done() and not each.exception() for each in self._started)
+
+    def measured(
+        self, vehicles: Iterable[Vehicle], names: Sequence[str], progress: Progress | None = None
+    ) -> Iterator[Measured]:
+        """In the cars' order. `progress` is called often with 0, so that it can cancel."""
+        waiting, running = iter(vehicles), deque[Future[Measured]]()
+        while True:
+            while len(running) < 2 * self.count and (vehicle := next(waiting, None)):
+                running.append(self._pool().submit(measure, vehicle, names))
+            if not running:
+                return
+            if progress:
+                progress(0.0)
+            if wait([running[0]], POLL_SECONDS).done:
+                yield running.popleft().result()
+
+    def _pool(self) -> Executor:
+        if self.count > MOST_THREADS and not self._processes and monotonic() >= self._switch_time:
+            # A fork would copy the locks that other threads hold.
+            context = multiprocessing.get_context("spawn")
+            self._processes = ProcessPoolExecutor(self.count, context, _start_process)
+            self._started = [self._processes.submit(engine.warm_up) for _ in range(self.count)]
+        return self._processes if self._processes and self.uses_processes else self._threads
+
+
+def _start_process() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to answer.
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
