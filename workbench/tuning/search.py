@@ -187,7 +187,7 @@ def _sample(space: Space, random: np.random.Generator) -> list[Series]:
 
 
 def _evolve(space: Space, best: Candidate, random: np.random.Generator) -> None:
-    from scipy.optimize import differential_evolution
+    from scipy.optimize import Bounds, differential_evolution
 
     generations = iter(np.linspace(0.65, 0.85, GENERATIONS + 1))
 
@@ -195,18 +195,19 @@ def _evolve(space: Space, best: Candidate, random: np.random.Generator) -> None:
         space.progress(next(generations))
         return np.array([each.rank[1] for each in space.at(points.T)])
 
-    def is_done(*_: object, **__: object) -> bool:
-        return best_of(space.tried.values()).is_met
+    def stop_if_met(*_: object) -> None:
+        if best_of(space.tried.values()).is_met:
+            raise StopIteration
 
     count = len(space.axes)
     around = best.point + random.normal(0.0, COARSE_SLOPE_STEP, (8 + 2 * count, count))
     differential_evolution(
         costs,
-        list(zip(space.low, space.high, strict=True)),
+        Bounds(space.low, space.high),
         maxiter=GENERATIONS,
         init=np.clip(np.vstack([best.point, around]), space.low, space.high),
         seed=random,
-        callback=is_done,
+        callback=stop_if_met,
         polish=False,
         updating="deferred",
         vectorized=True,
