@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-from ui.cli import commands, sweeping
+from ui.cli import commands, sweeping, tuning
 from ui.cli.common import Handler, takes_car
 from workbench import InputError
 from workbench.unity.materials import Layout
@@ -86,6 +86,8 @@ _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, Handler
     "rig": ("measure the sideways friction curve with the push rig", _rig, commands.rig),
     "test": ("run the standard handling tests", _test, commands.test),
     "compare": ("compare two cars' parameters and tests", _compare, commands.compare),
+    "tune": ("search for values that meet targets", tuning.tune_flags, tuning.tune),
+    "affects": ("rank fields by their effect on a metric", tuning.affects_flags, tuning.affects),
     "sweep": ("measure a car over a grid of field values", sweeping.flags, sweeping.sweep),
     "recorder": ("write the C# that records a drive in Unity", _recorder, commands.recorder),
     "replay": ("replay a recording and print our errors", _replay, commands.replay),

@@ -58,7 +58,7 @@ class Workers:
         waiting, running = iter(vehicles), deque[Future[Measured]]()
         while True:
             while len(running) < 2 * self.count and (vehicle := next(waiting, None)):
-                running.append(self._pool().submit(measure, vehicle, names))
+                running.append(self._pool().submit(_measure, vehicle, names))
             if not running:
                 return
             if progress:
@@ -73,6 +73,13 @@ class Workers:
             self._processes = ProcessPoolExecutor(self.count, context, _start_process)
             self._started = [self._processes.submit(engine.warm_up) for _ in range(self.count)]
         return self._processes if self._processes and self.uses_processes else self._threads
+
+
+def _measure(vehicle: Vehicle, names: Sequence[str]) -> Measured:
+    try:
+        return measure(vehicle, names)
+    except (ArithmeticError, ValueError, LookupError) as error:  # One car must not end a search.
+        return Measured(dict.fromkeys(names), dict.fromkeys(names, f"could not be tested: {error}"))
 
 
 def _start_process() -> None:
