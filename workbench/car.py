@@ -9,7 +9,10 @@ from typing import Any
 from physics import paths
 from physics.params import InputError
 from physics.vehicle import Vehicle
+from workbench.intent import Intent
 from workbench.merging import merged
+
+UNKNOWN_SCRIPTS = "Unknown scripts are not run"
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,10 @@ class ImportReport:
     # Field paths, with rows by index. A group's path stands for all that is in it.
     guessed_fields: tuple[str, ...] = ()
 
+    @property
+    def has_unknown_scripts(self) -> bool:
+        return any(line.startswith(UNKNOWN_SCRIPTS) for line in self.ignored)
+
 
 @dataclass(frozen=True)
 class Car:
@@ -45,6 +52,8 @@ class Car:
     description: str = ""
     source: UnitySource | None = None
     report: ImportReport = field(default_factory=ImportReport)
+    intent: Intent | None = None  # For the doctor. None leaves it to the model.
+    muted: tuple[str, ...] = ()  # The doctor's rules that are not to be reported.
     preset_text: str = field(default="", compare=False, repr=False)  # Keeps a preset's comments.
 
     @property

@@ -140,10 +140,15 @@ def for_weight_split(vehicle: Vehicle, share: float) -> dict[str, float]:
     return {"rigidbody.center_of_mass.z": round(centre.z + (share - now) / per_metre, 6) + 0.0}
 
 
+def ground_level(vehicle: Vehicle) -> float:
+    """The height of the ground under the resting car, from the body's origin."""
+    return sum(q.mass * q.ground for q in _quarters(vehicle)) / vehicle.rigidbody.mass
+
+
 def rollover_limit(vehicle: Vehicle) -> float:
     """The sideways acceleration, in g, that tips a rigid car: half its track over its height."""
     centre = _centre(vehicle)
-    height = centre.y - sum(q.mass * q.ground for q in _quarters(vehicle)) / vehicle.rigidbody.mass
+    height = centre.y - ground_level(vehicle)
     # Where lines between wheels pass the centre of mass. The car tips over the outermost.
     edges = [
         a.x + (b.x - a.x) * (centre.z - a.z) / (b.z - a.z) - centre.x

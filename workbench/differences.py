@@ -1,5 +1,6 @@
 """What differs between two cars, in as few lines as will say it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -40,7 +41,7 @@ def with_wheels_grouped(
     found = {}
     for path, pair in pairs.items():
         alike: list[str] = []
-        if path.startswith("wheels."):
+        if re.match(r"wheels\.\d", path):
             _, index, field = path.split(".", 2)
             alike = [
                 f"wheels.{name}.{field}"

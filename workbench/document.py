@@ -7,6 +7,7 @@ from pathlib import Path
 from physics.vehicle import Vehicle
 from workbench.applying import Applied
 from workbench.car import Car
+from workbench.intent import Intent
 from workbench.library import Preset
 from workbench.preset_file import write_preset
 from workbench.receipts import keep_receipt
@@ -100,6 +101,11 @@ class Document:
     def redo(self) -> None:
         self.finish()
         self._move(self.redo_steps, self.undo_steps)
+
+    def instruct_doctor(self, intent: Intent | None, muted: tuple[str, ...]) -> None:
+        """These are saved with the preset. They change no value, so they make no undo step."""
+        self.car = replace(self.car, intent=intent, muted=muted)
+        self._notify()
 
     def save(self, path: Path, name: str | None = None) -> None:
         car = replace(self.car, name=name or self.car.name)

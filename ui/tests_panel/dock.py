@@ -34,7 +34,7 @@ class MetricsDock(Lazy):
     def _new_panel(self) -> MetricsPanel:
         window = self._window
         panel = MetricsPanel(window.editing)
-        panel.watch_asked.connect(self._watch)
+        panel.watch_asked.connect(self.watch)
         # Plots also fall due when the engine starts and when a dock comes into view.
         for news in (window.live.plots_due, window.comparison.changed):
             news.connect(self._follow_cars)
@@ -44,9 +44,15 @@ class MetricsDock(Lazy):
         if self._window.live.drive and isinstance(self.panel, MetricsPanel):
             self.panel.follow_cars()
 
-    def _watch(self, caption: str, vehicle: Vehicle, outcome: Outcome) -> None:
+    def watch(
+        self,
+        caption: str,
+        vehicle: Vehicle,
+        outcome: Outcome,
+        beside: tuple[Vehicle, Outcome] | None = None,
+    ) -> None:
         self.player = self.player or self._new_player()
-        self.player.play(caption, vehicle, outcome)
+        self.player.play(caption, vehicle, outcome, beside)
         self._left_at = _standing(self._window.live.drive)
         self._follow_view()
 

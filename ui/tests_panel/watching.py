@@ -50,7 +50,14 @@ class Player(QObject):
     def is_playing(self) -> bool:
         return self._timer.isActive()
 
-    def play(self, caption: str, vehicle: Vehicle, outcome: Outcome) -> None:
+    def play(
+        self,
+        caption: str,
+        vehicle: Vehicle,
+        outcome: Outcome,
+        beside: tuple[Vehicle, Outcome] | None,
+    ) -> None:
+        """A car beside it is shown as B, in a split view because the two may part far."""
         if not self.is_playing:
             self._was_paused = self._pause.isChecked()
             self._pause.setChecked(True)
@@ -58,6 +65,10 @@ class Player(QObject):
         self.time = float(outcome.samples.body["t"][0])
         screen = self.screen
         screen.show_moment(None, 0.0)  # The last car may have had other wheels.
+        screen.show_rival(None, 0.0)
+        self._rival = beside[1].samples if beside and len(beside[1].samples.body) else None
+        screen.set_rival(as_simulated(beside[0]) if beside else None)
+        screen.set_split(True)
         screen.set_vehicle(as_simulated(vehicle))
         screen.set_terrain(outcome.terrain)
         screen.set_message(f"{caption} · Esc returns")
@@ -78,6 +89,8 @@ class Player(QObject):
             Samples(*(rows[start : self._steps_shown] for rows in self._samples))
         )
         self.screen.show_moment(moment_at(self._samples, self.time), seconds)
+        if self._rival:
+            self.screen.show_rival(moment_at(self._rival, self.time), seconds)
         self.screen.set_lap_text(
             f"{min(self.time, times[-1]) - times[0]:.1f} of {times[-1] - times[0]:.1f} s"
         )

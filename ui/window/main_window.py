@@ -16,6 +16,7 @@ from ui.analysis.dock import analysis_panel
 from ui.compare.panel import ComparePanel
 from ui.compare.side_by_side import SideBySide
 from ui.curves.panel import CurveEditor
+from ui.doctor.dock import DoctorDock
 from ui.editing import Editing
 from ui.inspector.panel import Inspector
 from ui.lazy import Lazy
@@ -65,12 +66,14 @@ class MainWindow(QMainWindow):
         )
         self.analysis.built.connect(self.live.redraw)
         self.metrics = MetricsDock(self)
+        self.doctor = DoctorDock(self)
         self.marking = Marking(self.editing, self.viewport)
         self.timeline = Timeline(self.live, self.marking)
         self.setCentralWidget(self.timeline.under(self.viewport))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere else ends typing.
         self._add_docks()
         self.menus = Menus(self)
+        self.menus.toolbar.addWidget(self.doctor.badge)
         self._restore_layout()
 
         self.filing_b.files_changed.connect(self.filing.files_changed)
@@ -79,7 +82,7 @@ class MainWindow(QMainWindow):
         keys.changed.connect(self.live.hold)
         Drops(self).dropped.connect(self.filing.open)
         for request in (self.filing.imported, self.inspector.report_button.clicked):
-            request.connect(self._show_report)
+            request.connect(lambda: self.show_dock("Import Report"))
         self.report.emptied.connect(self.docks["Import Report"].hide)
         self.docks["Import Report"].hide()
         self.side_by_side.rival_changed.connect(self.telemetry.set_rival)
@@ -114,12 +117,15 @@ class MainWindow(QMainWindow):
         self.tabifyDockWidget(curves, report)
         for title, panel in (("Analysis", self.analysis), ("Tests", self.metrics)):
             self.tabifyDockWidget(telemetry, self._dock(title, panel, Area.BottomDockWidgetArea))
+        self.tabifyDockWidget(
+            telemetry, self._dock("Doctor", self.doctor, Area.BottomDockWidgetArea)
+        )
         report.hide()
         telemetry.raise_()
 
-    def _show_report(self) -> None:
-        self.docks["Import Report"].show()
-        self.docks["Import Report"].raise_()
+    def show_dock(self, title: str) -> None:
+        self.docks[title].show()
+        self.docks[title].raise_()
 
     def _dock(self, title: str, panel: QWidget, area: Area) -> QDockWidget:
         dock = self.docks[title] = QDockWidget(title, self)
@@ -195,6 +201,7 @@ class MainWindow(QMainWindow):
         for filing in filings:
             filing.stop()
         self.metrics.stop()
+        self.doctor.stop()
         self.loader.stop()
         self.marking.reruns.stop()
         self.live.stop()

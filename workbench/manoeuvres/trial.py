@@ -17,6 +17,7 @@ from physics.vehicle import Vehicle
 G = 9.81  # The unit g, whatever the project's gravity.
 HUNDRED = 100 / 3.6
 SETTLING = 2.0  # At road speed, before a manoeuvre starts, s.
+MOST_WHEEL_STEPS, MOST_SUBSTEPS = 2_500_000, 40_000_000  # In one run: 0.5 GB, and some seconds.
 ROLLED, SPUN = np.radians(60.0), np.radians(45.0)
 # The fields of a line, of the controls and of the body's samples that change sign in a mirror.
 _SIDED = {"x", "heading", "curvature", "steer", "side_speed", "lat_accel", "yaw_rate"}
@@ -93,8 +94,15 @@ class Trial:
     ) -> Run:
         more: dict[str, Any] = {} if line is None else {"line": self._seen(line)}
         steps, given = len(self.times(seconds)), self._seen(controls_of(**controls))
+        self._require_room(steps)
         self._pieces.append(self.engine.run(steps, given, driver=driver, **more))
         return self._last_run()
+
+    def _require_room(self, steps: int) -> None:
+        steps += sum(len(piece.body) for piece in self._pieces)
+        substeps = self.vehicle.simulation.steps_above_threshold * len(self.vehicle.wheels)
+        if steps * len(self.vehicle.wheels) > MOST_WHEEL_STEPS or steps * substeps > MOST_SUBSTEPS:
+            raise UnfinishedError("has too short a timestep, or too many substeps, for this test")
 
     def drop_after(self, steps: int) -> Run:
         """Forgets the end of the last drive, and returns what is left of it."""

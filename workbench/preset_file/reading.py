@@ -6,12 +6,13 @@ from pathlib import Path
 from physics.params import InputError
 from workbench.car import Car
 from workbench.files import MEGABYTE, blaming, read_text
+from workbench.intent import intent_called
 from workbench.preset_file.source_table import report_of, source_of
 from workbench.preset_file.toml_tables import text_in
 from workbench.preset_file.values import vehicle_of
 
 FORMAT = 1
-HEADER = ("format", "name", "description", "source")
+HEADER = ("format", "name", "description", "intent", "muted", "source")
 
 
 def read_preset(path: Path) -> Car:
@@ -36,5 +37,13 @@ def parse_preset(text: str, path: Path) -> Car:
         vehicle=vehicle_of({key: value for key, value in tree.items() if key not in HEADER}),
         source=source_of(tree.get("source"), path),
         report=report_of(tree.get("source", {}).get("report", {})),
+        intent=intent_called(text_in(tree, "intent", "")) if "intent" in tree else None,
+        muted=_muted(tree.get("muted", [])),
         preset_text=text,
     )
+
+
+def _muted(names: object) -> tuple[str, ...]:
+    if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
+        raise InputError('muted must be a list of the doctor\'s rules, such as ["wheelspin"]')
+    return tuple(names)

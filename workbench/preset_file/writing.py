@@ -43,6 +43,10 @@ def preset_text(car: Car, path: Path) -> str:
 
 def _header(car: Car, path: Path) -> dict[str, Any]:
     header: dict[str, Any] = {"format": FORMAT, "name": car.name, "description": car.description}
+    if car.intent is not None:
+        header["intent"] = car.intent.key
+    if car.muted:
+        header["muted"] = list(car.muted)
     if car.source:
         header["source"] = {"file": link_to(car.source.file, path), "car": car.source.car}
         header["source"] |= state_table(car.source)

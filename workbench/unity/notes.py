@@ -7,6 +7,7 @@ from physics.mass import sprung_masses
 from physics.paths import resolved
 from physics.vectors import sub
 from physics.vehicle import Vehicle
+from workbench.car import UNKNOWN_SCRIPTS
 from workbench.unity.document import ClassId, UnityObject
 from workbench.unity.hierarchy import JOINTS, Body
 
@@ -29,7 +30,7 @@ def on_what_is_ignored(body: Body, controller: UnityObject | None) -> Iterator[s
         yield f"Joints are ignored (the car has {len(joints)}), and so is whatever they hold."
     if scripts := [s for s in body.of_class(ClassId.MONO_BEHAVIOUR) if s.component != controller]:
         yield (
-            f"Unknown scripts are not run (the car has {len(scripts)}). Enter by hand whatever "
+            f"{UNKNOWN_SCRIPTS} (the car has {len(scripts)}). Enter by hand whatever "
             "they set in the game, such as the centre of mass or substeps."
         )
 

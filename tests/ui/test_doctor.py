@@ -1,0 +1,72 @@
+import pytest
+
+from workbench.intent import Intent
+
+TIPPY = {"wheels.all.sideways_friction.stiffness": 2}
+
+
+@pytest.fixture
+def panel(window, user):
+    user.click(window.doctor.badge)
+    user.wait_until(lambda: window.doctor.panel and window.doctor.findings.is_current)
+    return window.doctor.panel
+
+
+def after_edit(window, user, changes):
+    window.editing.edit(changes, "Test")
+    user.wait_until(lambda: window.doctor.findings.is_current)
+    return {card.finding.rule: card for card in window.doctor.panel.cards}
+
+
+def test_a_finding_follows_an_edit_and_its_fix_is_one_undo_step(window, user, panel):
+    assert panel.nothing.isVisible() and "no faults" in window.doctor.badge.text()
+    card = after_edit(window, user, TIPPY)["rollover"]
+    assert "It flips" in window.doctor.badge.text()
+    broken = window.document.vehicle
+    user.click(card.fix)
+    assert not card.isEnabled()  # Stale, until the car has been run again.
+    user.wait_until(lambda: window.doctor.findings.is_current)
+    assert "rollover" not in [card.finding.rule for card in panel.cards]
+    user.press("Ctrl+Z")
+    assert window.document.vehicle == broken
+
+
+def test_show_me_plays_the_fault_beside_the_fixed_car(window, user, panel):
+    card = after_edit(window, user, TIPPY)["rollover"]
+    broken = window.document.car
+    user.click(card.show_me)
+    assert window.metrics.player.is_playing and window.document.car == broken
+    assert window.comparison.b.vehicle == broken.with_values(card.finding.fix).vehicle
+    upright = [
+        abs(card.finding.shown_on(car.vehicle).samples.body["qz"]).max() < 0.2
+        for car in (window.comparison.a, window.comparison.b)
+    ]
+    assert upright == [False, True]
+    user.press("Escape")
+    assert not window.metrics.player.is_playing
+
+
+def test_muting_and_the_intent_belong_to_the_preset(window, user, panel):
+    user.click(after_edit(window, user, TIPPY)["rollover"].mute)
+    user.wait_until(lambda: window.doctor.findings.is_current)
+    assert window.document.car.muted == ("rollover",)
+    assert "rollover" not in [card.finding.rule for card in panel.cards]
+    panel.unmute.actions()[0].trigger()
+    user.wait_until(lambda: "rollover" in [card.finding.rule for card in panel.cards])
+    panel.intent.activated.emit(Intent.RACE)
+    assert window.document.car.intent is Intent.RACE and window.document.modified
+
+
+def test_the_blamed_field_opens_in_the_inspector(window, user, panel):
+    card = after_edit(window, user, {"wheels.rear.sideways_friction.stiffness": 0.5})["oversteer"]
+    card.field.linkActivated.emit("field")
+    assert window.inspected.wheels == "rear"
+    assert window.inspected.search == ("sideways_friction", "stiffness")
+
+
+def test_the_timestep_check_runs_when_it_is_asked_for(window, user, panel):
+    assert window.doctor.rates.examined is None
+    user.click(panel.timesteps)
+    user.wait_until(lambda: window.doctor.rates.is_current)
+    assert panel.table.isVisible()
+    assert float(panel.table.topLevelItem(1).text(4)) == pytest.approx(56, rel=0.01)  # Its cap.

@@ -1,0 +1,18 @@
+"""What a car is meant to be, which decides what the doctor calls unrealistic."""
+
+from physics.params import Choice, InputError
+
+
+class Intent(Choice):
+    ROAD = 0
+    SPORT = 1
+    RACE = 2
+    DRIFT = 3
+    ARCADE = 4
+
+
+def intent_called(key: str) -> Intent:
+    for intent in Intent:
+        if intent.key == key.strip().lower():
+            return intent
+    raise InputError(f"intent is {key!r:.60}; use one of {', '.join(each.key for each in Intent)}")
