@@ -25,7 +25,8 @@ def _held_back(trial: Trial, _: Intent, field: str) -> Sign | None:
     now, free = reach(trial.vehicle), reach(paths.edited(trial.vehicle, {field: 0.0}))
     if free < CRAWL or now >= LEAST_SPEED_KEPT * free:
         return None
-    evidence = f"Flat out it reaches {kmh(now)}, and {kmh(free)} without that."
+    label = paths.field_at(field).label
+    evidence = f"Flat out it reaches {kmh(now)}, and {kmh(free)} with no {label}."
     severity = Severity.ERROR if now < min(UNDRIVABLE, free / 2) else Severity.WARNING
     return Sign(severity, evidence, flat_out, (SCRIPT,))
 
