@@ -256,7 +256,7 @@ def _result(space: Space, best: Candidate, index: int, before: float | None) -> 
     elif any(each.met[index] for each in space.tried.values()):
         why = "it can be met, but not together with the other targets"
     else:
-        why = "no bound is in the way, but no values of these fields were found that meet it"
+        why = "no bound is in the way, but these fields bring it no nearer; let others move too"
     if after is None:
         why = f"the car {best.measured.reasons[target.name]}, and {why}"
     return TargetResult(target, before, after, False, bounds, why)

@@ -21,7 +21,7 @@ STEPS = {
 }
 # These may be wanted at or near zero, where a share of the value is no tolerance at all.
 _LEAST_TOLERANCES = STEPS | {
-    "understeer_deg_per_g": 0.01,
+    "understeer_deg_per_g": 0.003,
     "roll_deg_per_g": 0.002,
     "yaw_overshoot_percent": 0.1,
     "yaw_phase_1hz_deg": 0.1,

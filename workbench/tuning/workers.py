@@ -21,6 +21,7 @@ from workbench.unity.progress import Progress
 
 MOST_THREADS = 2
 MOST_PROCESSES = 61  # Windows allows no more.
+MOST_A_CORE = 4  # More would only take memory.
 POLL_SECONDS = 0.05
 
 
@@ -34,7 +35,7 @@ class Workers:
     def __init__(self, count: int | None = None, processes_after: float = 1.0) -> None:
         if count is not None and count < 1:
             raise InputError(f"there are {count} workers; use 1 or more")
-        self.count = min(count or cores(), MOST_PROCESSES)
+        self.count = min(count or cores(), MOST_A_CORE * cores(), MOST_PROCESSES)
         self._threads = ThreadPoolExecutor(min(self.count, MOST_THREADS), "tuning")
         self._processes: ProcessPoolExecutor | None = None
         self._started: list[Future[None]] = []
