@@ -29,6 +29,7 @@ MOST_STEPS = 20
 RESTARTS = 3
 GENERATIONS = 15
 NEAR_MISS = 15.0  # In tolerances.
+ROUND_DIGITS = (2, 3, 4)
 ON_AIM = 0.25  # Taking back and rounding may spend this much of a tolerance.
 
 
@@ -235,9 +236,10 @@ def _taken_back(space: Space, found: Candidate) -> Candidate:
 
 def _rounded(space: Space, found: Candidate) -> Candidate:
     """Gives each value as few digits as will do."""
-    best = found
+    runs = space.of([space.values_at(found.point, digits) for digits in ROUND_DIGITS])
+    best = next((each for each in runs if _is_as_good(each, found)), found)
     for index in range(len(space.axes)):
-        rounder = [space.values_at(found.point, digits)[index] for digits in (2, 3, 4)]
+        rounder = [space.values_at(best.point, digits)[index] for digits in ROUND_DIGITS]
         runs = space.of([(*best.values[:index], v, *best.values[index + 1 :]) for v in rounder])
         best = next((each for each in runs if _is_as_good(each, found)), best)
     return best
