@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-from ui.cli import commands, doctoring, sweeping, tuning
+from ui.cli import commands, converting, doctoring, sweeping, tuning
 from ui.cli.common import Handler, takes_car
 from workbench import InputError
 from workbench.unity.materials import Layout
@@ -90,6 +90,11 @@ _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, Handler
     "affects": ("rank fields by their effect on a metric", tuning.affects_flags, tuning.affects),
     "doctor": ("say why a car misbehaves, and what cures it", doctoring.flags, doctoring.doctor),
     "sweep": ("measure a car over a grid of field values", sweeping.flags, sweeping.sweep),
+    "convert": (
+        "keep a car's handling on another model, timestep or mass",
+        converting.flags,
+        converting.convert,
+    ),
     "recorder": ("write the C# that records a drive in Unity", _recorder, commands.recorder),
     "replay": ("replay a recording and print our errors", _replay, commands.replay),
 }

@@ -15,6 +15,7 @@ from workbench.tuning.carrying import stepping
 from workbench.tuning.carrying.mass import at_mass
 from workbench.tuning.carrying.models import Carried, Metrics, on_model
 from workbench.tuning.keeping import HEADLINE, Reading
+from workbench.tuning.stages import fitted
 
 # Is told the share that is done and what is going on. Whatever it raises ends the conversion.
 Progress = Callable[[float, str], object]
@@ -57,12 +58,17 @@ def convert(
     report(0.0, "Testing the car as it is")
     before = comparison.outcomes_of(vehicle, list(TESTS))
     converted, notes = _first_guess(vehicle, model, timestep, mass, comparison.metrics_of(before))
-    report(0.8, "Testing the converted car")
+    old_faults = keeping.faults(before)
+    if converted != vehicle:
+        converted, dropped = fitted(
+            converted, _aims(before), lambda share, doing: report(0.1 + 0.8 * share, doing)
+        )
+        notes += dropped
+    report(0.9, "Testing the converted car")
     changes = taken_from(converted, grouped_differences(vehicle, converted))
     converted = paths.edited(vehicle, changes)
     after = comparison.outcomes_of(converted, list(TESTS)) if changes else before
     metrics = _readings(before, after, mass / vehicle.rigidbody.mass)
-    old_faults = keeping.faults(before)
     new_faults = [text for test, text in keeping.faults(after).items() if test not in old_faults]
     notes += [f"New fault. {text}" for text in new_faults] + _misses(metrics, after)
     report(1.0, "Done")
@@ -84,6 +90,14 @@ def _first_guess(
         return Carried(guess, notes)
     guess, softened = stepping.with_steady_springs(guess)
     return Carried(stepping.with_enough_substeps(guess), notes + softened)
+
+
+def _aims(before: Mapping[str, Outcome]) -> Metrics:
+    """Oversteer is not copied from a car that could not finish its circle."""
+    aims = comparison.metrics_of(before)
+    if "constant_radius" in keeping.faults(before) and (aims["understeer_deg_per_g"] or 0.0) < 0.0:
+        aims["understeer_deg_per_g"] = None
+    return aims
 
 
 def _readings(

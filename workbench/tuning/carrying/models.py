@@ -27,7 +27,7 @@ from workbench.tuning.carrying.values import of_wheel, raised_centre, with_tidy_
 Metrics = Mapping[str, float | None]
 WHEEL_SHARE = 0.1  # A new wheel's mass, against what rests on it.
 HEAVIEST_WHEEL = 0.3  # A heavier one swamps the load filter.
-LEAST_BUMP = 0.25  # Of the travel.
+LEAST_BUMP, LEAST_DROOP = 0.25, 0.4  # Of the travel.
 SOFTEST_BITE = 0.15  # A forward curve that peaks sooner costs substeps and changes little.
 REAR_MARGIN = 1.15  # The rear tyres' grip and stiffness over the front's, on new curves.
 TIPPING_MARGIN = 0.6  # The share of the tipping moment that full grip may use.
@@ -177,6 +177,10 @@ def _from_older_curves(vehicle: Vehicle, measured: Metrics) -> Carried:
         height = _safe_force_height(vehicle, wheel, across)
         raised |= height > wheel.force_app_point_distance
         values = _friction(corner, mass, forward, sideways) | {"force_app_point_distance": height}
+        # Unity 4's Target Position is usually 0, which now leaves a wheel no travel to droop into.
+        if wheel.suspension_spring.target_position < LEAST_DROOP:
+            values["suspension_distance"] = wheel.bump_travel / (1.0 - LEAST_DROOP)
+            values["suspension_spring.target_position"] = LEAST_DROOP
         changes |= of_wheel(index, values)
     # Lighter wheels leave more of each torque to move the body.
     body = vehicle.rigidbody.mass

@@ -5,7 +5,9 @@ from math import ceil, sqrt
 import numpy as np
 
 from physics import paths
-from physics.models.adapting import as_simulated, shares_of
+from physics.axles import corners
+from physics.components.anti_roll_bar import AntiRollBar
+from physics.models.adapting import SHORTEST_TRAVEL, as_simulated, shares_of
 from physics.params import Model
 from physics.tyres.curves import CurveType, FrictionCurve
 from physics.tyres.law import filtered_load
@@ -19,6 +21,7 @@ CRAWL = 1.5  # The slowest that a driven or braked wheel is to be steady, m/s.
 STEEPEST = 4 / 3  # Unity's curve, against its slope at no slip.
 LOAD_TRANSFER = 1.5
 SPRING_ROOM = 3.2  # Semi-implicit Euler is stable while k·h²/m + 2·c·h/m stays under 4.
+BAR_ROOM = 0.8  # What softened anti-roll bars may take of that.
 
 
 def at_timestep(vehicle: Vehicle, timestep: float) -> Vehicle:
@@ -82,29 +85,46 @@ def with_steady_springs(vehicle: Vehicle) -> tuple[Vehicle, list[str]]:
     struts = [wheel.suspension_spring for wheel in as_simulated(vehicle).wheels]
     springing = _fastest_mode(vehicle, [strut.spring for strut in struts]) * dt**2
     damping = 2.0 * _fastest_mode(vehicle, [strut.damper for strut in struts]) * dt
-    if springing + damping <= SPRING_ROOM:
+    twisting = _fastest_mode(vehicle, _bar_rates(vehicle), roll_only=True) * dt**2
+    if springing + damping + twisting <= SPRING_ROOM:
         return vehicle, []
-    # The share of its frequency that is left, at the same damping ratio.
-    share = 2 * SPRING_ROOM / (damping + sqrt(damping**2 + 4 * springing * SPRING_ROOM))
     changes: dict[str, object] = {}
+    if (bars := vehicle.anti_roll_bar) and twisting > BAR_ROOM:
+        changes = {f"anti_roll_bar.{n}": v * BAR_ROOM / twisting for n, v in vars(bars).items()}
+    room = SPRING_ROOM - min(twisting, BAR_ROOM)
+    # The share of its frequency that is left, at the same damping ratio.
+    share = 2 * room / max(damping + sqrt(damping**2 + 4 * springing * room), 2 * room)
+    # A Pacejka spring sets the ride height, so there the damper gives way alone.
+    left = max(room - springing, 0.25 * room)
     for index, strut in enumerate(struts):
+        softer = {"pacejka.damping": strut.damper * left / max(damping, left)}
         if on_colliders:
-            softer = {"suspension_spring.spring": strut.spring * share**2}
-            changes |= of_wheel(index, softer | {"suspension_spring.damper": strut.damper * share})
-        else:  # Its spring sets the ride height, so the damper gives way alone.
-            room = max(SPRING_ROOM - springing, 0.25 * SPRING_ROOM)
-            changes |= of_wheel(index, {"pacejka.damping": strut.damper * min(room / damping, 1.0)})
-    part = "springs and dampers" if on_colliders else "dampers"
-    note = f"The {part} were too stiff for a step of {dt:g} s, and are softer."
+            softer = {
+                "suspension_spring.spring": strut.spring * share**2,
+                "suspension_spring.damper": strut.damper * share,
+            }
+        changes |= of_wheel(index, softer)
+    note = f"The suspension was too stiff for a step of {dt:g} s, and is softer."
     return with_tidy_values(vehicle, changes), [note]
 
 
-def _fastest_mode(vehicle: Vehicle, rates: list[float]) -> float:
+def _bar_rates(vehicle: Vehicle) -> list[float]:
+    """The spring that each wheel's anti-roll bar amounts to in roll."""
+    bars = vehicle.anti_roll_bar or AntiRollBar(0.0, 0.0)
+    return [
+        2.0
+        * (bars.front if at.is_front else bars.rear)
+        / max(w.suspension_distance, SHORTEST_TRAVEL)
+        for w, at in zip(vehicle.wheels, corners(vehicle.wheels), strict=True)
+    ]
+
+
+def _fastest_mode(vehicle: Vehicle, rates: list[float], roll_only: bool = False) -> float:
     """The greatest rate over mass, among the body's ways to heave, pitch and roll."""
     body = paths.resolved(vehicle).rigidbody
     factor = vehicle.pacejka.inertia_factor if vehicle.uses("pacejka") and vehicle.pacejka else 1.0
     masses = np.array([body.mass, factor * body.inertia_tensor.x, factor * body.inertia_tensor.z])
     arms = [sub(wheel.mount, body.center_of_mass) for wheel in vehicle.wheels]
-    levers = np.array([(1.0, arm.z, arm.x) for arm in arms])
+    levers = np.array([(0.0, 0.0, arm.x) if roll_only else (1.0, arm.z, arm.x) for arm in arms])
     levers /= np.sqrt(np.where(masses > 0.0, masses, np.inf))  # No inertia locks an axis.
     return float(np.linalg.eigvalsh(levers.T * rates @ levers).max())
