@@ -26,10 +26,10 @@ LETTERS, COLOURS = "AB", (theme.CAR_A, theme.CAR_B)
 STALE = "#6A6A6A"
 NUMBER_WIDTH = 58
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_SPEEDS = {"m/s": 1.0, "km/h": 1 / 3.6}  # In m/s.
+SPEEDS = {"m/s": 1.0, "km/h": 1 / 3.6}  # In m/s.
 
 
-def _figure(value: float, size: float, sign: str = "") -> str:
+def figure(value: float, size: float, sign: str = "") -> str:
     """To the third digit of `size`, so that a difference is no finer than what it is between."""
     decimals = min(max(2 - floor(log10(size or 1.0)), 0), 4)
     rounded = round(value, decimals) + 0.0
@@ -136,9 +136,9 @@ class MetricsPanel(QWidget):
 
     def _fill_row(self, name: str, metric: Metric) -> None:
         item, unit, factor = self.items[metric.name], metric.unit, 1.0
-        if unit in _SPEEDS:
+        if unit in SPEEDS:
             speed = self._editing.speed_unit
-            unit, factor = speed.name, _SPEEDS[unit] * speed.factor
+            unit, factor = speed.name, SPEEDS[unit] * speed.factor
         item.setText(UNIT, unit)
         item.setText(TYPICAL, "–".join(f"{end * factor:.3g}" for end in metric.typical or ()))
         values: list[float] = []
@@ -152,10 +152,10 @@ class MetricsPanel(QWidget):
             elif result:
                 reasons[LETTERS[car]] = result.reason
             missing = "—" if result else ""
-            item.setText(place, missing if value is None else _figure(values[-1], abs(values[-1])))
+            item.setText(place, missing if value is None else figure(values[-1], abs(values[-1])))
             item.setForeground(place, QColor(STALE if stale[car] else theme.TEXT))
         size = max(map(abs, values), default=0.0)
-        item.setText(DIFFERENCE, _figure(values[1] - values[0], size, "+") if values[1:] else "")
+        item.setText(DIFFERENCE, figure(values[1] - values[0], size, "+") if values[1:] else "")
         item.setForeground(DIFFERENCE, QColor(STALE if any(stale) else theme.TEXT))
         why = "; ".join(f"{letter}: {reason}" for letter, reason in reasons.items())
         item.setText(REASON, why)

@@ -47,12 +47,14 @@ class Job(QWidget):
     def is_running(self) -> bool:
         return self._timer.isActive()
 
-    def start(self, work: Callable[[Progress], Any]) -> None:
+    def start(
+        self, work: Callable[[Progress], Any], unseen_seconds: float = UNSEEN_SECONDS
+    ) -> None:
         pool = ThreadPoolExecutor(1)
         self._future = pool.submit(work, self._report)
         pool.shutdown(wait=False)
         self._timer.start()
-        if not wait([self._future], UNSEEN_SECONDS).done:
+        if not wait([self._future], unseen_seconds).done:
             self.show()
         self._poll()
 

@@ -25,6 +25,7 @@ from ui.telemetry.panel import TelemetryPanel
 from ui.tests_panel.dock import MetricsDock
 from ui.timeline.bar import Timeline
 from ui.timeline.marking import Marking
+from ui.tune.dock import TuneDock
 from ui.viewport import create_viewport
 from ui.window.dropping import Drops
 from ui.window.engine_loader import EngineLoader
@@ -67,6 +68,7 @@ class MainWindow(QMainWindow):
         self.analysis.built.connect(self.live.redraw)
         self.metrics = MetricsDock(self)
         self.doctor = DoctorDock(self)
+        self.tune = TuneDock(self)
         self.marking = Marking(self.editing, self.viewport)
         self.timeline = Timeline(self.live, self.marking)
         self.setCentralWidget(self.timeline.under(self.viewport))
@@ -117,9 +119,8 @@ class MainWindow(QMainWindow):
         self.tabifyDockWidget(curves, report)
         for title, panel in (("Analysis", self.analysis), ("Tests", self.metrics)):
             self.tabifyDockWidget(telemetry, self._dock(title, panel, Area.BottomDockWidgetArea))
-        self.tabifyDockWidget(
-            telemetry, self._dock("Doctor", self.doctor, Area.BottomDockWidgetArea)
-        )
+        for title, panel in (("Doctor", self.doctor), ("Tune", self.tune)):
+            self.tabifyDockWidget(telemetry, self._dock(title, panel, Area.BottomDockWidgetArea))
         report.hide()
         telemetry.raise_()
 
@@ -193,7 +194,8 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.end_typing()
         filings = self.filing, self.filing_b
-        if self.asks_before_closing and not all(each.may_discard() for each in filings):
+        checks = self.filing.may_discard, self.tune.proposal.may_close, self.filing_b.may_discard
+        if self.asks_before_closing and not all(check() for check in checks):
             event.ignore()
             return
         settings().setValue("window/geometry", self.saveGeometry())
@@ -202,6 +204,7 @@ class MainWindow(QMainWindow):
             filing.stop()
         self.metrics.stop()
         self.doctor.stop()
+        self.tune.stop()
         self.loader.stop()
         self.marking.reruns.stop()
         self.live.stop()

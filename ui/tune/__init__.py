@@ -1,0 +1,1 @@
+"""The Tune dock: the tuner, what affects a metric, sweeps and conversion."""

@@ -1,0 +1,105 @@
+"""Metrics and fields in the units that the rest of the window shows."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+
+from ui.editing import Editing
+from ui.inspector.editors import UnitField
+from ui.inspector.link import Link
+from ui.tests_panel.panel import SPEEDS, figure
+from workbench import InputError
+from workbench.arithmetic import evaluate
+from workbench.tuning.measures import MEASURES, ROLLS_OVER
+
+NO_NUMBER = "—"
+
+
+class Unit(NamedTuple):
+    name: str = ""
+    factor: float = 1.0  # From the stored value.
+
+    def exact(self, value: float, digits: int = 6) -> str:
+        shown = value * self.factor
+        return f"{shown:z.0f}" if 10.0**digits <= abs(shown) < 1e9 else f"{shown:z.{digits}g}"
+
+    def after(self, text: str) -> str:
+        return f"{text} {self.name}".strip()
+
+    def title(self, label: str) -> str:
+        return f"{label} ({self.name})" if self.name else label
+
+
+def field_unit(editing: Editing, path: str) -> Unit:
+    parent, _, name = path.rpartition(".")
+    link = Link(editing, parent).child(name)
+    return Unit(link.unit, link.factor)
+
+
+def metric_unit(editing: Editing, name: str) -> Unit:
+    unit, speed = MEASURES[name].unit, editing.speed_unit
+    return Unit(speed.name, SPEEDS[unit] * speed.factor) if unit in SPEEDS else Unit(unit)
+
+
+def reading(editing: Editing, name: str, value: float | None) -> str:
+    """A metric's value, without its unit."""
+    if value is None:
+        return NO_NUMBER
+    if name == ROLLS_OVER:
+        return "yes" if value else "no"
+    shown = value * metric_unit(editing, name).factor
+    return figure(shown, abs(shown))
+
+
+class NumberBox(UnitField):
+    """A number that is no field of the car. It takes arithmetic, as the inspector does."""
+
+    entered = Signal()
+    refused = Signal(str)
+
+    def __init__(self, editing: Editing, name: str) -> None:
+        super().__init__()
+        self._editing, self._scale = editing, Unit()
+        self.value: float | None = None
+        self.setAccessibleName(name)
+        self.editingFinished.connect(self._commit)
+
+    def show_value(self, value: float | None, unit: Unit) -> None:
+        self.value, self._scale = value, unit
+        if not self.isModified():
+            self._restore()
+
+    def _restore(self) -> None:
+        text = "" if self.value is None else self._scale.exact(self.value)
+        if text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+        self.setModified(False)
+
+    def _commit(self) -> None:
+        if not self.isModified():
+            return
+        factor = self._scale.factor
+        try:
+            self.value = evaluate(self.text(), (self.value or 0.0) * factor) / factor
+        except InputError as error:
+            self._restore()
+            self.refused.emit(f"{self.accessibleName()}: {error}")
+        else:
+            self._restore()
+            self.entered.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.isModified() or self.hasSelectedText():
+            super().mousePressEvent(event)
+        else:
+            self.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._restore()
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()
+            self._editing.typing_done.emit()

@@ -1,0 +1,79 @@
+"""A result that is shown as B, and the B that it put aside."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from ui.compare.comparison import Comparison
+from workbench import Car
+from workbench.document import Document
+
+
+class Proposal(QObject):
+    changed = Signal()
+
+    def __init__(self, comparison: Comparison, may_discard_b: Callable[[], bool]) -> None:
+        super().__init__(comparison)
+        self._comparison, self._may_discard_b = comparison, may_discard_b
+        self.car: Car | None = None
+        # Each with its file and history; None for no B. Several where the user took B meanwhile.
+        self._aside: list[Document | None] = []
+        comparison.b_changed.connect(self.changed)
+
+    @property
+    def is_b(self) -> bool:
+        """It still is after an edit of B, and again after two swaps."""
+        return bool(self._comparison.b) and self._comparison.other.saved is self.car
+
+    @property
+    def waiting(self) -> Car | None:
+        """A B with unsaved edits that neither Accept nor Discard will now bring back."""
+        unsaved = self._unsaved()
+        return unsaved[-1].car if unsaved and not self.is_b else None
+
+    def offer(self, car: Car) -> None:
+        b, had_b = self._comparison.other, self._comparison.b is not None
+        only_replaces = self.is_b and not b.modified
+        self.car = car
+        if only_replaces:
+            b.open(car, None)
+        else:
+            held = Document(car)
+            self._aside = [*self._unsaved(), held if had_b else None]
+            b.swap_with(held)
+        self.changed.emit()
+
+    def withdraw(self, *, asks: bool = True) -> bool:
+        """Brings back the B of before. False if the user keeps the edits made to this one."""
+        if self.is_b:
+            if asks and not self._may_discard_b():
+                return False
+            self._restore(self._aside.pop())
+        self.car = None
+        self.changed.emit()
+        return True
+
+    def bring_back(self) -> bool:
+        """Makes the latest unsaved one B again."""
+        if not self._may_discard_b():
+            return False
+        *others, latest = self._unsaved()
+        self._aside, self.car = list(others), None
+        self._restore(latest)
+        return True
+
+    def may_close(self) -> bool:
+        """Brings back each unsaved B in turn, so that the user is asked about it."""
+        while self._unsaved():
+            if not self.bring_back():
+                return False
+        return True
+
+    def _unsaved(self) -> list[Document]:
+        return [held for held in self._aside if held and held.modified]
+
+    def _restore(self, held: Document | None) -> None:
+        if held:
+            self._comparison.other.swap_with(held)
+        else:
+            self._comparison.clear()

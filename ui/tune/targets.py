@@ -1,0 +1,104 @@
+"""The tuner's targets, each beside car A's present value."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QTreeWidgetItem, QWidget
+
+from ui import theme
+from ui.editing import Editing
+from ui.tune.numbers import NumberBox, metric_unit, reading
+from ui.tune.picker import Picker, metric_options
+from ui.tune.table import GOOD, ListTable, put, put_number
+from ui.widgets import keep_keys_driving
+from workbench import InputError
+from workbench.comparison import typical_range
+from workbench.manoeuvres import METRICS
+from workbench.tuning.measures import MEASURES, ROLLS_OVER, Measured
+from workbench.tuning.search import Tuning
+from workbench.tuning.targets import Relation, Target
+
+NAME, NOW, RELATION, WANTED, RESULT = range(5)
+SIGNS = {Relation.EQUAL: "=", Relation.AT_LEAST: "≥", Relation.AT_MOST: "≤"}
+
+
+class TargetRow(NamedTuple):
+    item: QTreeWidgetItem
+    relation: QComboBox
+    wanted: NumberBox
+    factor: float  # The first wanted value over the present one.
+
+
+class TargetTable(ListTable):
+    touched = Signal()  # By the user.
+    refused = Signal(str)
+
+    def __init__(self, editing: Editing) -> None:
+        super().__init__({"Target": None, "A": 46, "": 42, "Wanted": 58, "B": 60})
+        self._editing = editing
+        self.rows: dict[str, TargetRow] = {}
+        self.adder = Picker("Add Target…", lambda: metric_options(editing, self.rows))
+        self.adder.picked.connect(self.add)
+        self.adder.picked.connect(self.touched)
+        self.set_adder(self.adder)
+
+    def add(self, name: str, factor: float = 1.0) -> None:
+        if name in self.rows:
+            return
+        relation, wanted = QComboBox(self), NumberBox(self._editing, MEASURES[name].label)
+        relation.addItems(list(SIGNS.values()))
+        relation.setToolTip("Equal to, at least or at most")
+        relation.activated.connect(self.touched)
+        keep_keys_driving(relation)
+        wanted.entered.connect(self.touched)
+        wanted.refused.connect(self.refused)
+        widgets: dict[int, QWidget] = {RELATION: relation, WANTED: wanted}
+        if name == ROLLS_OVER:  # Nobody wants anything else of it.
+            widgets, wanted.value = {}, 0.0
+            relation.hide()
+        item = self.add_row(widgets, partial(self._remove_by_hand, name))
+        put(item, WANTED, "" if widgets else "no")
+        self.rows[name] = TargetRow(item, relation, wanted, factor)
+
+    def remove(self, *names: str) -> None:
+        for name in names:
+            self.remove_row(self.rows.pop(name).item)
+
+    def targets(self) -> list[Target]:
+        found = []
+        for name, row in self.rows.items():
+            if row.wanted.value is None:
+                raise InputError(f"Type the value that you want for {MEASURES[name].label}.")
+            found.append(Target(name, row.wanted.value, list(SIGNS)[row.relation.currentIndex()]))
+        return found
+
+    def refresh(self, present: Measured, tuning: Tuning | None) -> None:
+        results = {each.target.name: each for each in tuning.targets} if tuning else {}
+        for name, (item, _, wanted, factor) in self.rows.items():
+            unit, value = metric_unit(self._editing, name), present.values.get(name)
+            label, typical = (
+                unit.title(MEASURES[name].label),
+                name in METRICS and typical_range(name),
+            )
+            road_car = f"\nA road car has {typical} {MEASURES[name].unit}." if typical else ""
+            put(item, NAME, label, tip=label + road_car)
+            if name in present.reasons:
+                why = f"No number: {present.reasons[name]}"
+                put_number(item, NOW, reading(self._editing, name, None), theme.WARNING, why)
+            else:
+                put_number(item, NOW, "…" if value is None else reading(self._editing, name, value))
+            if wanted.value is None and value is not None:
+                digits = 3 if factor == 1.0 else 2
+                wanted.value = float(unit.exact(value * factor, digits)) / unit.factor
+            wanted.show_value(wanted.value, unit)
+            if result := results.get(name):
+                mark, colour = ("✓", GOOD) if result.met else ("✗", theme.WARNING)
+                after = reading(self._editing, name, result.after)
+                put_number(item, RESULT, f"{after} {mark}", colour, result.why)
+            else:
+                put(item, RESULT, "")
+
+    def _remove_by_hand(self, name: str) -> None:
+        self.remove(name)
+        self.touched.emit()
