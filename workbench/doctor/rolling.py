@@ -20,9 +20,9 @@ from workbench.doctor.bends import WAYS, circle, gradient_of, rolled, tighten
 from workbench.doctor.figures import kmh, sideways_grip, within_reach
 from workbench.doctor.rule import CENTRE, WHEEL_DRIVEN, Remedy, Rule, Severity, Sign
 from workbench.intent import Intent
-from workbench.manoeuvres.trial import G, Trial, smoothed
+from workbench.manoeuvres.trial import Trial, smoothed
 
-LEAST_INNER_LOAD = 0.05  # Of the weight.
+LEAST_INNER_LOAD = 0.05  # Of all the load.
 MOST_ROLL = {Intent.ROAD: 8.0, Intent.SPORT: 5.0, Intent.DRIFT: 5.0, Intent.RACE: 3.0}  # °/g
 
 
@@ -42,11 +42,14 @@ def _weave(trial: Trial, speed: float, way: float) -> Run:
 
 def _lighter_side(trial: Trial) -> float:
     """The least share of the load that the wheels of one side carried for a fifth of a second."""
+    # Not a share of the weight: a wheel reports its last substep's load, which reads low.
     loads = np.maximum(trial.wheels("load"), 0.0)
-    weight = trial.vehicle.rigidbody.mass * G
-    sides = (selected(trial.vehicle.wheels, side) for side in ("left", "right"))
-    least = min(smoothed(loads[:, side].sum(axis=1), trial.dt, 0.2).min() for side in sides)
-    return float(least) / weight
+    left, right = (
+        smoothed(loads[:, selected(trial.vehicle.wheels, side)].sum(axis=1), trial.dt, 0.2)
+        for side in ("left", "right")
+    )
+    both = left + right
+    return float((np.minimum(left, right)[both > 0.0] / both[both > 0.0]).min(initial=0.5))
 
 
 def _rolls(trial: Trial, _: Intent) -> Sign | None:
@@ -64,7 +67,7 @@ def _rolls(trial: Trial, _: Intent) -> Sign | None:
             )
         if may_tip and not close and (share := _lighter_side(trial)) < LEAST_INNER_LOAD:
             evidence = (
-                f"It all but did: in {where}, the inner wheels kept {share:.1%} of the weight, "
+                f"It all but did: in {where}, the inner wheels kept {share:.1%} of the load, "
                 f"against a limit of {LEAST_INNER_LOAD:.0%}. A kerb would do the rest."
             )
             close = Sign(Severity.WARNING, evidence, scene, (CENTRE,))
