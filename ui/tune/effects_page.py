@@ -39,7 +39,7 @@ class _Bars(QStyledItemDelegate):
 class EffectsPage(Page):
     tune_asked = Signal(str, str)  # A metric and a field.
     sweep_asked = Signal(str, str)
-    title, busy_text = "What affects this?", "Trying each field…"
+    title, busy_text = "What affects this?", "Testing…"
     hint = (
         "Run nudges each of the car's numbers down and up, and ranks them by what the metric does."
     )

@@ -16,7 +16,7 @@ from workbench import InputError
 from workbench.tuning.ranges import Range, label_of, range_of
 
 NAME, NOW, LOW, HIGH, EXTRA = range(5)
-BOX_WIDTH = 62
+BOX_WIDTH, PADDING = 62, 12
 
 
 class FieldRow(NamedTuple):
@@ -40,6 +40,7 @@ class FieldTable(ListTable):
         self.adder = Picker("Add Field…", lambda: field_options(editing, self.rows))
         self.adder.picked.connect(self.picked)
         self.set_adder(self.adder)
+        self.header().sectionResized.connect(lambda: self.refresh())
 
     def new_box(self, name: str) -> NumberBox:
         box = NumberBox(self._editing, name)
@@ -71,14 +72,16 @@ class FieldTable(ListTable):
     def refresh(self) -> None:
         for path, (item, *boxes) in self.rows.items():
             unit = field_unit(self._editing, path)
-            label = unit.title(label_of(path))
+            full = unit.title(label_of(path))
+            fits = self.fontMetrics().horizontalAdvance(full) + PADDING < self.columnWidth(NAME)
+            label = full if fits else unit.title(short_label(path))
             try:
                 span = range_of(self._editing.document.vehicle, path)
             except InputError as error:
                 put(item, NAME, label, theme.WARNING, str(error))
                 put_number(item, NOW, NO_NUMBER, theme.WARNING)
             else:
-                put(item, NAME, label, tip=f"{label}\n{span.field.spec.tip}")
+                put(item, NAME, label, tip=f"{full}\n{span.field.spec.tip}")
                 put_number(item, NOW, unit.exact(span.present, 4))
             for box in boxes:
                 box.show_value(box.value, unit)
@@ -93,3 +96,9 @@ def labelled(text: str, paths: Iterable[str]) -> str:
     for path in sorted(paths, key=len, reverse=True):
         text = text.replace(path, label_of(path))
     return text
+
+
+def short_label(path: str) -> str:
+    """With only the first word of each group's label, for an axis or a narrow table."""
+    *groups, name = label_of(path).split(" › ")
+    return " ".join([*(g if g[-1].isdigit() else g.split()[0] for g in groups), name])

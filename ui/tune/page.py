@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from physics.vehicle import Vehicle
 from ui import theme
@@ -55,6 +55,8 @@ class Page(QWidget):
         self._running_on, self._complaint, self._is_stale = Subject(editing.document), "", True
         self.run_button = action_button("Run", self.run)
         self.bar = QWidget()
+        # Or a progress bar would widen the dock.
+        self.bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.buttons = row(self.bar)
         self.buttons.addStretch()
         self.buttons.addWidget(self.run_button)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from physics import paths
 from ui.editing import Editing
 from ui.tune import starters
-from ui.tune.fields import FieldTable
+from ui.tune.fields import FieldTable, short_label
 from ui.tune.numbers import NumberBox, Unit, field_unit, metric_unit, reading
 from ui.tune.page import Page, Subject, Work
 from ui.tune.picker import MetricPicker
@@ -142,7 +142,7 @@ class SweepPage(Page):
         for axis in grid.axes:
             unit = field_unit(self.editing, axis.span.path)
             axes.append(unit.factor * np.array([axis.value(i) for i in range(axis.count)]))
-            titles.append(unit.title(_short_label(axis.span.path)))
+            titles.append(unit.title(short_label(axis.span.path)))
         titles.append(metric_unit(self.editing, metric).title(MEASURES[metric].label))
         self.plot.lay_out(axes, titles)
         self._is_outdated = self._differs_elsewhere(grid)
@@ -193,9 +193,3 @@ class SweepPage(Page):
     def _load(self, car: int) -> None:
         if self.grid and self.subject and self.subject.is_a:
             self.editing.edit(self.grid.changes(self.grid.values_at(car)), "Load from Sweep")
-
-
-def _short_label(path: str) -> str:
-    """An axis has room for only the first word of each group's label."""
-    *groups, name = label_of(path).split(" › ")
-    return " ".join([*(g if g[-1].isdigit() else g.split()[0] for g in groups), name])

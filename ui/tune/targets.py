@@ -35,7 +35,7 @@ class TargetTable(ListTable):
     refused = Signal(str)
 
     def __init__(self, editing: Editing) -> None:
-        super().__init__({"Target": None, "A": 46, "": 42, "Wanted": 58, "B": 60})
+        super().__init__({"Target": None, "A": 46, "": 42, "Wanted": 58, "B": 56})
         self._editing = editing
         self.rows: dict[str, TargetRow] = {}
         self.adder = Picker("Add Target…", lambda: metric_options(editing, self.rows))
@@ -74,6 +74,7 @@ class TargetTable(ListTable):
         return found
 
     def refresh(self, present: Measured, tuning: Tuning | None) -> None:
+        self.setColumnHidden(RESULT, tuning is None)
         results = {each.target.name: each for each in tuning.targets} if tuning else {}
         for name, (item, _, wanted, factor) in self.rows.items():
             unit, value = metric_unit(self._editing, name), present.values.get(name)

@@ -19,8 +19,8 @@ from workbench.tuning.search import TargetResult, Tuning, tune
 class TunerPage(ProposingPage):
     title, busy_text, undo_label = "Tuner", "Searching…", "Tune"
     hint = (
-        "Say what you want on the left, and which fields may move on the right. Run looks for the "
-        "smallest change that does it, and shows that car as B."
+        "Run looks for the smallest change to these fields that meets these targets, "
+        "and shows that car as B."
     )
 
     def __init__(self, editing: Editing, proposal: Proposal) -> None:
@@ -33,7 +33,7 @@ class TunerPage(ProposingPage):
         self.present.changed.connect(self._fill)
         self.targets, self.fields = TargetTable(editing), FieldTable(editing, "B")
         self.fields.picked.connect(self._add_field)
-        for table, share in ((self.targets, 4), (self.fields, 5)):
+        for table, share in ((self.targets, 6), (self.fields, 7)):
             table.touched.connect(self._follow_user)
             table.refused.connect(self.complain)
             self.body.addWidget(table, share)
@@ -117,6 +117,7 @@ class TunerPage(ProposingPage):
         self.targets.refresh(self.present.measured, self.tuning)
         self.fields.refresh()
         tuning = self.tuning
+        self.fields.setColumnHidden(EXTRA, tuning is None)
         blocking = {bound.path: bound for bound in tuning.bounds} if tuning else {}
         for path, row in self.fields.rows.items():
             text, colour, tip = "", theme.DIM, ""
