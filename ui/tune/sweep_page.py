@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from physics import paths
 from ui.editing import Editing
 from ui.tune import starters
-from ui.tune.fields import FieldTable, short_label
+from ui.tune.fields import EXTRA, FieldTable, short_label
 from ui.tune.numbers import NumberBox, Unit, field_unit, metric_unit, reading
 from ui.tune.page import Page, Subject, Work
 from ui.tune.picker import MetricPicker
@@ -20,6 +20,7 @@ from workbench.tuning.workers import MOST_THREADS, cores
 from workbench.unity.progress import Progress
 
 FIRST_STEPS, MOST_STEPS = 11, 200
+STEPS_WIDTH = 46
 DRAW_MILLISECONDS = 100
 
 
@@ -38,6 +39,7 @@ class SweepPage(Page):
         self._is_outdated = False
         self.picker = MetricPicker(editing, "understeer_deg_per_g")
         self.fields = FieldTable(editing, "Steps")
+        self.fields.setColumnWidth(EXTRA, STEPS_WIDTH)
         self.fields.picked.connect(self._add_field)
         self.fields.touched.connect(self._follow_user)
         self.fields.refused.connect(self.complain)
@@ -54,8 +56,8 @@ class SweepPage(Page):
         left.addLayout(choice)
         left.addWidget(self.fields, 1)
         left.addWidget(self.message)
-        self.body.addLayout(left, 1)
-        self.body.addWidget(self.plot, 1)
+        self.body.addLayout(left, 8)
+        self.body.addWidget(self.plot, 7)
 
     def take(self, metric: str, path: str) -> None:
         """The field joins the last one that the user chose."""

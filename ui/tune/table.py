@@ -10,7 +10,7 @@ from ui import theme
 from ui.compare.comparison import COLOURS
 from ui.widgets import keep_keys_driving, row, tooltip
 
-ROW_HEIGHT, NUMBER_WIDTH, BUTTON_WIDTH = 24, 54, 22
+ROW_HEIGHT, NUMBER_WIDTH, BUTTON_WIDTH = 24, 58, 22
 GOOD = theme.SERIES[2]
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
