@@ -12,6 +12,7 @@ from physics.vehicle import Vehicle
 from workbench.intent import Intent
 from workbench.merging import merged
 
+UNITY_SUFFIXES = (".prefab", ".unity")
 UNKNOWN_SCRIPTS = "Unknown scripts are not run"
 
 

@@ -30,10 +30,11 @@ def read_bytes(path: Path, limit: int = 512 * MEGABYTE) -> bytes:
         if path.is_dir():
             raise InputError(f"{path}: this is a folder; name a file")
         with path.open("rb") as file:
-            data = file.read(min(limit, path.stat().st_size or limit) + 1)
+            size = path.stat().st_size
+            data = file.read((size or limit) + 1) if size <= limit else b""
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}") from None
-    if len(data) > limit:
+    if max(size, len(data)) > limit:
         raise InputError(f"{path}: it is larger than the limit of {limit // MEGABYTE} MB")
     return data
 

@@ -6,14 +6,12 @@ from pathlib import Path
 
 from physics.params import InputError
 from workbench import unity
-from workbench.car import Car
+from workbench.car import UNITY_SUFFIXES, Car
 from workbench.importing import import_cars
 from workbench.library import bundled_presets, user_presets
 from workbench.preset_file import read_preset
 from workbench.receipts import with_receipt
 from workbench.unity.progress import Progress
-
-UNITY_SUFFIXES = (".prefab", ".unity")
 
 
 def locate(source: str | os.PathLike[str]) -> Path:

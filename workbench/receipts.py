@@ -12,11 +12,12 @@ from pathlib import Path
 from physics.params import InputError
 from workbench.applying import Applied
 from workbench.car import Car
-from workbench.files import make_folder, read_bytes, write_bytes
+from workbench.files import MEGABYTE, make_folder, read_bytes, read_text, write_bytes
 from workbench.importing import digest_of
 from workbench.library import user_folder
 from workbench.merging import merged
 from workbench.preset_file import read_preset, state_table, with_state
+from workbench.trees import parse_json
 
 
 def keep_receipt(preset: Path, applied: Applied) -> None:
@@ -45,9 +46,11 @@ def with_receipt(car: Car, preset: Path) -> Car:
 def _caught_up(car: Car, preset: Path, digest_of_file: str) -> Car:
     source = car.unity_source
     if digest_of_file != source.digest:  # Else the write was undone, as by version control.
-        with suppress(InputError, ValueError, KeyError, TypeError):
-            receipt = json.loads(read_bytes(_place(preset)))
-            if receipt["was"] == state_table(source):
+        with suppress(InputError, KeyError, TypeError, AttributeError):
+            receipt = parse_json(read_text(_place(preset), 8 * MEGABYTE))
+            # By way of a car, so that a field added since the receipt was kept changes nothing.
+            was = with_state(replace(source, baseline=None), receipt["was"])
+            if state_table(was) == state_table(source):
                 return replace(car, source=with_state(source, receipt["now"]))
     return car
 

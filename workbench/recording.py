@@ -1,6 +1,5 @@
 """A recording's JSON file: the car, the ground and the start of each trace."""
 
-import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from physics.rig import OutsideAero
 from physics.vectors import Quat, Vec3, axes_of, euler_of, unit
 from physics.vehicle import Vehicle
 from workbench.files import MEGABYTE, blaming, read_text
+from workbench.trees import parse_json
 
 _MATERIAL = ("staticFriction", "dynamicFriction", "bounciness")
 _TYRE_MODEL = {
@@ -42,10 +42,8 @@ class Trace:
 
 
 def read_json(path: Path) -> Any:
-    try:
-        return json.loads(read_text(path, limit=16 * MEGABYTE))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: this is not valid JSON: {error}") from None
+    with blaming(path):
+        return parse_json(read_text(path, limit=16 * MEGABYTE))
 
 
 def trace_names(path: Path) -> list[str]:
@@ -78,7 +76,9 @@ def read_trace(path: Path, name: str | None) -> Trace:
 def _trace(recording: Mapping[str, Any], trace: Mapping[str, Any], folder: Path) -> Trace:
     for key, value in recording.get("tyreModel", {}).items():
         if value != _TYRE_MODEL.get(key, value):
-            raise InputError(f"tyreModel.{key} is {value}; a WheelCollider's is {_TYRE_MODEL[key]}")
+            raise InputError(
+                f"tyreModel.{key} is {value!r:.60}; a WheelCollider's is {_TYRE_MODEL[key]!r}"
+            )
     vehicle = _vehicle(recording, trace)
     start, aero = trace["initial"], trace.get("aero")
     normal = unit(Vec3(*_numbers(trace, "groundNormal", 3)))
@@ -91,6 +91,8 @@ def _trace(recording: Mapping[str, Any], trace: Mapping[str, Any], folder: Path)
     names = tuple(wheel.name for wheel in vehicle.wheels)
     if len(set(names)) < len(names) or not all(re.fullmatch("[a-z0-9_]+", n) for n in names):
         raise InputError("each wheel needs a name of its own, of small letters and digits")
+    if "\0" in trace["file"]:
+        raise InputError(f"file is {trace['file']!r:.100}; name a CSV file")
     return Trace(
         file=folder / trace["file"],
         vehicle=vehicle,

@@ -1,5 +1,6 @@
 """Replays a recording's wheel torques and steer angles, and measures how far we stray from it."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,6 +52,8 @@ class Replay:
 
 def replay(path: Path, name: str | None = None) -> Replay:
     trace = read_trace(path, name)
+    if os.path.lexists(trace.file) and not trace.file.is_file():  # A pipe would never end.
+        raise InputError(f"{trace.file}: this is not an ordinary file")
     wheel_columns = [
         f"{wheel}_{column}"
         for wheel in trace.wheel_names
@@ -136,5 +139,5 @@ def _tolerances(path: Path, trace: str) -> tuple[float, dict[str, float]]:
         limits = entry.get("suggestedTolerance", {})
         until = float(entry.get("compareUntil", np.inf))
         return until, {name: float(limit) for name, limit in limits.items() if limit is not None}
-    except (KeyError, TypeError, AttributeError, ValueError):
+    except (KeyError, TypeError, AttributeError, ValueError, OverflowError):
         raise InputError(f"{path}: this is not a table of tolerances by trace") from None

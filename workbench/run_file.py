@@ -21,12 +21,14 @@ from workbench.history import KEPT_STEPS
 from workbench.preset_file.values import tree_of, vehicle_of
 from workbench.proving_ground import PROVING_GROUND, Place
 from workbench.tape import MOST_CUES, Clip, Cue
+from workbench.trees import parse_json
 from workbench.unity.progress import Progress, tracked
 
 FORMAT = 1
 SUFFIX = ".hwrun"
 LARGEST = 64 * MEGABYTE
 LARGEST_NUMBER = 1e9
+MOST_EDITS = 10 * MOST_CUES
 
 
 def write_run(drive: Drive, name: str, path: Path) -> float:
@@ -73,13 +75,10 @@ def read_run(path: Path, progress: Progress | None = None) -> tuple[Car, Drive]:
     """The car as it was when saved, and the drive, run to its end."""
     text = read_text(path, LARGEST)
     with blaming(path):
-        try:
-            tree = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"this is not a saved run, which is JSON: {error}") from None
+        tree = parse_json(text)
         version = tree.get("run_format") if isinstance(tree, dict) else None
         if type(version) is not int or version < 1:
-            raise InputError("this is not a saved run, which has a run_format")
+            raise InputError("this is not a saved run, which has a whole number as run_format")
         if version > FORMAT:
             raise InputError(
                 f"it has run format {version}, and this version reads {FORMAT}; upgrade"
@@ -104,6 +103,8 @@ def _run_of(tree: dict[str, Any], progress: Progress | None) -> tuple[Car, Drive
     clips, step, vehicle = list[Clip](), 0, car.vehicle
     if not 0 < len(_field(tree, "clips", list)) <= MOST_CUES:
         raise InputError(f"clips must number from 1 to {MOST_CUES}")
+    if sum(len(_field(clip, "edits", list)) for clip in tree["clips"]) > MOST_EDITS:
+        raise InputError(f"it has more than {MOST_EDITS:,} edits")
     for index, clip in enumerate(tracked(tree["clips"], progress, every=1)):
         with blaming(f"clips.{index}"):
             edits = tuple(map(vehicle_at, _field(clip, "edits", list)))

@@ -168,7 +168,7 @@ def test_run_of_the_first_format_still_opens():
         ("0.5]", "NaN]", "clips.0: throttle"),
         ('"reset"', '"rest"', "first clip"),
         ("1400", "-1", "cars.1: .*mass"),
-        ("{", "", "not a saved run"),
+        ("{", "", "not valid JSON"),
     ],
 )
 def test_bad_run_is_refused_by_name(tmp_path, old, new, complaint):

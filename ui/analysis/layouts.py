@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 
 from ui.analysis.overlay import GAIN
 from ui.settings import settings
+from workbench.trees import parse_json
 
 _SAVED, _CURRENT = "analysis/layouts", "analysis/current"
 
@@ -51,7 +52,7 @@ def _read(key: str) -> dict[str, Layout]:
                 tuple(map(str, each["plots"])),
                 *(str(each[field]) for field in ("axis", "diagram", "colour")),
             )
-            for name, each in json.loads(str(settings().value(key))).items()
+            for name, each in parse_json(str(settings().value(key))).items()
         }
     except (ValueError, TypeError, KeyError, AttributeError):  # Absent, or spoilt by hand.
         return {}

@@ -22,6 +22,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (InputError, DivergedError) as error:
         print("workbench:", " ".join(str(error).splitlines()), file=sys.stderr)
         return BAD_INPUT if isinstance(error, InputError) else CHECK_FAILED
+    except MemoryError:
+        print("workbench: out of memory; use a smaller file or a shorter run", file=sys.stderr)
+        return BAD_INPUT
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

@@ -6,12 +6,13 @@ from ui.cli.common import answer, car_of, note, refuse_overwriting, warn_of_comp
 from workbench import InputError, comparison, load
 from workbench import replay as replays
 from workbench.applying import ChangedOnDiskError
+from workbench.car import UNITY_SUFFIXES
 from workbench.csharp import RECORDER_NAME, recorder_source
 from workbench.export import plan_export, plan_unity_export
 from workbench.files import write_bytes
 from workbench.input_file import run_inputs
 from workbench.library import bundled_presets, user_presets
-from workbench.loading import UNITY_SUFFIXES, car_called, cars_among, cars_in, locate
+from workbench.loading import car_called, cars_among, cars_in, locate
 from workbench.push_rig import measure_wheel
 from workbench.receipts import keep_receipt
 from workbench.report import report_html

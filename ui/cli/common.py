@@ -1,13 +1,17 @@
 """What the commands share: the CAR argument, and where answers and notes go."""
 
 import json
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from physics import engine
+from physics import engine, paths
+from physics.params import Kind
 from workbench import Car, InputError, load
+from workbench.arithmetic import evaluate
+from workbench.files import blaming
 
 _CAR = "a bundled preset's name, a preset file, or a Unity prefab or scene"
 Handler = Callable[[Namespace], bool | None]
@@ -45,8 +49,16 @@ def with_settings(car: Car, options: Namespace) -> Car:
         if not equals:
             raise InputError(f"--set {setting}: write PATH=VALUE")
         changes.pop(path.strip(), None)  # The last one given is the last one applied.
-        changes[path.strip()] = value.strip()
+        changes[path.strip()] = _with_decimal_point(path.strip(), value.strip())
     return car.with_values(changes)
+
+
+def _with_decimal_point(path: str, value: str) -> str:
+    """Only for a single number: in a vector or a list, commas part the entries."""
+    if re.fullmatch(r"[-+]?\d*,\d+", value) and paths.field_at(path).kind is Kind.NUMBER:
+        with blaming(path):
+            return repr(evaluate(value, 0.0))
+    return value
 
 
 def car_of(options: Namespace) -> Car:

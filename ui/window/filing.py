@@ -15,11 +15,12 @@ from ui.window.dialogs import Button, DiffDialog, ask, ask_to_reload, reporting
 from ui.window.jobs import Job
 from workbench import Car, InputError
 from workbench.applying import Applied, ChangedOnDiskError, backup_folder
+from workbench.car import UNITY_SUFFIXES
 from workbench.document import Document
 from workbench.export import Export, Format, plan_unity_export
 from workbench.importing import import_again
 from workbench.library import Preset, add_preset, unused_name
-from workbench.loading import UNITY_SUFFIXES, cars_in
+from workbench.loading import cars_in
 from workbench.unity import find_cars
 from workbench.unity.progress import Progress
 

@@ -1,15 +1,19 @@
 """From a preset's text to a car."""
 
-import tomllib
+import re
+from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
-from physics.params import InputError
+from physics.params import InputError, declared
+from physics.vehicle import Vehicle
 from workbench.car import Car
 from workbench.files import MEGABYTE, blaming, read_text
 from workbench.intent import intent_called
 from workbench.preset_file.source_table import report_of, source_of
 from workbench.preset_file.toml_tables import text_in
 from workbench.preset_file.values import vehicle_of
+from workbench.trees import parse_toml, require_known
 
 FORMAT = 1
 HEADER = ("format", "name", "description", "intent", "muted", "source")
@@ -22,15 +26,9 @@ def read_preset(path: Path) -> Car:
 
 
 def parse_preset(text: str, path: Path) -> Car:
-    try:
-        tree = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
-        raise InputError(f"this is not valid TOML: {error}") from None
-    version = tree.get("format")
-    if type(version) is not int or version < 1:
-        raise InputError(f"this is not a preset, which starts with the line: format = {FORMAT}")
-    if version > FORMAT:
-        raise InputError(f"it has format {version}, and this version reads {FORMAT}; upgrade")
+    text = re.sub("\r(?!\n)", "\n", text)
+    tree = parse_toml(text)
+    _check_header(tree)
     return Car(
         name=text_in(tree, "name", path.stem),
         description=text_in(tree, "description", ""),
@@ -41,6 +39,20 @@ def parse_preset(text: str, path: Path) -> Car:
         muted=_muted(tree.get("muted", [])),
         preset_text=text,
     )
+
+
+def _check_header(tree: dict[str, Any]) -> None:
+    version = tree.get("format")
+    if type(version) is int and version > FORMAT:  # First, for a newer format has newer keys.
+        raise InputError(f"it has format {version}, and this version reads {FORMAT}; upgrade")
+    known = (*HEADER, *declared(Vehicle))
+    for key in tree:  # Any other unknown key gets the nearest field paths.
+        if key not in known and get_close_matches(key.lower(), HEADER, cutoff=0.7):
+            require_known([key], known)
+    if version is None:
+        raise InputError(f"this is not a preset, which starts with the line: format = {FORMAT}")
+    if type(version) is not int or version < 1:
+        raise InputError(f"format is {version!r:.40}; write format = {FORMAT}")
 
 
 def _muted(names: object) -> tuple[str, ...]:

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from physics.params import InputError
-from workbench.car import ImportReport, UnitySource
+from workbench.car import UNITY_SUFFIXES, ImportReport, UnitySource
 from workbench.preset_file.toml_tables import text_in
 from workbench.preset_file.values import tree_of, vehicle_of
+from workbench.trees import parse_json, require_known
 
 _SOURCE_KEYS = ("file", "car", "digest", "values_digest", "baseline", "report")
 
@@ -18,9 +19,15 @@ _SOURCE_KEYS = ("file", "car", "digest", "values_digest", "baseline", "report")
 def source_of(table: object, preset: Path) -> UnitySource | None:
     if table is None:
         return None
-    if not isinstance(table, dict) or not {"file", "car"} <= set(table) <= set(_SOURCE_KEYS):
-        raise InputError(f"source needs file and car, and takes only {', '.join(_SOURCE_KEYS)}")
-    file = preset.absolute().parent / text_in(table, "file", "")
+    if isinstance(table, dict):
+        require_known(table, _SOURCE_KEYS, "source.")
+    if not (isinstance(table, dict) and "file" in table and "car" in table):
+        raise InputError("source must be a table with file and car")
+    link = text_in(table, "file", "")
+    # Applying writes to this file, so a preset must not be able to aim it at any other kind.
+    if "\0" in link or Path(link).suffix.lower() not in UNITY_SUFFIXES:
+        raise InputError(f"source.file is {link!r:.100}; name a .prefab or .unity file")
+    file = preset.absolute().parent / link
     return with_state(UnitySource(Path(os.path.normpath(file)), text_in(table, "car", "")), table)
 
 
@@ -36,8 +43,8 @@ def with_state(source: UnitySource, table: Mapping[str, Any]) -> UnitySource:
     if not (text := text_in(table, "baseline", "")):
         return source
     try:
-        baseline = vehicle_of(dict(json.loads(text)))
-    except (InputError, ValueError, TypeError, RecursionError) as error:
+        baseline = vehicle_of({**parse_json(text)})
+    except (InputError, TypeError) as error:
         raise InputError(f"source.baseline is damaged ({error}); delete that line") from None
     digest, values = text_in(table, "digest", ""), text_in(table, "values_digest", "")
     return replace(source, digest=digest, values_digest=values, baseline=baseline)
@@ -45,9 +52,11 @@ def with_state(source: UnitySource, table: Mapping[str, Any]) -> UnitySource:
 
 def report_of(table: object) -> ImportReport:
     names = [each.name for each in fields(ImportReport)]
+    if isinstance(table, dict):
+        require_known(table, names, "source.report.")
     if not isinstance(table, dict) or not all(
-        name in names and isinstance(lines, list) and all(isinstance(line, str) for line in lines)
-        for name, lines in table.items()
+        isinstance(lines, list) and all(isinstance(line, str) for line in lines)
+        for lines in table.values()
     ):
         raise InputError(f"source.report takes only lists of text called {', '.join(names)}")
     return ImportReport(**{name: tuple(lines) for name, lines in table.items()})

@@ -11,7 +11,7 @@ from workbench.unity.progress import Progress, share_of
 
 _ASSET_FOLDERS = ("Assets", "Packages")
 _GENERATED = ("library", "temp", "logs", "obj")
-_GUID = re.compile(rb"^guid: *([0-9a-fA-F]{32})", re.M)
+_GUID = re.compile(rb"(?:^|[\r\n])guid: *([0-9a-fA-F]{32})")
 _MOST_NEARBY = 20_000  # Outside a project, the folder above a file could be a whole disk.
 
 

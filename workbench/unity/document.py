@@ -23,14 +23,17 @@ from workbench.unity.progress import Progress, tracked
 _HEADER = re.compile(r"^---(?: +!u!(\d{1,19}) +&(-?\d{1,20})( +stripped)?[ \t]*\r?$)?", re.M)
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |\r?$)", re.M)
 _MARKER = re.compile(r"\n(?:---|<{7}|>{7})")
-_ROW_LINK = re.compile(r"\.Array\.data\[(\d+)\].*\.fileID")
-_NUMBER = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|Infinity)|NaN", re.ASCII)
+_ROW_LINK = re.compile(r"\.Array\.data\[(\d{1,18})\].*\.fileID")
+_NUMBER = re.compile(r"[-+]?(?:(?:\d++\.?\d*+|\.\d+)(?:[eE][-+]?\d+)?|Infinity)|NaN", re.ASCII)
 _INTEGER = re.compile(r"[-+]?\d{1,20}", re.ASCII)
 # What a YAML parser would reject or miscount: control codes, stray bytes and exotic line breaks.
 _UNPARSABLE = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_DEEPEST = 100
+DEEPEST = 100
+MOST_OBJECTS_IN_FILE = 4_000_000
+MOST_VALUES = 1_000_000  # In one object.
+_MOST_PATH_TEXT = 128 * MEGABYTE  # Every value under a long key repeats that key in its path.
 _WINDOW = MEGABYTE // 4
 REPAIR = "restore the file from version control, or save it again from Unity"
 
@@ -134,6 +137,12 @@ class UnityFile:
             yield last, len(self.text)
 
     def _split(self, progress: Progress | None) -> dict[int, "UnityObject"]:
+        windows = range(0, len(self.text), _WINDOW)
+        if sum(self.text.count("\n---", at, at + _WINDOW) for at in windows) > MOST_OBJECTS_IN_FILE:
+            raise InputError(
+                f"{self.path}: it holds over {MOST_OBJECTS_IN_FILE:,} objects; "
+                "open the car's own prefab"
+            )
         objects: dict[int, UnityObject] = {}
         for header, end in self._headers(progress):
             if not header[1]:
@@ -199,11 +208,17 @@ class UnityObject:
                 fast_loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
                 return self._flattened(yaml.parse(body, fast_loader))
             except yaml.YAMLError:
+                if len(body) > MEGABYTE and "\\u" not in body:
+                    raise  # A second, slow reading would only end the same way.
                 # Only the Python parser takes an emoji that is escaped as a surrogate pair.
                 return self._flattened(yaml.parse(body, yaml.BaseLoader))
         except yaml.MarkedYAMLError as error:
             offset = self.start + (error.problem_mark.index if error.problem_mark else 0)
             raise self.file.error_at(offset, f"broken YAML ({error.problem}); {REPAIR}") from None
+        except InputError:
+            raise
+        except (ValueError, OverflowError):  # The Python parser does not check an escape's range.
+            raise self.error(f"broken YAML (an escape is no character); {REPAIR}") from None
 
     def error(self, cause: str) -> InputError:
         return self.file.error_at(self.start, cause)
@@ -259,13 +274,18 @@ class UnityObject:
         return self.find(f"{path}.{member}") if is_there else None
 
     def _flattened(self, events: Iterable[yaml.Event]) -> dict[str, Scalar]:
-        found = {}
+        found: dict[str, Scalar] = {}
+        room = _MOST_PATH_TEXT
         # For each open mapping its pending key, or None; for each open array its next index.
         trail: list[str | int | None] = []
         for event in events:
+            if isinstance(event, yaml.AliasEvent):  # Unity has none, so this is text: *Car.
+                event = yaml.ScalarEvent(
+                    None, None, (True, False), f"*{event.anchor}", event.start_mark, event.end_mark
+                )
             if isinstance(event, yaml.CollectionStartEvent):
-                if len(trail) > _DEEPEST:
-                    raise self.error(f"broken YAML (nested too deeply); {REPAIR}")
+                if len(trail) > DEEPEST:
+                    raise self.error(f"broken YAML (nested more than {DEEPEST} deep); {REPAIR}")
                 trail.append(0 if isinstance(event, yaml.SequenceStartEvent) else None)
                 continue
             if isinstance(event, yaml.CollectionEndEvent):
@@ -277,6 +297,12 @@ class UnityObject:
                 # The outermost key is only the name of the type.
                 path = ".".join(f"Array.data[{s}]" if type(s) is int else f"{s}" for s in trail[1:])
                 found[path] = self._scalar(path, event)
+                room -= len(path)
+                if room < 0 or len(found) > MOST_VALUES:
+                    raise self.error(
+                        f"this object has over {MOST_VALUES:,} values, or over "
+                        f"{_MOST_PATH_TEXT // MEGABYTE} MB of names for them"
+                    )
             if trail:
                 trail[-1] = trail[-1] + 1 if isinstance(trail[-1], int) else None
         return found

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
 
+from physics.params import InputError
 from workbench.unity.document import REPAIR, ClassId, UnityObject
 from workbench.unity.instances import PARENT, instance_of, source_key
 from workbench.unity.poses import Pose
 from workbench.unity.progress import Progress, share_of, tracked
 from workbench.unity.scene import TRANSFORMS, Scene
 
+DEEPEST_HIERARCHY = 1000  # Placing each part walks up all of it.
 COLLIDERS = (ClassId.BOX_COLLIDER, ClassId.SPHERE_COLLIDER, ClassId.CAPSULE_COLLIDER)
 JOINTS = (
     ClassId.HINGE_JOINT,
@@ -152,6 +154,7 @@ def _nearest_bodies(
     scene: Scene, nodes: dict[int, Node], bodies: dict[Node, Body], progress: Progress
 ) -> dict[Node, Body | None]:
     owners: dict[Node, Body | None] = {}
+    depths: dict[Node | None, int] = {None: 0}
     for file_id, start in tracked(nodes.items(), progress):
         unknown: dict[Node, None] = {}  # An ordered set.
         owner = None
@@ -164,4 +167,9 @@ def _nearest_bodies(
             unknown[node] = None
         for node in reversed(unknown):
             owner = owners[node] = bodies.get(node, owner)
+            depths[node] = depths[node.parent] + 1
+        if depths[start] > DEEPEST_HIERARCHY:
+            raise InputError(
+                f"{scene.file.path}: its hierarchy is more than {DEEPEST_HIERARCHY:,} objects deep"
+            )
     return owners

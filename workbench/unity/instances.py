@@ -14,7 +14,7 @@ PARENT = "m_Modification.m_TransformParent"
 ENTRIES = "m_Modification.m_Modifications"
 _SOURCE_KEYS = ("m_SourcePrefab", "m_ParentPrefab")
 _STRUCTURE = ("m_GameObject", "m_Father")  # Never overridden, so they need no record parsed.
-_ROW = re.compile(r"\.Array\.data\[(\d+)\]")
+_ROW = re.compile(r"\.Array\.data\[(\d{1,18})\]")
 
 
 def instances_in(file: UnityFile) -> list[UnityObject]:
