@@ -1,18 +1,27 @@
 """The car that is open, and its history. Every edit comes in through `edit`."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from physics.params import InputError
 from physics.vehicle import Vehicle
 from workbench.applying import Applied
 from workbench.car import Car
+from workbench.files import read_text
 from workbench.intent import Intent
 from workbench.library import Preset
-from workbench.preset_file import write_preset
-from workbench.receipts import keep_receipt
+from workbench.merging import merged
+from workbench.preset_file import read_preset, write_preset
+from workbench.receipts import keep_receipt, with_receipt
 
 MOST_UNDO_STEPS = 1000
+_BESIDE_VALUES = ("name", "description", "intent", "muted")
+
+
+class ChangedElsewhereError(InputError):
+    """Saving would overwrite what another program has written."""
 
 
 @dataclass(frozen=True)
@@ -35,18 +44,25 @@ class Document:
     def open(self, car: Car, path: Path | None) -> None:
         self.car = self.saved = car
         self.path = path
+        self.is_adrift = False  # Its preset has since been deleted, damaged or changed.
         self.undo_steps: list[Step] = []
         self.redo_steps: list[Step] = []
         self._before_gesture: Step | None = None
         self.opened += 1
         self._notify()
 
+    def recover(self, saved: Car, edited: Car, path: Path | None) -> None:
+        """Opens a car with the unsaved edits that it once had, as one undo step."""
+        self.open(saved, path)
+        self.is_adrift = edited == saved  # Nothing else leaves such a car unsaved.
+        self._become(edited, "Restored Edits")
+
     def swap_with(self, other: "Document") -> None:
         """Each takes the other's car, with its file, its unsaved edits and its history."""
         for each in (self, other):
             each.finish()
             each.opened += 1
-        for name in ("car", "saved", "path", "undo_steps", "redo_steps"):
+        for name in ("car", "saved", "path", "is_adrift", "undo_steps", "redo_steps"):
             ours = getattr(self, name)
             setattr(self, name, getattr(other, name))
             setattr(other, name, ours)
@@ -59,7 +75,7 @@ class Document:
 
     @property
     def modified(self) -> bool:
-        return self.car != self.saved
+        return self.is_adrift or self.car != self.saved
 
     @property
     def own_file(self) -> Path | None:
@@ -107,16 +123,61 @@ class Document:
         self.car = replace(self.car, intent=intent, muted=muted)
         self._notify()
 
-    def save(self, path: Path, name: str | None = None) -> None:
+    def save(self, path: Path, name: str | None = None, *, overwrite: bool = False) -> None:
+        if not overwrite and self._would_overwrite_a_change(path):
+            raise ChangedElsewhereError(f"another program has changed {path.name}")
         car = replace(self.car, name=name or self.car.name)
         write_preset(car, path)
         self.mark_saved(path, car.name)
 
     def mark_saved(self, path: Path | None, name: str) -> None:
         """Notes that the car as it stands is now in this file."""
-        self.car = self.saved = replace(self.car, name=name)
-        self.path = path
+        self.car = replace(self.car, name=name)
+        self.path, self.is_adrift = path, False
+        with suppress(InputError):
+            if self.own_file:
+                self.car = replace(self.car, preset_text=read_text(self.own_file))
+        self.saved = self.car
         self._notify()
+
+    def changed_on_disk(self) -> Car | None:
+        """The preset's car, if no longer the saved one. InputError if it is gone or invalid."""
+        if not (path := self.own_file):
+            return None
+        theirs, ours = read_preset(path), self.saved
+        names = ("vehicle", "source", *_BESIDE_VALUES)  # Saving keeps new comments anyway.
+        is_same = all(getattr(theirs, name) == getattr(ours, name) for name in names)
+        is_untouched = theirs.preset_text == ours.preset_text
+        return None if is_same or is_untouched else with_receipt(theirs, path)
+
+    def _would_overwrite_a_change(self, path: Path) -> bool:
+        if not (self.own_file and path.is_file() and path.resolve() == self.own_file.resolve()):
+            return False
+        try:
+            return self.changed_on_disk() is not None
+        except InputError:
+            return True
+
+    def set_adrift(self, is_adrift: bool) -> None:
+        if is_adrift != self.is_adrift:
+            self.is_adrift = is_adrift
+            self._notify()
+
+    def take_from_disk(self, theirs: Car, *, keep_edits: bool) -> None:
+        """What another program saved, as an undo step. Where both changed a value, ours wins."""
+        self.finish()
+        car, ours, base = theirs, self.car, self.saved
+        if keep_edits:
+            own = {
+                n: getattr(ours, n) for n in _BESIDE_VALUES if getattr(ours, n) != getattr(base, n)
+            }
+            car = replace(theirs, vehicle=merged(base.vehicle, ours.vehicle, theirs.vehicle), **own)
+        self.saved, self.is_adrift = theirs, False
+        self._become(car, "Reload")
+
+    def _become(self, car: Car, label: str) -> None:
+        self._before_gesture, self.car = Step(label, self.vehicle), car
+        self.finish()
 
     def reload(self, fresh: Car) -> None:
         """Takes a new import of the car, and makes the edits and their history again on that."""

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, QTimer
-from PySide6.QtWidgets import QApplication, QLabel, QTabBar
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QTabBar
 
 from ui.window.main_window import MainWindow
 
@@ -20,6 +20,8 @@ def places(window):
         return widget.mapToGlobal(point).toTuple()
 
     widgets = {"viewport": window.viewport, **window.curves.picker.buttons}
+    if mass := window.findChild(QLineEdit, "rigidbody.mass"):
+        widgets["rigidbody.mass"] = mass
     found = {n: on_screen(w, w.rect().center()) for n, w in widgets.items() if w.isVisible()}
     for bar in filter(QTabBar.isVisible, window.findChildren(QTabBar)):
         for tab in range(bar.count()):
@@ -39,6 +41,7 @@ def report(window, target, turn):
     state = {
         "turn": turn,
         "title": window.windowTitle(),
+        "mass": window.document.vehicle.rigidbody.mass,
         "front": {"title": front.windowTitle(), "id": front.winId(), "active": front is active},
         "banner": window.viewport.findChild(QLabel, "banner").text(),
         "progress": window.progress.isVisible(),

@@ -1,5 +1,6 @@
 """Keeps the result of some slow work in step with a car, from a worker thread."""
 
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Generic, TypeVar
@@ -63,6 +64,8 @@ class Visits(QObject, Generic[Result]):
                 self.examined, self.failure = car, f"{error!r}" if error else ""
                 self.result = None if error else future.result()
                 self.changed.emit()
+                if error:
+                    sys.excepthook(type(error), error, error.__traceback__)
         if self._wanted and not (self._job or self.is_current):
             self._job = self._wanted, self._pool.submit(self._visit, self._wanted)
         if self._job:

@@ -1,5 +1,6 @@
 """Keeps the outcomes of the standard tests in step with the cars, from a worker thread."""
 
+import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -32,6 +33,7 @@ def _run(vehicle: Vehicle, name: str) -> Result:
     try:
         outcome = run_test(vehicle, name)
     except Exception as error:  # Nothing else would tell the user, and the other tests go on.
+        sys.excepthook(type(error), error, error.__traceback__)
         return Result(vehicle, None, f"the test could not run: {error}")
     stride = max(round(WATCHED_STEP / vehicle.simulation.fixed_timestep), 1)
     samples = Samples(*(rows[::stride].copy() for rows in outcome.samples))

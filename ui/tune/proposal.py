@@ -28,7 +28,7 @@ class Proposal(QObject):
     @property
     def waiting(self) -> Car | None:
         """A B with unsaved edits that neither Accept nor Discard will now bring back."""
-        unsaved = self._unsaved()
+        unsaved = self.unsaved()
         return unsaved[-1].car if unsaved and not self.is_b else None
 
     def offer(self, car: Car) -> None:
@@ -39,7 +39,7 @@ class Proposal(QObject):
             b.open(car, None)
         else:
             held = Document(car)
-            self._aside = [*self._unsaved(), held if had_b else None]
+            self._aside = [*self.unsaved(), held if had_b else None]
             b.swap_with(held)
         self.changed.emit()
 
@@ -57,19 +57,22 @@ class Proposal(QObject):
         """Makes the latest unsaved one B again."""
         if not self._may_discard_b():
             return False
-        *others, latest = self._unsaved()
+        *others, latest = self.unsaved()
         self._aside, self.car = list(others), None
         self._restore(latest)
         return True
 
     def may_close(self) -> bool:
         """Brings back each unsaved B in turn, so that the user is asked about it."""
-        while self._unsaved():
+        while self.unsaved():
             if not self.bring_back():
                 return False
         return True
 
-    def _unsaved(self) -> list[Document]:
+    def put_aside(self, held: Document) -> None:
+        self._aside.append(held)
+
+    def unsaved(self) -> list[Document]:
         return [held for held in self._aside if held and held.modified]
 
     def _restore(self, held: Document | None) -> None:

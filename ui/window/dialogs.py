@@ -39,15 +39,21 @@ def reporting(parent: QWidget, title: str) -> Iterator[None]:
         ask(parent, title, str(error), Button.Ok, Button.Ok)
 
 
-def ask_to_reload(parent: QWidget, refusal: str) -> bool:
-    text = f"{refusal}.\n\nReload it and keep your edits? You will see the new diff first."
-    box = QMessageBox(QMessageBox.Icon.Warning, "Changed on disk", text, Button.Cancel, parent)
+def choose(parent: QWidget, title: str, text: str, *labels: str) -> str:
+    """The label of the button that was clicked. Enter gives the first, and Esc the last."""
+    box = QMessageBox(QMessageBox.Icon.Warning, title, text, Button.NoButton, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    reload = box.addButton("Reload and Keep Edits", QMessageBox.ButtonRole.AcceptRole)
-    box.setDefaultButton(reload)
+    buttons = {label: box.addButton(label, QMessageBox.ButtonRole.ActionRole) for label in labels}
+    box.setDefaultButton(buttons[labels[0]])
+    box.setEscapeButton(buttons[labels[-1]])
     box.exec()
     box.deleteLater()
-    return box.clickedButton() is reload
+    return next((label for label in labels if buttons[label] is box.clickedButton()), labels[-1])
+
+
+def ask_to_reload(parent: QWidget, refusal: str) -> bool:
+    text = f"{refusal}.\n\nReload it and keep your edits? You will see the new diff first."
+    return choose(parent, "Changed on disk", text, "Reload and Keep Edits", "Cancel") != "Cancel"
 
 
 def ask_name(parent: QWidget, title: str, suggestion: str) -> str | None:

@@ -13,10 +13,11 @@ from ui.settings import settings
 from ui.window.choosing import CarChooser, choose_among
 from ui.window.dialogs import Button, DiffDialog, ask, ask_to_reload, reporting
 from ui.window.jobs import Job
+from ui.window.preset_watch import PresetWatch
 from workbench import Car, InputError
 from workbench.applying import Applied, ChangedOnDiskError, backup_folder
 from workbench.car import UNITY_SUFFIXES
-from workbench.document import Document
+from workbench.document import ChangedElsewhereError, Document
 from workbench.export import Export, Format, plan_unity_export
 from workbench.importing import import_again
 from workbench.library import Preset, add_preset, unused_name
@@ -42,6 +43,8 @@ class Filing(QObject):
         super().__init__(window)
         self._window, self._document = window, document
         self.job: Job | None = None
+        self.watch = PresetWatch(window, document)
+        self.watch.noted.connect(self.done)
 
     def start_job(
         self,
@@ -148,7 +151,8 @@ class Filing(QObject):
         document = self._document
         with reporting(self._window, "Cannot save"):
             if path := document.own_file:
-                document.save(path)
+                if not self._save_into(path):
+                    return False
                 self.done.emit(f"Saved {path.name}")
             else:
                 bundled = document.path and Preset(document.path).is_bundled
@@ -167,9 +171,23 @@ class Filing(QObject):
         path = self.ask_path("Save As", "Preset", ".toml")
         if path:
             with reporting(self._window, "Cannot save"):
-                self._document.save(path, path.stem)
-                self.remember(path)
-                self.done.emit(f"Saved {path.name}")
+                if self._save_into(path, path.stem):
+                    self.remember(path)
+                    self.done.emit(f"Saved {path.name}")
+
+    def _save_into(self, path: Path, name: str | None = None) -> bool:
+        try:
+            self._document.save(path, name)
+        except ChangedElsewhereError:
+            text = (
+                f"Another program has changed {path.name}. Overwrite its changes?\n\n"
+                "To keep both, cancel and use Save As."
+            )
+            choices = Button.Yes | Button.Cancel
+            if ask(self._window, "Changed on disk", text, choices, Button.Cancel) != Button.Yes:
+                return False
+            self._document.save(path, name, overwrite=True)
+        return True
 
     def export(self, kind: Format) -> None:
         car = self._document.car

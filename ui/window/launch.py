@@ -33,7 +33,9 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
 
     from ui.theme import apply_theme
     from ui.viewport import prepare_opengl
+    from ui.window.faults import Faults
     from ui.window.main_window import MainWindow
+    from ui.window.recovering import Recovery
     from ui.window.starting import first_car
 
     prepare_opengl()
@@ -42,6 +44,7 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
     sys.setswitchinterval(SWITCH_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Until there is a window, nothing can be lost.
     unattended = bool(options.screenshot) or options.quit_after is not None
+    Faults(app, shows=not unattended).install()
     if not (saved := first_car(path, options.car, unattended)):
         return
     path = saved.unity_source.file if path.is_dir() else path
@@ -54,6 +57,10 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
     if rival and rival_path:
         file = rival.unity_source.file if rival_path.is_dir() else rival_path
         window.comparison.other.open(rival, file)
+    recovery = Recovery(window)
+    if not unattended:
+        recovery.keep_soon()
+        QTimer.singleShot(0, recovery.offer)
     picture, failures = QBuffer(), []
 
     def leave() -> None:
@@ -84,6 +91,7 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
     window.filing.announce(path)
     window.activateWindow()
     app.exec()
+    recovery.finish(keep=not window.asks_before_closing)
 
     if failures:
         raise InputError(f"the physics engine could not start: {failures[0]:.300}")
