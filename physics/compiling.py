@@ -34,7 +34,10 @@ def entry(function: Function) -> Function:
     while _unregistered:  # Inlined, a step takes a third less time.
         register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(_unregistered.pop())
     function.__qualname__ += "_" + _stamp(numba.__version__)
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    try:  # Beside the source if that can be written, and otherwise in the user's cache folder.
+        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    except RuntimeError:  # Neither can, as for a build server's account that has no home.
+        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
 
 
 def is_ready(compiled: Any) -> bool:
@@ -60,7 +63,8 @@ def forget_old_versions(compiled: Any) -> None:
 
 
 def _cache_files(compiled: Any) -> list[Path]:
-    return list(Path(compiled.stats.cache_path).glob(f"*.{compiled.__name__}_*.nb[ic]"))
+    folder = compiled.stats.cache_path
+    return list(Path(folder).glob(f"*.{compiled.__name__}_*.nb[ic]")) if folder else []
 
 
 def _stamp(compiler_version: str) -> str:
