@@ -7,6 +7,7 @@ before it. A folder may be given in place of docs/images.
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from ui.theme import apply_theme
+from ui.tune.panel import TunePanel
 from ui.viewport import prepare_opengl
 from ui.window.main_window import MainWindow
 from workbench.document import Document
@@ -24,14 +26,19 @@ from workbench.loading import load, locate
 STEPS_PER_FRAME = 2
 
 
+def wait_until(condition: Callable[[], object]) -> None:
+    while not condition():
+        QApplication.processEvents()
+        time.sleep(0.02)  # Qt's own wait would keep the interpreter from the worker threads.
+
+
 @contextmanager
 def opened(preset: str, place: str = "Straight", dock: str = "Telemetry") -> Iterator[MainWindow]:
     window = MainWindow(Document(load(preset), locate(preset)))
     window.asks_before_closing = False
     window.menus.actions["Mute"].setChecked(True)
     window.show()
-    while not window.live.drive:
-        QTest.qWait(50)
+    wait_until(lambda: window.live.drive)
     window.live.stop()  # The pictures are the same however fast the machine is.
     window.menus.actions[place].trigger()
     window.docks[dock].raise_()
@@ -80,7 +87,30 @@ def circuit(save: Callable[[QWidget], None]) -> None:
         save(window.viewport)
 
 
-PICTURES = {"window": whole_window, "curves": curves, "circuit": circuit}
+def doctor(save: Callable[[QWidget], None]) -> None:
+    with opened("unity-default", dock="Doctor") as window:
+        window.editing.edit({"wheels.all.suspension_spring.damper": 800}, "Damper")
+        wait_until(lambda: window.doctor.findings.is_current)
+        save(window.doctor)
+
+
+def tune(save: Callable[[QWidget], None]) -> None:
+    with opened("sedan", dock="Tune") as window:
+        panel = window.tune.panel
+        assert isinstance(panel, TunePanel)
+        wait_until(panel.tuner.run_button.isEnabled)
+        panel.tuner.run()
+        wait_until(lambda: panel.tuner.tuning)
+        save(window.tune)
+
+
+PICTURES = {
+    "window": whole_window,
+    "curves": curves,
+    "circuit": circuit,
+    "doctor": doctor,
+    "tune": tune,
+}
 
 
 def main(folder: Path) -> None:
@@ -92,6 +122,7 @@ def main(folder: Path) -> None:
             window = widget.window()
             assert isinstance(window, MainWindow)
             window.live.redraw()
+            wait_until(lambda: window.doctor.findings.is_current)
             QTest.qWait(200)
             if not widget.grab().save(str(folder / f"{name}.png")):
                 sys.exit(f"Cannot write into {folder}.")

@@ -74,7 +74,7 @@ def _recorder(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="CS", type=Path, required=True)
 
 
-_COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, Handler]] = {
+COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, Handler]] = {
     "presets": ("list the presets", None, commands.presets),
     "inspect": ("show the cars in a file", takes_car, commands.inspect),
     "export": (
@@ -101,7 +101,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, Handler
 
 
 def _window_parser() -> ArgumentParser:
-    listed = "\n".join(f"  {name:9}{summary}" for name, (summary, _, _) in _COMMANDS.items())
+    listed = "\n".join(f"  {name:9}{summary}" for name, (summary, _, _) in COMMANDS.items())
     parser = _Parser(
         prog="workbench",
         description="Opens the window, ready to drive.",
@@ -125,9 +125,9 @@ def _window_parser() -> ArgumentParser:
 
 
 def parse(arguments: Sequence[str]) -> Namespace:
-    if not arguments or arguments[0] not in _COMMANDS:
+    if not arguments or arguments[0] not in COMMANDS:
         return _window_parser().parse_args(arguments)
-    summary, add_flags, handler = _COMMANDS[arguments[0]]
+    summary, add_flags, handler = COMMANDS[arguments[0]]
     parser = _Parser(prog=f"workbench {arguments[0]}", description=summary, allow_abbrev=False)
     if add_flags:
         add_flags(parser)
