@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont
 
 LABEL_PIXELS = 14
+AXIS_COLOUR = "#5A5A5A"
 
 
 class RoomyAxis(pg.AxisItem):
@@ -27,17 +28,21 @@ def still_plot() -> pg.PlotWidget:
     plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     plot.setMinimumSize(100, 50)
     plot.getPlotItem().setContentsMargins(0, 6, 10, 0)
-    font = QFont()
-    font.setPixelSize(10)
     for side in ("left", "bottom"):
         axis = plot.getAxis(side)
-        axis.setStyle(tickFont=font, maxTickLevel=1, maxTextLevel=1, tickLength=-3)
-        axis.setPen("#5A5A5A")
+        axis.setStyle(tickFont=tick_font(), maxTickLevel=1, maxTextLevel=1, tickLength=-3)
+        axis.setPen(AXIS_COLOUR)
         axis.setTextPen("#9A9A9A")
         axis.enableAutoSIPrefix(False)
         axis.setZValue(-1000)  # Its grid goes behind the data.
     plot.getAxis("left").setWidth(32)
     return plot
+
+
+def tick_font() -> QFont:
+    font = QFont()
+    font.setPixelSize(10)
+    return font
 
 
 def round_up(value: float) -> float:

@@ -298,7 +298,7 @@ def test_mph_reaches_every_panel_and_is_remembered(window, user):
     assert window.document.car.value(TOP_SPEED) == pytest.approx(50 + 10 * MPH)
 
     speed = user.drive(1, "W")["speed"][-1]
-    assert window.telemetry.strips[0].curves["speed"].getData()[1][0] == pytest.approx(speed / MPH)
+    assert window.telemetry.strips[0].lines["speed"].values[0] == pytest.approx(speed / MPH)
     assert "mph" in [label.text() for label in window.viewport.findChildren(QLabel)]
     assert window.findChild(Graph, "Drag and Downforce").across.text() == "mph"
     assert Editing(window.document).speed_unit.name == "mph"
@@ -325,5 +325,5 @@ def test_a_plot_starts_where_the_car_gained_its_channel(qtbot, themed, compiled)
         for _ in range(20):
             drive.step()
     telemetry.show_drive(drive)
-    curves = {name: curve for strip in telemetry.strips for name, curve in strip.curves.items()}
-    assert [len(curves[name].getData()[0]) for name in ("rpm", "speed")] == [20, 61]
+    lines = {name: line for strip in telemetry.strips for name, line in strip.lines.items()}
+    assert [len(lines[name].ages) for name in ("rpm", "speed")] == [20, 61]

@@ -36,7 +36,7 @@ def test_a_pinned_car_stays_on_a_and_another_parts_from_it_and_rejoins(window, u
     user.press("R")
     user.drive(3, "W")
     assert gap() > 1.0
-    _, speeds = window.telemetry.strips[0].rival_curves["speed"].getData()
+    speeds = window.telemetry.strips[0].rival_lines["speed"].values
     assert speeds[0] == pytest.approx(3.6 * pair.rival.history.last(1).body["speed"][0])
     ended = drive.time
     window.live.scrub(ended - 1.0)
@@ -62,7 +62,7 @@ def test_a_pinned_car_stays_on_a_and_another_parts_from_it_and_rejoins(window, u
 
     user.choose(window.menus.actions["Clear B"])
     user.wait_until(lambda: not caption(window))
-    assert not window.telemetry.strips[0].rival_curves
+    assert not window.telemetry.strips[0].rival_lines
     assert len(orange_columns(window)) < 20
 
 
@@ -102,6 +102,7 @@ def test_values_are_marked_copied_and_swapped_and_no_edit_is_lost(window, user):
     assert comparison.b.value("rigidbody.mass") == mass
 
     window.document.edit({"wheels.all.sideways_friction.stiffness": 0.25}, "Grip")
+    window.show_dock("Friction Curves")
     plot = window.curves.sideways
     heights = [np.nanmax(line.getData()[1]) for line in (plot.rival, *plot.lines.values())]
     assert heights[0] > max(heights[1:])

@@ -102,7 +102,7 @@ def titles(inspector):
 
 
 def plotted(telemetry):
-    return {channel for strip in telemetry.strips for channel in strip.curves}
+    return {trace.channel for strip in telemetry.strips for trace in strip.quantity.traces}
 
 
 def equip(document, model):
@@ -297,7 +297,7 @@ def test_a_chosen_plot_waits_while_the_car_lacks_its_channel(telemetry, document
 
     from_menu(first.title, "Systems", "Engine speed")
     assert (first.title.text(), ">rpm<" in first.key.text()) == ("Engine speed", True)
-    assert first.curves["rpm"].getData()[1][0] == drive.run()["rpm"][-1] > 0
+    assert first.lines["rpm"].values[0] == drive.run()["rpm"][-1] > 0
 
     document.edit({"drivetrain": None}, "Remove")
     drive.change(document.vehicle)

@@ -23,8 +23,8 @@ def test_the_speed_trace_ends_at_the_cars_speed_in_km_h(window, user):
     speed = user.drive(5, "W")["speed"][-1]
 
     plot = strip(window, "Speed").plot
-    pixels = user.pixels_of(plot, plot.listDataItems()[0].opts["pen"].color())
-    top = plot.getViewBox().mapSceneToView(QPointF(*pixels[pixels[:, 1].argmin()]))
+    pixels = user.pixels_of(plot, theme.PLAIN_SERIES[0])
+    top = plot.to_pixels.inverted()[0].map(QPointF(*pixels[pixels[:, 1].argmin()]))
     assert top.y() == pytest.approx(3.6 * speed, rel=0.05)
     assert top.x() == pytest.approx(0.0, abs=0.3)
 
@@ -41,5 +41,5 @@ def test_a_right_turn_is_drawn_with_more_load_on_the_left_wheels(window, user):
     assert front_left > front_right + 5
     assert rear_left > rear_right + 5
     for each in window.telemetry.strips:
-        last = list(each.curves.values())[-1]
-        assert len(user.pixels_of(each.plot, last.opts["pen"].color())) > 50
+        last = list(each.lines.values())[-1]
+        assert len(user.pixels_of(each.plot, last.colour)) > 50

@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
 
 from physics.axles import corners
 from physics.telemetry import BODY_CHANNELS, WHEEL_CHANNELS, available
+from physics.vehicle import Vehicle
 from ui import theme
 from ui.editing import Editing
+from ui.telemetry.chart import SECONDS
 from ui.telemetry.quantities import FIRST_CHOICES, GROUPS, Quantity, quantities_of
-from ui.telemetry.strip import SECONDS, Strip
+from ui.telemetry.strip import Strip
 from ui.widgets import column, legend
 from workbench.drive import Drive
 from workbench.rival import Rival
@@ -28,9 +30,8 @@ class TelemetryPanel(QWidget):
         self._chosen: dict[int, str] = {}  # By place. A choice waits while the car lacks it.
         self._drive: Drive | None = None
         self._rival: Rival | None = None
-        self._gained: dict[
-            str, float
-        ] = {}  # For each channel, the time of the last step without it.
+        self._gained: dict[str, float] = {}  # By channel, the time of the last step without it.
+        self._driven: Vehicle | None = None  # The car that has those channels.
         self.strips = [Strip() for _ in FIRST_CHOICES]
         grid = QGridLayout()
         grid.setSpacing(5)
@@ -100,10 +101,12 @@ class TelemetryPanel(QWidget):
 
     def follow_drive(self, drive: Drive) -> None:
         """Notes when the car gains a channel, which a hidden panel must not miss either."""
-        run, is_same = drive.run(SECONDS), drive is self._drive
+        if (is_same := drive is self._drive) and drive.vehicle is self._driven:
+            return
+        run = drive.run(SECONDS)
         now = float(run["t"][-1]) if is_same and len(run["t"]) else -inf
         self._gained = {name: self._gained.get(name, now) if is_same else now for name in run}
-        self._drive = drive
+        self._drive, self._driven = drive, drive.vehicle
 
     def show_drive(self, drive: Drive) -> None:
         self.follow_drive(drive)

@@ -1,12 +1,15 @@
 """The bar of the timeline: the drive's speed to scrub over, and a lane for the marked stretch."""
 
 from math import ceil
+from typing import TypeVar
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QWheelEvent
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from physics.telemetry import Series
 from ui import theme
 from ui.widgets import tooltip
 from workbench.drive import Drive
@@ -16,6 +19,7 @@ SHORTEST_VIEW = 2.0  # s
 ZOOM_PER_EIGHTH_DEGREE = 0.998
 MOST_POINTS = 200
 Span = tuple[float, float]
+Times = TypeVar("Times", float, Series)
 
 
 class Track(QWidget):
@@ -57,7 +61,7 @@ class Track(QWidget):
     def _view(self) -> Span:
         return self._zoomed or (self._whole[0], max(self._whole[1], self._whole[0] + SHORTEST_VIEW))
 
-    def x_of(self, time: float) -> float:
+    def x_of(self, time: Times) -> Times:
         start, end = self._view
         return MARGIN + (time - start) / (end - start) * (self.width() - 2 * MARGIN)
 
@@ -111,11 +115,10 @@ class Track(QWidget):
             painter.fillRect(0, floor + 1, self.width(), LANE, QColor(theme.FIELD))
             if len(self._speeds):
                 scale = (floor - 3) / max(self._speeds[:, 1].max(), 5.0)
-                line = [
-                    QPointF(self.x_of(t), floor - 1 - scale * v) for t, v in self._speeds.tolist()
-                ]
+                times, speeds = self._speeds.T
+                line = pg.functions.arrayToQPolygonF(self.x_of(times), floor - 1 - scale * speeds)
                 painter.setPen(QColor(theme.DIM))
-                painter.drawPolyline(QPolygonF(line))
+                painter.drawPolyline(line)
             if self._marks:
                 left, right = map(self.x_of, self._marks)
                 tint = QColor(theme.WARNING)
