@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from PySide6.QtGui import QColor
 
-from ui.viewport.gpu import GL, MeshBuffer, Program
+from ui.viewport.gl import GL
+from ui.viewport.gpu import MeshBuffer, Program
 from ui.viewport.handles import handle_strokes
 from ui.viewport.layers import Frame, translucent
 from ui.viewport.mesh import BALL

@@ -2,24 +2,16 @@
 
 import ctypes
 import re
+from collections.abc import Callable
 from importlib.resources import files
 
 import numpy as np
-import OpenGL
 from numpy.typing import ArrayLike
 
+from ui.viewport.gl import GL
 from ui.viewport.mesh import ATTRIBUTE_SIZES, Mesh
 
-# PyOpenGL reads these as OpenGL.GL is first imported. A check after every call slows each frame.
-OpenGL.ERROR_CHECKING = False
-OpenGL.ERROR_LOGGING = False
-
-from OpenGL import GL  # noqa: E402
-
-# The wrapped one asks GLX for the current context, and fails where Qt has chosen EGL.
-from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer  # noqa: E402
-
-__all__ = ["GL", "MeshBuffer", "Program", "ShaderError"]
+LONGEST_LOG = 4096
 
 
 class ShaderError(RuntimeError):
@@ -32,6 +24,22 @@ def _source(name: str) -> str:
     return re.sub(r'#include "(.+)"', lambda line: _source(line[1]), text)
 
 
+def _check(
+    handle: int, status: int, ask: Callable[..., None], log: Callable[..., None], name: str
+) -> None:
+    succeeded, text = ctypes.c_int(), ctypes.create_string_buffer(LONGEST_LOG)
+    ask(handle, status, ctypes.byref(succeeded))
+    if not succeeded:
+        log(handle, LONGEST_LOG, None, text)
+        raise ShaderError(f"{name}: {text.value!r}")
+
+
+def _new(generate: Callable[..., None]) -> int:
+    handle = ctypes.c_uint()
+    generate(1, ctypes.byref(handle))
+    return handle.value
+
+
 class Program:
     def __init__(self, vertex_file: str, fragment_file: str) -> None:
         self._handle = GL.glCreateProgram()
@@ -39,22 +47,28 @@ class Program:
         stages = {GL.GL_VERTEX_SHADER: vertex_file, GL.GL_FRAGMENT_SHADER: fragment_file}
         for stage, name in stages.items():
             shader = GL.glCreateShader(stage)
-            GL.glShaderSource(shader, _source(name))
+            text = ctypes.create_string_buffer(_source(name).encode())
+            start = ctypes.cast(text, ctypes.POINTER(ctypes.c_char))
+            GL.glShaderSource(shader, 1, ctypes.pointer(start), None)
             GL.glCompileShader(shader)
-            if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
-                raise ShaderError(f"{name}: {GL.glGetShaderInfoLog(shader)!r}")
+            _check(shader, GL.GL_COMPILE_STATUS, GL.glGetShaderiv, GL.glGetShaderInfoLog, name)
             GL.glAttachShader(self._handle, shader)
             GL.glDeleteShader(shader)
         GL.glLinkProgram(self._handle)
-        if not GL.glGetProgramiv(self._handle, GL.GL_LINK_STATUS):
-            raise ShaderError(f"{fragment_file}: {GL.glGetProgramInfoLog(self._handle)!r}")
+        _check(
+            self._handle,
+            GL.GL_LINK_STATUS,
+            GL.glGetProgramiv,
+            GL.glGetProgramInfoLog,
+            fragment_file,
+        )
 
     def use(self, **uniforms: ArrayLike) -> None:
         """Makes it current and sets floats, vectors and 4×4 matrices by name."""
         GL.glUseProgram(self._handle)
         for name, value in uniforms.items():
             if name not in self._locations:
-                self._locations[name] = GL.glGetUniformLocation(self._handle, name)
+                self._locations[name] = GL.glGetUniformLocation(self._handle, name.encode())
             numbers = np.ascontiguousarray(value, np.float32)
             if numbers.ndim == 2:
                 GL.glUniformMatrix4fv(self._locations[name], 1, GL.GL_TRUE, numbers)
@@ -67,8 +81,8 @@ class MeshBuffer:
 
     def __init__(self) -> None:
         self._held: Mesh | None = None
-        self._array = GL.glGenVertexArrays(1)
-        self._vertices, indices = GL.glGenBuffers(2)
+        self._array = _new(GL.glGenVertexArrays)
+        self._vertices, indices = _new(GL.glGenBuffers), _new(GL.glGenBuffers)
         GL.glBindVertexArray(self._array)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._vertices)
         GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, indices)
@@ -77,7 +91,7 @@ class MeshBuffer:
         for location, size in enumerate(ATTRIBUTE_SIZES):
             offset = ctypes.c_void_p(float_size * sum(ATTRIBUTE_SIZES[:location]))
             GL.glEnableVertexAttribArray(location)
-            glVertexAttribPointer(location, size, GL.GL_FLOAT, GL.GL_FALSE, stride, offset)
+            GL.glVertexAttribPointer(location, size, GL.GL_FLOAT, GL.GL_FALSE, stride, offset)
 
     def draw(self, mesh: Mesh) -> None:
         if not mesh.triangles.size:
@@ -85,7 +99,8 @@ class MeshBuffer:
         GL.glBindVertexArray(self._array)
         if mesh is not self._held:
             GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._vertices)
-            GL.glBufferData(GL.GL_ARRAY_BUFFER, mesh.vertices, GL.GL_STATIC_DRAW)
-            GL.glBufferData(GL.GL_ELEMENT_ARRAY_BUFFER, mesh.triangles, GL.GL_STATIC_DRAW)
+            parts = {GL.GL_ARRAY_BUFFER: mesh.vertices, GL.GL_ELEMENT_ARRAY_BUFFER: mesh.triangles}
+            for target, part in parts.items():
+                GL.glBufferData(target, part.nbytes, np.ascontiguousarray(part), GL.GL_STATIC_DRAW)
             self._held = mesh
         GL.glDrawElements(GL.GL_TRIANGLES, mesh.triangles.size, GL.GL_UNSIGNED_INT, None)

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.ground import cast_ray
-from physics.vectors import Vec3, clamp
+from physics.vectors import Vec3, clamp, cross, unit
 from ui.viewport.camera import View
-from ui.viewport.gpu import GL, MeshBuffer, Program
+from ui.viewport.gl import GL
+from ui.viewport.gpu import MeshBuffer, Program
 from ui.viewport.mesh import SQUARE
 from ui.viewport.scene import Scene, SceneCar
 from ui.viewport.transforms import Array, ease, placement
@@ -152,14 +153,14 @@ class ShadowLayer:
     def _draw_under(self, car: SceneCar, frame: Frame) -> None:
         centre, size = car.centre, car.proportions.size
         span = hypot(*size)
-        hit = cast_ray(frame.scene.ground.terrain.shapes, Vec3(*centre.tolist()), DOWN, 4.0 * span)
+        start, reach = Vec3(*centre.tolist()), 4.0 * span
+        hit = cast_ray(frame.scene.ground.terrain.near(start, reach), start, DOWN, reach)
         if not isfinite(hit.distance):
             return
         up, body_axes = np.array(hit.normal), car.in_world[:3, :3]
         lengthwise = body_axes[:, 2 if abs(body_axes[:, 2] @ up) < 0.95 else 1]
-        right = np.cross(up, lengthwise)
-        right /= np.linalg.norm(right)
-        axes = np.array([right, up, np.cross(right, up)])
+        right = unit(cross(hit.normal, Vec3(*lengthwise.tolist())))
+        axes = np.array([right, up, cross(right, hit.normal)])
         half = np.linalg.norm(axes @ body_axes * np.array(size) / 2, axis=1)
         gap = clamp((hit.distance - half[1]) / span, 0.0, 4.0)
         softness = size.x * (0.13 + 0.5 * gap)

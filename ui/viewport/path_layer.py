@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ui.viewport.gpu import GL, MeshBuffer, Program
+from ui.viewport.gl import GL
+from ui.viewport.gpu import MeshBuffer, Program
 from ui.viewport.layers import Frame, translucent
 
 

@@ -1,6 +1,9 @@
 """Cones and distance boards."""
 
+from functools import cache
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from physics.ground import Prop
 from ui.viewport.mesh import Mesh, joined, rectangle, ring_normals, sheet
@@ -29,12 +32,17 @@ _DIGITS = ("abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "
 
 
 def prop_mesh(prop: Prop) -> Mesh:
-    mesh = _cone() if prop.number is None else _board(str(prop.number))
-    mesh.vertices[:, :3] += prop.position
-    mesh.vertices[:, -4:] = PLAIN
-    return mesh
+    return _moved(_cone() if prop.number is None else _board(str(prop.number)), prop.position)
 
 
+def _moved(mesh: Mesh, by: ArrayLike) -> Mesh:
+    vertices = mesh.vertices.copy()
+    vertices[:, :3] += np.asarray(by)
+    vertices[:, -4:] = PLAIN
+    return Mesh(vertices, mesh.triangles)
+
+
+@cache
 def _cone() -> Mesh:
     turn, bands = np.linspace(0.0, 2 * np.pi, 11), []
     for low, high, colour in ((0.0, 0.3, ORANGE), (0.3, 0.46, WHITE), (0.46, 0.75, ORANGE)):
@@ -47,6 +55,7 @@ def _cone() -> Mesh:
     return joined(bands)
 
 
+@cache
 def _board(digits: str) -> Mesh:
     """It reads from behind, for a car that drives along +z."""
     pitch, middle = 1.5 * DIGIT_WIDTH, BOARD_HEIGHT * _UP
@@ -60,8 +69,16 @@ def _board(digits: str) -> Mesh:
         pieces.append(rectangle(post, way * STROKE * _RIGHT, post, BLACK))
     for place, digit in enumerate(digits):
         centre = middle + pitch * (place - (len(digits) - 1) / 2) * _RIGHT - 0.1 * _AHEAD
-        for stroke in _DIGITS[int(digit)]:
-            x, y, wide, tall = DIGIT_WIDTH * np.array(_STROKES[stroke])
-            at = centre + x * _RIGHT + y * _UP
-            pieces.append(rectangle(at, (wide + STROKE) * _RIGHT, (tall + STROKE) * _UP, BLACK))
+        pieces.append(_moved(_digit(int(digit)), centre))
     return joined(pieces)
+
+
+@cache
+def _digit(digit: int) -> Mesh:
+    strokes = DIGIT_WIDTH * np.array([_STROKES[stroke] for stroke in _DIGITS[digit]])
+    return joined(
+        [
+            rectangle(x * _RIGHT + y * _UP, (wide + STROKE) * _RIGHT, (tall + STROKE) * _UP, BLACK)
+            for x, y, wide, tall in strokes
+        ]
+    )

@@ -1,11 +1,13 @@
 """What kind of body a car wears, and how large, judged from its wheels and colliders."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from physics.axles import corners
+from physics.chassis import Collider
 from physics.hull import probes_of
 from physics.models.adapting import STANDARD_GRAVITY
 from physics.vectors import ZERO, Vec3, clamp
@@ -95,7 +97,7 @@ def proportions_of(vehicle: Vehicle) -> Proportions:
     span = max(front - rear, least_width)
 
     overhang = 0.3 * span
-    low, high = _bounds(vehicle) or (
+    low, high = _bounds(vehicle.colliders) or (
         Vec3(left, ground, rear - overhang),
         Vec3(right, ground + 0.8 * least_width, front + overhang),
     )
@@ -139,8 +141,9 @@ def _style(tallness: float, slenderness: float, stance: float, axles: int) -> St
     return SALOON if tallness > 0.73 else COUPE
 
 
-def _bounds(vehicle: Vehicle) -> tuple[Vec3, Vec3] | None:
-    probes = probes_of(vehicle.colliders, ZERO)
+@lru_cache(maxsize=8)  # Few edits touch the colliders.
+def _bounds(colliders: tuple[Collider, ...]) -> tuple[Vec3, Vec3] | None:
+    probes = probes_of(colliders, ZERO)
     if not probes:
         return None
     centres = np.array([probe.centre for probe in probes])

@@ -2,7 +2,7 @@
 
 from ui.viewport.camera import PICTURE_SPAN, View
 from ui.viewport.effect_layers import GizmoLayer, SkidMarkLayer, SmokeLayer
-from ui.viewport.gpu import GL
+from ui.viewport.gl import GL
 from ui.viewport.layers import CarLayer, Frame, GroundLayer, Layer, ShadowLayer, SkyLayer
 from ui.viewport.path_layer import PathLayer
 from ui.viewport.scene import Scene

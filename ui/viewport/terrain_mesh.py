@@ -51,7 +51,7 @@ def terrain_model(terrain: Terrain) -> TerrainModel:
         elif shape.form is Form.BLOCK:
             solids += _faces(shape, colours[shape.surface])
         else:
-            solids += _ridge(shape)
+            solids.append(_ridge(shape))
     patches += [_patch(line, plane, WHITE, PLAIN) for line in terrain.paint]
     return TerrainModel(terrain, colours[plane.surface], joined(patches), joined(solids))
 
@@ -79,18 +79,19 @@ def _patch(patch: GroundShape, plane: GroundShape, colour: Colour, detail: Array
     return sheet(points, normal, colour, detail)
 
 
-def _ridge(ridge: GroundShape) -> list[Mesh]:
+def _ridge(ridge: GroundShape) -> Mesh:
     """In stripes: red and white round a bend, and else yellow and black."""
     half, colours = ridge.half_size, KERB if ridge.bend_radius else HAZARD
     across = np.linspace(-half.x, half.x, 9)
     ends = np.linspace(-half.z, half.z, ceil(2 * half.z / STRIPE) + 1)
-    heights = [[ridge_height(ridge, x, z) + LIFT for x in across] for z in ends]
+    heights = [[ridge_height(ridge, x, z) + LIFT for x in across.tolist()] for z in ends.tolist()]
     points = _strip_points(ridge, across, ends, heights)
     normals = np.cross(np.gradient(points, axis=0), np.gradient(points, axis=1))
-    return [
-        sheet(points[i : i + 2], normals[i : i + 2], colours[i % 2], PLAIN)
-        for i in range(len(ends) - 1)
-    ]
+    # Each stripe has two rows of its own, so that its colour does not run into the next.
+    stripes, rows = len(ends) - 1, np.repeat(np.arange(len(ends)), 2)[1:-1]
+    tints = np.array(colours)[np.arange(len(rows)) // 2 % 2, None]
+    mesh = sheet(points[rows], normals[rows], tints, PLAIN)
+    return Mesh(mesh.vertices, mesh.triangles.reshape(2 * stripes - 1, -1)[::2].reshape(-1, 3))
 
 
 def _faces(block: GroundShape, colour: Colour) -> list[Mesh]:

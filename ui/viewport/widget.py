@@ -138,7 +138,8 @@ class Viewport(QWidget):
 
     def set_terrain(self, terrain: Terrain) -> None:
         """Fresh ground, with no marks or smoke on it."""
-        self._scene.ground = self._scene_of_b.ground = terrain_model(terrain)
+        if terrain is not self._scene.ground.terrain:
+            self._scene.ground = self._scene_of_b.ground = terrain_model(terrain)
         self._scene.marks, self._scene.smoke = SkidMarks(), Smoke()
         self._redraw()
 
