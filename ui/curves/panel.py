@@ -126,6 +126,7 @@ class CurveEditor(QWidget):
         if not len(recent) or recent.shape[1] != len(self.forward.graphs):
             return
         for plot in plots:
+            plot.drawing.catch_up()
             plot.traces.show_recent(recent)
         self.ellipse.show_tyres(recent[0])
         now, letter = float(body["t"][-1]), self._editing.letter

@@ -20,6 +20,7 @@ from ui.curves.kinds import Direction, Graph, Point, graphs_of
 from ui.curves.traces import TyreTraces
 from ui.curves.type_picker import TypePicker
 from ui.editing import Editing
+from ui.lazy import WhenSeen
 from ui.plots import round_up, still_plot
 from ui.widgets import column, legend, plain_label, row
 from workbench.tyres.measured import Measured
@@ -109,6 +110,7 @@ class CurvePlot(QWidget):
         self.handles: dict[tuple[str, str], Handle] = {}
         self._dragging = False
         self.extent = (1.0, 1.0)
+        self.drawing = WhenSeen(self, self._draw)
 
         self.plot = still_plot()
         self.plot.showGrid(x=True, y=True, alpha=0.25)
@@ -179,7 +181,7 @@ class CurvePlot(QWidget):
         before, self._shown = self._shown, self._curves(vehicle)
         if _layout_of(before) != _layout_of(self._shown):
             self._rebuild()
-        self._draw()
+        self.drawing.request()
 
     def _rebuild(self) -> None:
         kept = (self.chosen.selector, self.chosen.point) if self.chosen else ("", "")
@@ -324,7 +326,7 @@ class CurvePlot(QWidget):
 
     def show_overlay(self, measured: Measured | None) -> None:
         self._measured = measured
-        self._draw()
+        self.drawing.request()
 
     def show_measured(self, points: Sequence[Point]) -> None:
         if points != self._points:
@@ -332,7 +334,7 @@ class CurvePlot(QWidget):
             # A creeping wheel leaves thousands on one spot, which would slow every frame.
             apart = {f"{p.slip:.3g} {p.grip:.3g}": p for p in points}.values()
             self.measured.setData(x=[p.slip for p in apart], y=[p.grip for p in apart])
-            self._draw()
+            self.drawing.request()
 
 
 def _layout_of(shown: Sequence[Shown]) -> list[object]:

@@ -15,6 +15,7 @@ from ui.inspector.component import Component
 from ui.inspector.link import Link
 from ui.inspector.rows import FieldRow
 from ui.inspector.searching import SearchBox, is_named
+from ui.lazy import WhenSeen
 from ui.widgets import column, keep_keys_driving, plain_label
 from workbench.drive import Drive
 from workbench.rival import Rival
@@ -81,7 +82,7 @@ class Inspector(QWidget):
         layout.addWidget(self.problem)
         self.setMinimumWidth(360)
         editing.problem.connect(self._show_problem)
-        editing.changed.connect(self._refresh)
+        editing.changed.connect(WhenSeen(self, self._refresh).request)
         self._refresh()
 
     def sizeHint(self) -> QSize:

@@ -1,11 +1,14 @@
 """The marked stretch, which is rerun whenever the car is edited."""
 
+from typing import cast
+
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from physics.telemetry import Run
 from physics.vehicle import Vehicle
 from ui.editing import Editing
+from ui.lazy import Lazy
 from ui.timeline.reruns import Reruns
 from ui.timeline.track import Span
 from ui.timeline.what_if_panel import GHOST, MOST_POINTS, RERUN, WhatIfPanel
@@ -25,13 +28,17 @@ class Marking(QObject):
     def __init__(self, editing: Editing, viewport: Viewport) -> None:
         super().__init__(viewport)
         self._document, self._viewport = editing.document, viewport
-        self.panel = WhatIfPanel(editing)
+        self.dock = Lazy(lambda: WhatIfPanel(editing))
         self.span: Span | None = None
         self._stretch: Stretch | None = None
         self._tape: Tape | None = None
         self.reruns = Reruns(self)
         self.reruns.done.connect(self._show)
         editing.changed.connect(self._rerun)
+
+    @property
+    def panel(self) -> WhatIfPanel:
+        return cast(WhatIfPanel, self.dock.fill())
 
     def mark(self, drive: Drive, start: float, end: float) -> None:
         """With no step between the two, the marks wait for one of them to move."""
@@ -45,7 +52,8 @@ class Marking(QObject):
     def clear(self) -> None:
         self.span = self._stretch = self._tape = None
         self._rerun()
-        self.panel.show_outcomes(None)
+        if self.dock.panel:
+            self.panel.show_outcomes(None)
         self._viewport.set_paths([])
 
     def follow_drive(self, drive: Drive) -> None:

@@ -3,12 +3,25 @@
 import os
 import subprocess
 import sys
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QThread, Signal
 
 import physics
 from physics import engine
+
+BLAS = "scipy.linalg.cython_blas"
+
+
+def _import_numba_without_blas() -> None:
+    """numba imports half of scipy to learn whether it has a BLAS, which no kernel uses."""
+    if "scipy.linalg" not in sys.modules:
+        sys.modules[BLAS] = None  # type: ignore[assignment]  # Python's mark for a missing module.
+        with suppress(ImportError):
+            import_module("numba.np.arraymath")
+        del sys.modules[BLAS]
 
 
 class EngineLoader(QThread):
@@ -26,6 +39,7 @@ class EngineLoader(QThread):
                 self.compiling.emit()
                 self._compile()
             if not self.isInterruptionRequested():
+                _import_numba_without_blas()
                 engine.warm_up()
                 self.ready.emit()
         except Exception as error:  # Nothing else would tell the user why the car stands still.

@@ -1,5 +1,6 @@
 """Starts Qt and the window, and does what the command line asked of them."""
 
+import gc
 import signal
 import sys
 from argparse import Namespace
@@ -17,6 +18,19 @@ DRAWING_MILLISECONDS = 400  # Long enough for the camera and the plots to have d
 SIGNAL_MILLISECONDS = 200
 # A thread that reads a file keeps the interpreter this long each time that the window wants it.
 SWITCH_SECONDS = 0.0002
+STARTING_THRESHOLD = 500_000  # New objects between collections, while nearly all are there to stay.
+
+
+def _collect_seldom() -> Callable[[], None]:
+    """Until the result is called. Later collections then pass over all that the start made."""
+    usual = gc.get_threshold()
+    gc.set_threshold(STARTING_THRESHOLD)
+
+    def collect_as_usual() -> None:
+        gc.freeze()
+        gc.set_threshold(*usual)
+
+    return collect_as_usual
 
 
 def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None:
@@ -28,6 +42,7 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
             cars = cars_in(path)
             change(car_called(options.car, cars, path) if options.car else cars[0])
         raise
+    collect_as_usual = _collect_seldom()
     from PySide6.QtCore import QBuffer, Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
@@ -54,6 +69,7 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
         document.edit(vars(edited.vehicle), "Command Line Changes")
     rival = first_car(rival_path, None, unattended) if rival_path else None
     window = MainWindow(document)
+    window.live.started.connect(collect_as_usual)
     if rival and rival_path:
         file = rival.unity_source.file if rival_path.is_dir() else rival_path
         window.comparison.other.open(rival, file)

@@ -1,5 +1,7 @@
 """The window: the viewport in the middle, and the panels in docks around it."""
 
+from typing import cast
+
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import (
@@ -59,13 +61,14 @@ class MainWindow(QMainWindow):
         self.presets = PresetsPanel(self.editing, self.filing)
         self.inspector = Inspector(self.inspected)
         self.telemetry = TelemetryPanel(self.editing)
-        self.curves = CurveEditor(self.inspected)
+        self._curves = Lazy(lambda: CurveEditor(self.inspected))
         self.differences = ComparePanel(self.editing)
         self.report = ReportPanel(self.editing)
         self.analysis = Lazy(
             lambda: analysis_panel(self.editing, self.live, self.side_by_side, self.filing.ask_path)
         )
-        self.analysis.built.connect(self.live.redraw)
+        for lazy in (self._curves, self.analysis):
+            lazy.built.connect(self.live.redraw)
         self.metrics = MetricsDock(self)
         self.doctor = DoctorDock(self)
         self.tune = TuneDock(self)
@@ -100,6 +103,10 @@ class MainWindow(QMainWindow):
         self.viewport.setFocus()
         self._load_engine()
 
+    @property
+    def curves(self) -> CurveEditor:
+        return cast(CurveEditor, self._curves.fill())
+
     def _add_docks(self) -> None:
         self.docks: dict[str, QDockWidget] = {}
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
@@ -107,11 +114,11 @@ class MainWindow(QMainWindow):
         self._dock("Presets", self.presets, Area.LeftDockWidgetArea)
         self._dock("Inspector", self.inspector, Area.RightDockWidgetArea)
         telemetry = self._dock("Telemetry", self.telemetry, Area.BottomDockWidgetArea)
-        curves = self._dock("Friction Curves", self.curves, Area.BottomDockWidgetArea)
+        curves = self._dock("Friction Curves", self._curves, Area.BottomDockWidgetArea)
         self.tabifyDockWidget(telemetry, curves)
         compare = self._dock("Compare", self.differences, Area.BottomDockWidgetArea)
         self.tabifyDockWidget(curves, compare)
-        what_if = self._dock("What If", self.marking.panel, Area.BottomDockWidgetArea)
+        what_if = self._dock("What If", self.marking.dock, Area.BottomDockWidgetArea)
         self.tabifyDockWidget(curves, what_if)
         self.marking.began.connect(what_if.show)
         self.marking.began.connect(what_if.raise_)
@@ -162,9 +169,11 @@ class MainWindow(QMainWindow):
         self.progress = QProgressBar(minimum=0, maximum=0, textVisible=False)
         self.progress.setFixedWidth(160)
         self.statusBar().addPermanentWidget(self.progress)
+        self.progress.hide()  # Each of its moves would redraw the window, and slow a warm start.
         self.viewport.set_message("Starting the physics engine…")
         self.loader = EngineLoader(self)
         self.loader.compiling.connect(self._say_compiling)
+        self.loader.compiling.connect(self.progress.show)
         self.loader.failed.connect(self._say_failed)
         self.loader.finished.connect(self.progress.hide)
         self.loader.ready.connect(self.live.start)
@@ -187,8 +196,8 @@ class MainWindow(QMainWindow):
         if not self.telemetry.visibleRegion().isEmpty():
             self.telemetry.show_drive(drive)
         edited = self.side_by_side.rival if self.inspected.edits_b else drive
-        for panel in (self.inspector, self.curves):
-            if edited and not panel.visibleRegion().isEmpty():
+        for panel in (self.inspector, cast(CurveEditor | None, self._curves.panel)):
+            if edited and panel and not panel.visibleRegion().isEmpty():
                 panel.show_drive(edited)
 
     def closeEvent(self, event: QCloseEvent) -> None:
