@@ -3,6 +3,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QLabel
 
 from ui import theme
+from ui.telemetry.chart import ticks
 
 
 def strip(window, title):
@@ -43,3 +44,23 @@ def test_a_right_turn_is_drawn_with_more_load_on_the_left_wheels(window, user):
     for each in window.telemetry.strips:
         last = list(each.lines.values())[-1]
         assert len(user.pixels_of(each.plot, last.colour)) > 50
+
+
+def test_a_channel_with_no_steps_yet_is_an_empty_plot(window, user):
+    window.document.edit({"drivetrain": {}}, "Add")
+    window.live.redraw()
+    engine = strip(window, "Engine")
+    assert not len(engine.lines["rpm"].values)
+    assert not len(user.pixels_of(engine.plot, engine.lines["rpm"].colour))
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "pixels", "expected"),
+    [
+        (0.0, 40.0, 100, [0, 10, 20, 30, 40]),
+        (-0.3, 0.3, 400, [-0.3, -0.2, -0.1, 0, 0.1, 0.2, 0.3]),
+        (-100.0, 100.0, 35, [-100, 0, 100]),
+    ],
+)
+def test_ticks_are_round_and_thin_out_on_a_short_plot(low, high, pixels, expected):
+    assert ticks(low, high, pixels) == pytest.approx(expected)

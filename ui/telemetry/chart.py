@@ -42,7 +42,8 @@ class Chart(QWidget):
         low, high = least_range
         for line in lines:
             low, high = float(line.values.min(initial=low)), float(line.values.max(initial=high))
-        self._lines, self._range = lines, (-round_up(-low) if low < 0 else 0.0, round_up(high))
+        self._lines = [line for line in lines if len(line.ages)]  # pyqtgraph fails on an empty one.
+        self._range = -round_up(-low) if low < 0 else 0.0, round_up(high)
         self.update()
 
     @property
