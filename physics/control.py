@@ -7,7 +7,14 @@ from physics.body import Frame
 from physics.channels import Controls
 from physics.compiling import kernel
 from physics.components import assists, car_controller, drivetrain, input_ramps
-from physics.driver import Driver, LinePoint, curvature_to_steer, ease_off_in_a_slide, work_pedals
+from physics.driver import (
+    Driver,
+    LinePoint,
+    curvature_to_steer,
+    ease_off_in_a_slide,
+    is_coasting,
+    work_pedals,
+)
 from physics.models import arcade, pacejka
 from physics.params import Model
 from physics.rig import Rig, Setup
@@ -70,7 +77,7 @@ def follow_driver(
         state.controls.steer = clamp(angle / lock, -1.0, 1.0) if lock != 0.0 else 0.0
         if p.keeps_lines_speed:
             speed = line[mind.nearest].speed
-    if speed >= 0.0:
+    if speed >= 0.0 and not is_coasting(mind, p, frame):
         work_pedals(mind, state.controls, frame, speed, dt)
         if len(line) > 0 and setup.model != Model.ARCADE:  # Which always corners in a slide.
             ease_off_in_a_slide(state.controls, frame, setup.steering_pivot.z)

@@ -12,7 +12,7 @@ from physics.body import Frame, velocity_at
 from physics.channels import Controls
 from physics.compiling import kernel
 from physics.records import Records, zeroed
-from physics.vectors import clamp, dot, scale
+from physics.vectors import clamp, dot, length, scale
 
 NOT_HELD = -1.0
 LINE_FREQUENCY = 1.7  # How briskly the driver returns to the line, rad/s.
@@ -31,6 +31,7 @@ class Driver:
     speed: float = NOT_HELD  # m/s
     acceleration: float = 0.0  # Of that speed, counted from when the driver took over.
     keeps_lines_speed: bool = False
+    glance_steps: int = 0  # If given, coasts, unless the last glance found the car under the speed.
 
 
 @dataclass(frozen=True)
@@ -49,17 +50,29 @@ class DriverState:
     pedal_sum: float
     curvature_sum: float
     curvature_lacking: float
+    steps_to_glance: int
+    was_too_slow: bool
 
 
 def line_through(x: ArrayLike, z: ArrayLike, speed: ArrayLike = 0.0) -> Records:
     """From two or more points for the centre of mass, each apart from the one before."""
     line = zeroed(LinePoint, np.size(x))
     line["x"], line["z"], line["speed"] = x, z, speed
-    dx, dz = np.gradient(line["x"]), np.gradient(line["z"])
-    heading: Any = np.unwrap(np.arctan2(dx, dz))
+    dx, dz = _slope(line["x"]), _slope(line["z"])
+    heading = np.arctan2(dx, dz)
+    if np.abs(heading).max() >= pi / 2:  # Or else it cannot have wrapped.
+        heading = np.unwrap(heading)
     line["heading"] = heading
-    line["curvature"] = np.gradient(heading) / np.maximum(np.hypot(dx, dz), 1e-9)
+    line["curvature"] = _slope(heading) / np.maximum(np.hypot(dx, dz), 1e-9)
     return line
+
+
+def _slope(values: Any) -> Any:
+    """np.gradient, without the set-up that is most of its time on a short line."""
+    slope = np.empty(len(values))
+    slope[1:-1] = (values[2:] - values[:-2]) / 2.0
+    slope[0], slope[-1] = values[1] - values[0], values[-1] - values[-2]
+    return slope
 
 
 @kernel
@@ -103,6 +116,17 @@ def curvature_to_steer(
     state.curvature_lacking = lacking
     state.curvature_sum = clamp(state.curvature_sum + YAW_SUMMING * lacking * dt, -0.05, 0.05)
     return wanted + YAW_GAIN * lacking + state.curvature_sum
+
+
+@kernel
+def is_coasting(state: DriverState, p: Driver, frame: Frame) -> bool:
+    if p.glance_steps == 0:
+        return False
+    if state.steps_to_glance == 0:
+        state.steps_to_glance = p.glance_steps
+        state.was_too_slow = length(frame.velocity) < p.speed
+    state.steps_to_glance -= 1
+    return not state.was_too_slow
 
 
 @kernel

@@ -1,13 +1,14 @@
 """A running car: its rig, its ground and its state, around the compiled stepper."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import ceil
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from physics import compiling
+from physics.body import BodyState
 from physics.channels import BodySample, Controls, WheelSample
 from physics.components.drivetrain import cruising_gear
 from physics.driver import Driver, LinePoint
@@ -15,7 +16,7 @@ from physics.ground import FLAT, Terrain
 from physics.models.adapting import as_simulated
 from physics.params import Model
 from physics.placing import resting_pose
-from physics.records import Records, layout, packed, zeroed
+from physics.records import Records, copied, joined, layout, packed, zeroed
 from physics.rig import OutsideAero, rig_of
 from physics.solver import Row
 from physics.state import State
@@ -53,6 +54,10 @@ class Samples(NamedTuple):
 
     body: Records
     wheels: Records
+
+
+def joined_samples(parts: Sequence[Samples]) -> Samples:
+    return Samples(*(joined(rows) for rows in zip(*parts, strict=True)))
 
 
 class DivergedError(ArithmeticError):
@@ -104,21 +109,10 @@ class Engine:
 
     def _restart_systems(self) -> None:
         """As though the car's scripts had just been started, on a car that may be moving."""
-        for name in (
-            "systems",
-            "dents",
-            "throttle_cut",
-            "driver",
-            "controller",
-            "drivetrain",
-            "arcade",
-        ):
-            self.states[name] = np.zeros_like(self.states[name])
-        for name in ("drive_friction", "drive_inertia", "last_brake", "last_omega"):
-            self.states["wheels"][name] = 0.0
+        self.states.view(np.int64)[_numbers_of_systems()] = 0
         if self.vehicle.drivetrain:
             body = self.state.body
-            speed = dot(vec(body.velocity), axes_of(quat(body.rotation)).forward)
+            speed = dot(vec(body.velocity), _nose(body))
             spin = speed / self.vehicle.wheels[0].radius
             self.state.drivetrain.gear = cruising_gear(self.vehicle.drivetrain, spin)
         else:
@@ -138,17 +132,18 @@ class Engine:
 
     def settle(self, spot: Vec3 = ZERO, heading: float = 0.0) -> None:
         """Stands the car at rest at ride height on the ground beneath `spot`."""
-        self._start_from(_settled(self.vehicle, self.terrain, spot, heading).copy())
+        self._start_from(copied(_settled(self.vehicle, self.terrain, spot, heading)))
 
     def set_speed(self, speed: float) -> None:
         """Rolls the car along the ground in the direction of its nose."""
         body = self.state.body
-        nose = axes_of(quat(body.rotation)).forward
+        nose = _nose(body)
         normal = self.terrain.shapes[0].axes.up
         level = along(nose, normal, -dot(nose, normal))
         put(body.velocity, scale(level, speed / length(level)))
-        for wheel, state in zip(self.vehicle.wheels, self.state.wheels, strict=False):
-            state.spin = state.sample.omega = speed / wheel.radius
+        spins = [speed / wheel.radius for wheel in self.vehicle.wheels]
+        wheels = self.states["wheels"][0, : len(spins)]
+        wheels["spin"] = wheels["sample"]["omega"] = spins
         self._restart_systems()
 
     def run(
@@ -197,6 +192,22 @@ class Engine:
         return "a torque, a force or the grip is too large for this mass and timestep"
 
 
+def _nose(body: BodyState) -> Vec3:
+    return axes_of(Quat(*cast(Any, body.rotation).item())).forward
+
+
+@cache
+def _numbers_of_systems() -> Records:
+    """Which of the state's numbers, all of eight bytes, belong to the car's scripts."""
+    marked = zeroed(State, 1)
+    systems = ("systems", "dents", "throttle_cut", "driver", "controller", "drivetrain", "arcade")
+    for name in systems:
+        marked[name] = 1
+    for name in ("drive_friction", "drive_inertia", "last_brake", "last_omega"):
+        marked["wheels"][name] = 1
+    return np.flatnonzero(marked.view(np.int64))
+
+
 @lru_cache(maxsize=32)
 def _settled(vehicle: Vehicle, terrain: Terrain, spot: Vec3, heading: float) -> Records:
     """A car that cannot stand still is left to show that from its nominal pose."""
@@ -205,7 +216,7 @@ def _settled(vehicle: Vehicle, terrain: Terrain, spot: Vec3, heading: float) -> 
         resting_pose(vehicle, terrain, spot, heading),
     )
     engine.place(position, rotation)
-    nominal, body = engine.states.copy(), engine.state.body
+    nominal, body = copied(engine.states), engine.state.body
     try:
         engine.run(ceil(SETTLING_SECONDS / engine.timestep), controls_of(brake=1.0))
     except DivergedError:

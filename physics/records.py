@@ -1,7 +1,9 @@
 """The form that kernels read: numpy records, laid out after the dataclasses that annotate them."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache
+from operator import attrgetter
 from types import UnionType
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
@@ -23,7 +25,29 @@ def zeroed(group: type, shape: int | tuple[int, int]) -> Records:
 
 def packed(group: type, rows: Any) -> Any:
     """An array of records that holds the given instances of a group."""
-    return np.array([_as_tuple(group, row) for row in rows], layout(group))
+    numbers_of, flat = _flattening(group)
+    return np.array([numbers_of(row) for row in rows], flat).view(layout(group))
+
+
+def raw(records: Records) -> Records:
+    """The same memory without its fields, which numpy would copy one at a time, far slower."""
+    return records.view(_opaque(records.itemsize))
+
+
+def copied(records: Records) -> Records:
+    return raw(records).copy().view(records.dtype)
+
+
+def joined(parts: Sequence[Records]) -> Records:
+    """A single part is given back as it is."""
+    if len(parts) == 1:
+        return parts[0]
+    return np.concatenate([raw(part) for part in parts]).view(parts[0].dtype)
+
+
+@cache
+def _opaque(size: int) -> np.dtype[np.void]:
+    return np.dtype((np.void, size))
 
 
 @cache
@@ -52,8 +76,16 @@ def _is_group(hint: type) -> bool:
     return is_dataclass(hint) or issubclass(hint, tuple)
 
 
-def _as_tuple(group: type, instance: object) -> tuple[Any, ...]:
-    return tuple(
-        _as_tuple(hint, getattr(instance, name)) if _is_group(hint) else getattr(instance, name)
-        for name, hint in _members(group)
-    )
+@cache
+def _flattening(group: type) -> tuple[Callable[[Any], Any], np.dtype[Any]]:
+    """How to get all of an instance's numbers at once, and a layout of them with no nesting."""
+    numbers = list(_numbers(group, ""))
+    return attrgetter(*(path for path, _ in numbers)), np.dtype(numbers)
+
+
+def _numbers(group: type, prefix: str) -> Iterator[tuple[Any, ...]]:
+    for name, hint in _members(group):
+        if _is_group(hint):
+            yield from _numbers(hint, f"{prefix}{name}.")
+        else:
+            yield (prefix + name, *_member_layout(hint))

@@ -83,7 +83,7 @@ class Run(Mapping[str, Series]):
             return body["controls"][name]
         if name in _DERIVED:
             return _DERIVED[name][1](body)
-        if name in self._body_columns:
+        if name in BODY_CHANNELS and available({name: BODY_CHANNELS[name]}, self._vehicle):
             return body["systems"][name] if name in SYSTEM_CHANNELS else body[name]
         index, column = self._wheel_columns[name]
         return wheels[column][:, index]

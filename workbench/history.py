@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 from physics.channels import BodySample, WheelSample
 from physics.engine import Samples
-from physics.records import zeroed
+from physics.records import raw, zeroed
 
 KEPT_STEPS = 90_000  # Half an hour at Unity's timestep.
 
@@ -13,7 +13,7 @@ class History:
     def __init__(self, wheel_count: int, kept: int = KEPT_STEPS) -> None:
         self._kept, self._count = kept, 0
         self.hidden = 0  # The newest steps, which `last` and `since` leave out after a rewind.
-        room = kept + kept // 4 + 1  # The slack makes moving the rows down a rare event.
+        room = kept + kept // 16 + 1  # The slack makes moving the rows down a rare event.
         self._all = Samples(zeroed(BodySample, room), zeroed(WheelSample, (room, wheel_count)))
 
     def __len__(self) -> int:
@@ -23,11 +23,11 @@ class History:
         new = min(len(samples.body), self._kept)
         if self._count + new > len(self._all.body):
             old = self._kept - new
-            for rows in self._all:
-                rows[:old] = rows[self._count - old : self._count]
+            for rows in map(raw, self._all):  # Only in one dimension does numpy move in place.
+                rows[:old].reshape(-1)[:] = rows[self._count - old : self._count].reshape(-1)
             self._count = old
         for rows, added in zip(self._all, samples, strict=True):
-            rows[self._count : self._count + new] = added[len(added) - new :]
+            raw(rows)[self._count : self._count + new] = raw(added)[len(added) - new :]
         self._count += new
 
     def last(self, steps: int | None = None) -> Samples:

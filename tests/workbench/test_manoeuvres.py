@@ -5,6 +5,7 @@ from math import log, sqrt
 import numpy as np
 import pytest
 
+from physics.driver import Driver
 from physics.paths import edited
 from physics.tyres.law import filtered_load
 from tests.rigs import G, plain_car
@@ -180,3 +181,26 @@ def test_a_car_that_cannot_finish_gets_a_reason_and_no_number(changes, test, met
     outcome = run_test(load("van").with_values(changes).vehicle, test)
     assert outcome.metrics[metric] is None
     assert reason in outcome.reason
+
+
+def test_a_glancing_driver_coasts_until_a_glance_finds_the_car_too_slow():
+    trial = Trial(load("sedan").with_values({"rigidbody.drag": 0.3}).vehicle)
+    trial.start(20.0)
+
+    run = trial.drive(10.0, Driver(15.0, glance_steps=25))
+
+    seen = np.append(20.0, run["speed"][24:-1:25])
+    throttle = run["throttle"].reshape(-1, 25)
+    assert (seen < 15.0).any()
+    assert (throttle[seen < 15.0, 0] > 0.0).all()
+    assert not throttle[seen >= 15.0].any()
+
+
+def test_a_second_start_keeps_nothing_of_the_first_drive():
+    trial, drives = Trial(load("hatchback").vehicle), []
+    for speed in (20.0, 5.0, 20.0):
+        trial.start(speed)
+        drives.append(trial.drive(2.0, Driver(25.0), steer=0.2))
+
+    assert all(run["t"][0] == trial.dt for run in drives)
+    assert all(np.array_equal(drives[0][name], drives[2][name]) for name in drives[0])

@@ -1,14 +1,14 @@
 """Tests in which the driver follows a line: the lane change, the slalom and the timed lap."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import ceil
 
 import numpy as np
 
 from physics.driver import Driver, line_through
 from physics.ground import Prop, Terrain
-from physics.records import Records
+from physics.records import Records, copied
 from physics.telemetry import Run, Series
 from physics.vectors import Vec3
 from workbench.manoeuvres.trial import (
@@ -33,9 +33,11 @@ LEAST_COAST = 0.75  # A car that would coast to a stop is kept at this share of 
 CONE_MARGIN = 0.12  # m
 LAP_EFFORTS = (0.2, 3.0)  # The least and the most cornering that the driver tries, g.
 Cone = tuple[float, float, int]  # x, z, and 1 if the car must keep to its right, else −1.
+Outline = tuple[float, float, float]
+_BLUR = np.hanning(13) / np.hanning(13).sum()
 
 
-def _outline(trial: Trial) -> tuple[float, float, float]:
+def _outline(trial: Trial) -> Outline:
     """The body's width, and how far its tail and its nose are from its origin."""
     setup, wheels = trial.engine.rig.setup[0], trial.vehicle.wheels
     middle, half = setup.bounds.centre.z + setup.body.center_of_mass.z, setup.bounds.half_size
@@ -44,21 +46,24 @@ def _outline(trial: Trial) -> tuple[float, float, float]:
     return float(width), float(min(lengthwise)), float(max(lengthwise))
 
 
-def _is_clean(trial: Trial, run: Run, cones: list[Cone]) -> bool:
-    width, tail, nose = _outline(trial)
-    sine, cosine = np.sin(run["heading"]), np.cos(run["heading"])
-    for x, z, side in cones:
-        dx, dz = x - run["px"], z - run["pz"]
-        across, ahead = dx * cosine - dz * sine, dx * sine + dz * cosine
-        passing = (tail <= ahead) & (ahead <= nose)
-        passing[1:] |= (ahead[:-1] > nose) & (ahead[1:] < tail)  # Within one step.
-        if not passing.any() or (side * across[passing] > -width / 2).any():
-            return False
+def _is_clean(run: Run, outline: Outline, cones: list[Cone]) -> bool:
+    width, tail, nose = outline
+    x, z, side = np.array(cones).T[:, :, np.newaxis]  # What follows is by cone and step.
+    heading = run["heading"]
+    sine, cosine, dx, dz = np.sin(heading), np.cos(heading), x - run["px"], z - run["pz"]
+    ahead = dx * sine + dz * cosine
+    before, behind = ahead > nose, ahead < tail
+    passing = ~(before | behind)
+    passing[:, 1:] |= before[:, :-1] & behind[:, 1:]  # Within one step.
+    cone, step = passing.nonzero()
+    across = dx[cone, step] * cosine[step] - dz[cone, step] * sine[step]
+    if not passing.any(axis=1).all() or (side[cone, 0] * across).max() > -width / 2:
+        return False
     return bool(np.abs(run["roll"]).max() < ROLLED)
 
 
 @lru_cache(maxsize=8)
-def _smoothest_line(outline: tuple[float, float, float], cones: tuple[Cone, ...]) -> Series:
+def _smoothest_line(outline: Outline, cones: tuple[Cone, ...]) -> Series:
     """For each metre, the x of the least curved line on which the whole body clears every cone.
 
     Each cone that is in the way pushes the line aside like a stiff spring, until none is.
@@ -87,10 +92,11 @@ def _smoothest_line(outline: tuple[float, float, float], cones: tuple[Cone, ...]
 def _fastest_clean(trial: Trial, cones: list[Cone], coast_from: float) -> Run:
     """The driver practises at each speed, aiming off by what the last run missed by."""
     terrain = Terrain(props=tuple(Prop(Vec3(cx, 0.0, cz)) for cx, cz, _ in cones))
-    x = _smoothest_line(_outline(trial), tuple(cones))
+    outline = _outline(trial)
+    x = _smoothest_line(outline, tuple(cones))
     z = np.arange(len(x), dtype=float)
     ahead = float(trial.engine.rig.setup[0].body.center_of_mass.z)
-    middle = sum(_outline(trial)[1:]) / 2
+    middle = sum(outline[1:]) / 2
 
     def drive(speed: float, aim: Series, lead: float, boost: float) -> tuple[Run, Series]:
         """The run, and how far it missed the line by."""
@@ -99,14 +105,16 @@ def _fastest_clean(trial: Trial, cones: list[Cone], coast_from: float) -> Run:
         line["curvature"] = boost * np.interp(z + lead * speed, z, line["curvature"])
         held = min(coast_from / speed, seconds)
         trial.drive(held, Driver(speed), line)
-        for _ in range(ceil(3.0 * (seconds - held))):  # Half as long again, in half seconds.
-            fades = trial.last.body["speed"][-1] < LEAST_COAST * speed
-            trial.drive(0.5, Driver(LEAST_COAST * speed) if fades else Driver(), line)
-        run = Run(trial.vehicle, trial.samples)
-        sine, cosine = np.sin(run["heading"]), np.cos(run["heading"])
-        went = np.interp(z, run["pz"] + middle * cosine, run["px"] + middle * sine)
-        return run, np.clip(x - went, -1.0, 1.0) * (z < run["pz"].max())
+        if glances := ceil(3.0 * (seconds - held)):  # Half as long again, in half seconds.
+            steps = trial.steps_in(0.5)
+            coasting = Driver(LEAST_COAST * speed, glance_steps=steps)
+            trial.drive((glances * steps - 0.5) * trial.dt, coasting, line)
+        run = trial.whole_run
+        heading, px, pz = run["heading"], run["px"], run["pz"]
+        went = np.interp(z, pz + middle * np.cos(heading), px + middle * np.sin(heading))
+        return run, (x - went).clip(-1.0, 1.0) * (z < pz.max())
 
+    @cache
     def miss(lead: float, boost: float) -> float:
         return float(np.square(drive(min(45 / 3.6, trial.speed_cap), x, lead, boost)[1]).sum())
 
@@ -117,12 +125,12 @@ def _fastest_clean(trial: Trial, cones: list[Cone], coast_from: float) -> Run:
         aim, best = x, np.inf
         for _ in range(PRACTICE_RUNS):
             run, missed = drive(speed, aim, lead, boost)
-            if _is_clean(trial, run, cones):
+            if _is_clean(run, outline, cones):
                 return run
             if (size := float(np.square(missed).sum())) > 0.85 * best:
                 break
             best = size
-            aim = aim + 0.7 * np.convolve(missed, np.hanning(13) / np.hanning(13).sum(), "same")
+            aim = aim + 0.7 * np.convolve(missed, _BLUR, "same")
         return None
 
     best = _highest(
@@ -130,7 +138,7 @@ def _fastest_clean(trial: Trial, cones: list[Cone], coast_from: float) -> Run:
     )
     run = attempt(best or SLOWEST)
     if run is None:
-        require_control(Run(trial.vehicle, trial.samples))
+        require_control(trial.whole_run)
         raise UnfinishedError("hit a cone at every speed that was tried")
     return run
 
@@ -174,11 +182,16 @@ def slalom(trial: Trial) -> None:
     trial.metrics["slalom_kmh"] = 3.6 * (end - RUN_UP) / float(left - entered)
 
 
-def _lap_line(effort: float, top_speed: float) -> Records:
+@cache
+def _eased_circuit() -> Records:
     """The middle of the road with its bends eased, from before the line to after it."""
     count = len(circuit.MIDDLE_LINE)
     points = circuit.MIDDLE_LINE[np.arange(-90, count + 100) % count]
-    line = line_through(*(smoothed(axis, 1.0, 21.0) for axis in points.T))
+    return line_through(*(smoothed(axis, 1.0, 21.0) for axis in points.T))
+
+
+def _lap_line(effort: float, top_speed: float) -> Records:
+    line = copied(_eased_circuit())
     squares = np.minimum(effort * G / np.maximum(np.abs(line["curvature"]), 1e-6), top_speed**2)
     slowing = 2 * 0.7 * effort * G * np.arange(len(line))  # Points are a metre apart.
     line["speed"] = np.sqrt(np.minimum.accumulate((squares + slowing)[::-1])[::-1] - slowing)
@@ -207,7 +220,7 @@ def lap(trial: Trial) -> None:
 
     _highest(lambda logarithm: attempt(float(np.exp(logarithm))), *np.log(LAP_EFFORTS))
     if not times:
-        require_control(Run(trial.vehicle, trial.samples))
+        require_control(trial.whole_run)
         raise UnfinishedError("left the road at every pace that was tried")
     attempt(min(times, key=times.__getitem__))  # The one to watch.
     trial.metrics["lap_time_s"] = min(times.values())

@@ -6,6 +6,7 @@ from math import degrees, sqrt, tau
 from statistics import fmean
 
 import numpy as np
+from numpy.typing import NDArray
 
 from physics.driver import Driver, line_through
 from physics.telemetry import Run, Series
@@ -176,6 +177,12 @@ def step_steer(trial: Trial, level: float = STEP_LEVEL) -> None:
     }
 
 
+def _spectra(times: Series, *signals: Series) -> NDArray[np.complex128]:
+    """A matrix product would wake BLAS's threads, which then spin on the other workers' cores."""
+    waves = np.exp(-1j * tau * np.outer(SWEEP_FREQUENCIES, times))
+    return np.asarray(np.einsum("ft,st->sf", waves, signals))
+
+
 def frequency_response(trial: Trial, level: float = STEP_LEVEL) -> None:
     """One sine sweep, and the ratio of the yaw rate's spectrum to the steer's."""
     speed, seconds = _test_speed(trial), 24.0
@@ -188,9 +195,9 @@ def frequency_response(trial: Trial, level: float = STEP_LEVEL) -> None:
     steer = amplitude * np.sin(tau * 1.3 * times**2 / seconds) * np.clip(seconds - times, 0.0, 1.0)
     run = trial.drive(seconds + 4.0, Driver(speed), steer=steer)
     require_control(run)
-    waves = np.exp(-1j * tau * np.outer(SWEEP_FREQUENCIES, times))
     half_step = np.exp(-1j * tau * SWEEP_FREQUENCIES * trial.dt / 2)  # Samples end their steps.
-    response = half_step * (waves @ run["yaw_rate"]) / (waves @ steer)
+    answer, asked = _spectra(times, run["yaw_rate"], steer)
+    response = half_step * answer / asked
     gains = np.abs(response) / steady_gain
     phase = np.interp(1.0, SWEEP_FREQUENCIES, np.unwrap(np.angle(response)))
     trial.metrics |= {"yaw_peak_ratio": float(gains.max()), "yaw_phase_1hz_deg": degrees(phase)}

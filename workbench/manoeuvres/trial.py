@@ -7,9 +7,9 @@ import numpy as np
 
 from physics.control import lock_at
 from physics.driver import Driver
-from physics.engine import Engine, Samples, controls_of
+from physics.engine import Engine, Samples, controls_of, joined_samples
 from physics.ground import FLAT, Terrain
-from physics.records import Records
+from physics.records import Records, copied, joined
 from physics.telemetry import Run, Series
 from physics.vectors import ZERO, Vec3
 from physics.vehicle import Vehicle
@@ -41,26 +41,37 @@ class Trial:
         self.engine = Engine(vehicle)
         self.dt = self.engine.timestep
         self.wheelbase = float(self.engine.rig.setup[0].wheelbase)
-        self._pieces = [self.engine.run(0, controls_of())]
+        self._pieces: list[Samples] = []
+        self._starts: dict[object, Records] = {}  # Most tests begin the same way many times.
 
     @property
     def samples(self) -> Samples:
         """The drive since the last start."""
-        return Samples(*(np.concatenate(rows) for rows in zip(*self._pieces, strict=True)))
+        return joined_samples(self._pieces or [self.last])
+
+    @property
+    def whole_run(self) -> Run:
+        """The body's channels of `samples`, which spares copying the wheels'."""
+        body = joined([piece.body for piece in self._pieces or [self.last]])
+        return Run(self.vehicle, Samples(body, self.last.wheels[:0]))
 
     @property
     def last(self) -> Samples:
-        return self._pieces[-1]
+        return self._pieces[-1] if self._pieces else self.engine.run(0, controls_of())
 
     def start(
         self, speed: float = 0.0, terrain: Terrain = FLAT, heading: float = 0.0, spot: Vec3 = ZERO
     ) -> None:
         if speed > self.speed_cap * 1.001:
             raise UnfinishedError(f"cannot reach {3.6 * speed:.0f} km/h")
-        self.engine = Engine(self.vehicle, terrain)
-        self.engine.settle(spot, heading)
-        self.engine.set_speed(speed)
-        self._pieces = self._pieces[:1]
+        engine, self._pieces, start = self.engine, [], (speed, terrain, heading, spot)
+        engine.terrain = terrain
+        if start not in self._starts:
+            engine.states["time"] = engine.states["distance"] = 0.0
+            engine.settle(spot, heading)
+            engine.set_speed(speed)
+            self._starts[start] = engine.states
+        engine.states = copied(self._starts[start])
 
     def cruise(self, speed: float, terrain: Terrain = FLAT, seconds: float = SETTLING) -> None:
         self.start(speed, terrain)
@@ -76,7 +87,10 @@ class Trial:
 
     def times(self, seconds: float) -> Series:
         """The middle of each step of a drive, for controls that vary."""
-        return (np.arange(ceil(seconds / self.dt - 1e-9)) + 0.5) * self.dt
+        return (np.arange(self.steps_in(seconds)) + 0.5) * self.dt
+
+    def steps_in(self, seconds: float) -> int:
+        return max(ceil(seconds / self.dt - 1e-9), 0)
 
     def lock(self, speed: float) -> float:
         """Degrees at the road wheel for full steer."""
@@ -93,7 +107,7 @@ class Trial:
         **controls: Any,
     ) -> Run:
         more: dict[str, Any] = {} if line is None else {"line": self._seen(line)}
-        steps, given = len(self.times(seconds)), self._seen(controls_of(**controls))
+        steps, given = self.steps_in(seconds), self._seen(controls_of(**controls))
         self._require_room(steps)
         self._pieces.append(self.engine.run(steps, given, driver=driver, **more))
         return self._last_run()
@@ -113,7 +127,7 @@ class Trial:
         return Run(self.vehicle, self.last._replace(body=self._seen(self.last.body)))
 
     def _seen(self, records: Records) -> Records:
-        return _mirrored(records.copy()) if self.in_mirror else records
+        return _mirrored(copied(records)) if self.in_mirror else records
 
     def wheels(self, channel: str) -> Series:
         """The last drive, by step and wheel."""
@@ -130,7 +144,7 @@ def _mirrored(records: Records) -> Records:
 
 
 def first(mask: Any) -> int | None:
-    return int(np.argmax(mask)) if np.any(mask) else None
+    return int(mask.argmax()) if np.count_nonzero(mask) else None
 
 
 def require_upright(run: Run) -> None:

@@ -1,5 +1,7 @@
 """Times laps of the circuit."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from physics.records import Records
@@ -7,6 +9,8 @@ from workbench.proving_ground.circuit import MIDDLE_LINE, START_LINE, WIDTH
 
 OFF_TRACK = WIDTH / 2 + 4.0  # Further from the middle line than this, a lap does not count, m.
 IN_SIGHT = 100.0  # Further than this, the timer is not shown, m.
+_AT_ONCE = 64  # Steps.
+_WEIGHTS = np.array([*(-2 * MIDDLE_LINE.T), np.square(MIDDLE_LINE).sum(axis=1)])
 
 
 class LapTimer:
@@ -26,11 +30,9 @@ class LapTimer:
     def follow(self, steps: Records) -> None:
         """Takes every step of the body, in order."""
         count = len(MIDDLE_LINE)
-        for time, x, z in steps[["t", "px", "pz"]].tolist():
-            gaps = np.hypot(MIDDLE_LINE[:, 0] - x, MIDDLE_LINE[:, 1] - z)
-            nearest = int(gaps.argmin())
-            self._in_sight = gaps[nearest] < IN_SIGHT
-            self.is_clean &= bool(gaps[nearest] <= OFF_TRACK)
+        for time, x, z, nearest, gap in _beside_the_line(steps):
+            self._in_sight = gap < IN_SIGHT
+            self.is_clean &= gap <= OFF_TRACK
             if self._previous:
                 then, old_z, old_nearest = self._previous
                 self._progress += (nearest - old_nearest + count // 2) % count - count // 2
@@ -53,6 +55,17 @@ class LapTimer:
         if self.last and self.best:
             lines += [f"Last  {_clock(self.last)}", f"Best  {_clock(self.best)}"]
         return "\n".join(lines)
+
+
+def _beside_the_line(steps: Records) -> Iterator[tuple[float, float, float, int, float]]:
+    """Each step's time and place, the nearest point of the middle line, and how far that is."""
+    for start in range(0, len(steps), _AT_ONCE):
+        time, x, z = (steps[name][start : start + _AT_ONCE] for name in ("t", "px", "pz"))
+        # The squared distance, less the part that is the same for every point.
+        places = np.stack([x, z, np.ones_like(x)], axis=1)
+        nearest = np.einsum("sk,kp->sp", places, _WEIGHTS).argmin(axis=1)
+        gaps = np.hypot(*(MIDDLE_LINE[nearest] - places[:, :2]).T)
+        yield from zip(*(each.tolist() for each in (time, x, z, nearest, gaps)), strict=True)
 
 
 def _clock(seconds: float) -> str:
