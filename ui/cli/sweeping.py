@@ -1,6 +1,5 @@
 """`workbench sweep`."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import AbstractContextManager
@@ -13,13 +12,12 @@ from workbench.tuning.cluster import cluster_at
 from workbench.tuning.sweep import (
     MOST_CARS,
     Grid,
-    Pool,
     chosen_metrics,
     parsed_axis,
     rows_of,
-    threads,
     written,
 )
+from workbench.tuning.workers import Pool, Workers
 
 MOST_WORKERS = 256
 
@@ -38,7 +36,7 @@ def flags(parser: ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", metavar="CSV", type=Path, required=True)
     where = parser.add_mutually_exclusive_group()
-    where.add_argument("--workers", metavar="N", type=int, help="threads; one a core unless given")
+    where.add_argument("--workers", metavar="N", type=int, help="one a core unless given")
     where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
 
@@ -72,4 +70,4 @@ def _pool(options: Namespace) -> AbstractContextManager[Pool]:
     if options.workers is not None and not 1 <= options.workers <= MOST_WORKERS:
         raise InputError(f"--workers is {options.workers}; use 1 to {MOST_WORKERS}")
     warn_of_compiling()
-    return threads(options.workers or os.cpu_count() or 1)
+    return Workers(options.workers)

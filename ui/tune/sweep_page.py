@@ -15,8 +15,8 @@ from ui.widgets import column, plain_label, row
 from workbench import InputError
 from workbench.tuning.measures import MEASURES
 from workbench.tuning.ranges import Range, label_of, range_of
-from workbench.tuning.sweep import Axis, Grid, Row, rows_of, threads
-from workbench.tuning.workers import MOST_THREADS, cores
+from workbench.tuning.sweep import Axis, Grid, Row, rows_of
+from workbench.tuning.workers import Workers
 from workbench.unity.progress import Progress
 
 FIRST_STEPS, MOST_STEPS = 11, 200
@@ -78,7 +78,7 @@ class SweepPage(Page):
         self._timer.start()
 
         def work(progress: Progress) -> None:
-            with threads(min(cores(), MOST_THREADS)) as pool:
+            with Workers() as pool:
                 for each in rows_of(grid, pool):
                     progress((len(rows) + 1) / grid.size)
                     rows.append(each)

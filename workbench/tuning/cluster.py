@@ -1,17 +1,25 @@
-"""A Dask cluster in place of this computer's threads. Only this imports Dask, which is optional."""
+"""A Dask cluster in place of this computer's workers. Only this imports Dask, which is optional."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from time import monotonic
+from typing import Any
 
 from physics.params import InputError
-from workbench.tuning.sweep import Pool
+from workbench.tuning.workers import Pool
 
 CONNECT_SECONDS = 10.0
 RECOUNT_SECONDS = 5.0  # Workers may join and leave.
+
+
+@dataclass
+class _Cluster:
+    submit: Callable[..., Any]
+    size: Callable[[], int]
 
 
 @contextmanager
@@ -38,7 +46,7 @@ def cluster_at(address: str) -> Iterator[Pool]:
 
     with client:
         try:
-            yield Pool(
+            yield _Cluster(
                 partial(client.submit, pure=False),
                 lambda: threads_in(monotonic() // RECOUNT_SECONDS),
             )

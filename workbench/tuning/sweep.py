@@ -2,14 +2,12 @@
 
 import csv
 import io
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import floor, log10, prod
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from physics import paths
 from physics.params import InputError, checked
@@ -18,9 +16,9 @@ from workbench.files import replacing
 from workbench.manoeuvres import TESTS
 from workbench.tuning.measures import MEASURES, measure, measure_named
 from workbench.tuning.ranges import Range, range_of, require_apart
+from workbench.tuning.workers import Pool, in_order
 
 MOST_CARS = 10_000_000
-AHEAD = 4  # Cars in flight for each thread, so that one slow car leaves no thread idle.
 
 
 @dataclass(frozen=True)
@@ -85,11 +83,6 @@ class Grid:
         }
 
 
-class Pool(NamedTuple):
-    submit: Callable[..., Any]  # Gives a future.
-    size: Callable[[], int]  # In threads.
-
-
 def parsed_axis(vehicle: Vehicle, text: str) -> Axis:
     """From PATH=LOW:HIGH:N. Each wheel that the path selects gets the value, as with `--set`."""
     path, _, numbers = (part.strip() for part in text.partition("="))
@@ -130,24 +123,9 @@ def row_at(grid: Grid, index: int) -> Row:
     return Row(values, metrics, "; ".join(f"{', '.join(n)}: {why}" for why, n in names.items()))
 
 
-@contextmanager
-def threads(count: int) -> Iterator[Pool]:
-    executor = ThreadPoolExecutor(count, "sweep")
-    try:
-        yield Pool(executor.submit, lambda: count)
-    finally:
-        executor.shutdown(cancel_futures=True)
-
-
 def rows_of(grid: Grid, pool: Pool) -> Iterator[Row]:
-    """In the grid's order, whoever ran them, with only a few cars in memory at a time."""
-    flying: deque[Any] = deque()
-    for index in range(grid.size):
-        flying.append(pool.submit(row_at, grid, index))
-        while len(flying) >= AHEAD * max(pool.size(), 1):  # A cluster may start empty.
-            yield flying.popleft().result()
-    while flying:
-        yield flying.popleft().result()
+    """In the grid's order, whoever ran them."""
+    return in_order(pool, partial(row_at, grid), range(grid.size))
 
 
 def written(path: Path, grid: Grid, rows: Iterable[Row]) -> Iterator[Row]:

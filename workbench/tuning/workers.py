@@ -1,6 +1,6 @@
 """Measuring many cars at once, on every core.
 
-About half of a test's time is Python, so threads cannot keep more than two cores busy. Processes
+A third or more of a test's time is Python, so threads cannot keep many cores busy. Processes
 can, but take seconds to start. Work therefore begins on threads, and moves over if it lasts.
 """
 
@@ -8,10 +8,12 @@ import multiprocessing
 import os
 import signal
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from functools import partial
 from threading import Thread
 from time import monotonic
+from typing import Any, Protocol, TypeVar
 
 from physics import engine
 from physics.params import InputError
@@ -22,7 +24,45 @@ from workbench.unity.progress import Progress
 MOST_THREADS = 2
 MOST_PROCESSES = 61  # Windows allows no more.
 MOST_A_CORE = 4  # More would only take memory.
+AHEAD = 4  # Cars in flight for each worker, so that one slow car leaves no worker idle.
 POLL_SECONDS = 0.05
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Pool(Protocol):
+    """This computer's `Workers`, or a cluster."""
+
+    def submit(self, work: Callable[..., Any], /, *arguments: Any) -> Any:
+        """Gives a future."""
+
+    def size(self) -> int:
+        """How many cars it can run at once."""
+
+
+def in_order(
+    pool: Pool,
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    progress: Progress | None = None,
+) -> Iterator[Result]:
+    """Only a few items are in memory at a time. `progress` is called often with 0, to cancel."""
+    flying: deque[Any] = deque()
+
+    def oldest() -> Any:
+        future = flying.popleft()
+        while progress:
+            progress(0.0)
+            if wait([future], POLL_SECONDS).done:
+                break
+        return future.result()
+
+    for item in items:
+        flying.append(pool.submit(work, item))
+        while len(flying) >= AHEAD * max(pool.size(), 1):  # A cluster may start empty.
+            yield oldest()
+    while flying:
+        yield oldest()
 
 
 def cores() -> int:
@@ -55,17 +95,13 @@ class Workers:
     def measured(
         self, vehicles: Iterable[Vehicle], names: Sequence[str], progress: Progress | None = None
     ) -> Iterator[Measured]:
-        """In the cars' order. `progress` is called often with 0, so that it can cancel."""
-        waiting, running = iter(vehicles), deque[Future[Measured]]()
-        while True:
-            while len(running) < 2 * self.count and (vehicle := next(waiting, None)):
-                running.append(self._pool().submit(_measure, vehicle, names))
-            if not running:
-                return
-            if progress:
-                progress(0.0)
-            if wait([running[0]], POLL_SECONDS).done:
-                yield running.popleft().result()
+        return in_order(self, partial(_measure, names=names), vehicles, progress)
+
+    def submit(self, work: Callable[..., Any], /, *arguments: Any) -> Future[Any]:
+        return self._pool().submit(work, *arguments)
+
+    def size(self) -> int:
+        return self.count
 
     def _pool(self) -> Executor:
         if self.count > MOST_THREADS and not self._processes and monotonic() >= self._switch_time:

@@ -6,12 +6,13 @@ from concurrent.futures import Future
 from itertools import islice, product
 from math import pi, sqrt
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from ui.cli import main
 from workbench import load
-from workbench.tuning import cluster, sweep
+from workbench.tuning import cluster, sweep, workers
 from workbench.tuning.measures import MEASURES
 
 SPRING, MASS = "wheels.all.suspension_spring.spring", "rigidbody.mass"
@@ -103,10 +104,12 @@ def test_the_largest_grid_has_only_a_few_cars_in_flight_and_each_row_is_on_disk_
         submitted[-1].set_result(work(*arguments))
         return submitted[-1]
 
-    arriving = sweep.written(OUT, grid, sweep.rows_of(grid, sweep.Pool(submit, lambda: 2)))
+    arriving = sweep.written(
+        OUT, grid, sweep.rows_of(grid, SimpleNamespace(submit=submit, size=lambda: 2))
+    )
     for done, _ in enumerate(islice(arriving, 30), 1):
         assert len(rows()) == done
-        assert len(submitted) - done < 2 * sweep.AHEAD
+        assert len(submitted) - done < 2 * workers.AHEAD
     assert len({row[MASS] for row in rows()}) == 30
 
 
