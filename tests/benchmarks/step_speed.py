@@ -2,13 +2,15 @@
 
 import statistics
 import time
+from functools import partial
 
 import workbench
 from tests.benchmarks.bullet_car import BulletCar
 
 SPEED = 15.0  # m/s
 SECONDS = 300.0
-ROUNDS = 15
+ROUNDS = 25
+OTHER_MODELS = ("arcade", "pacejka")
 
 
 def ours(car, seconds=SECONDS):
@@ -27,23 +29,28 @@ def microseconds(work, steps):
 
 
 def main():
-    car = workbench.load("sedan")
-    steps = len(ours(car)["t"])
-    rounds = []
-    for _ in range(ROUNDS):  # Interleaved, so that a busy machine slows both alike.
-        peer = bullets(car)
-        theirs = microseconds(lambda peer=peer: peer.run(steps), steps)
-        rounds.append((microseconds(lambda: ours(car), steps), theirs))
-    ratios = [theirs / mine for mine, theirs in rounds]
-    run = ours(car)
+    sedan = workbench.load("sedan")
+    cars = {"sedan": sedan} | {
+        f"sedan as {model}": sedan.with_values({"model": model}) for model in OTHER_MODELS
+    }
+    runs = {name: ours(car) for name, car in cars.items()}
+    steps = len(runs["sedan"]["t"])
+    ends = {name: (run["speed"][-1], run["yaw_rate"][-1]) for name, run in runs.items()}
+    costs = {name: [] for name in ("Bullet", *cars)}
+    for _ in range(ROUNDS):  # Interleaved, so that a busy machine slows all alike.
+        peer = bullets(sedan)
+        costs["Bullet"].append(microseconds(partial(peer.run, steps), steps))
+        for name, car in cars.items():
+            costs[name].append(microseconds(partial(ours, car), steps))
+    ends["Bullet"] = peer.speed, peer.yaw_rate
     print(f"{steps} steps a round, median of {ROUNDS} rounds, CPU time")
-    for name, column, speed, yaw_rate in (
-        ("sedan", 0, run["speed"][-1], run["yaw_rate"][-1]),
-        ("Bullet", 1, peer.speed, peer.yaw_rate),
-    ):
-        cost = statistics.median(each[column] for each in rounds)
-        print(f"{name:8}{cost:6.2f} µs a step; ends at {speed:.1f} m/s and {yaw_rate:.2f} rad/s")
-    print(f"ratio   {statistics.median(ratios):6.1f} (from {min(ratios):.1f} to {max(ratios):.1f})")
+    for name, mine in costs.items():
+        ratios = [theirs / cost for theirs, cost in zip(costs["Bullet"], mine, strict=True)]
+        print(
+            f"{name:18}{statistics.median(mine):6.2f} µs a step; ratio "
+            f"{statistics.median(ratios):4.1f} (from {min(ratios):.1f} to {max(ratios):.1f}); "
+            f"ends at {ends[name][0]:.1f} m/s and {ends[name][1]:.2f} rad/s"
+        )
 
 
 if __name__ == "__main__":
