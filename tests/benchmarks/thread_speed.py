@@ -12,7 +12,7 @@ from tests.benchmarks.step_speed import ours
 from workbench.tuning.sweep import Grid, chosen_metrics, parsed_axis, rows_of
 from workbench.tuning.workers import Workers, in_order
 
-ROUNDS = 7
+ROUNDS = 5
 SEDAN = workbench.load("sedan")
 _sweeps = count(1)
 

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -51,13 +49,3 @@ def test_bad_argument_is_named(arguments, complaint):
 
 def test_public_names_are_the_documented_ones():
     assert workbench.__all__ == ["Car", "DivergedError", "InputError", "Run", "load", "simulate"]
-
-
-def test_light_commands_import_neither_qt_nor_the_compiler(tmp_path):
-    code = (
-        "import sys, ui.cli\n"
-        "for command in ('presets', 'inspect sedan', 'export sedan -o'):\n"
-        "    assert ui.cli.main(command.split() + sys.argv[1:] * command.endswith('-o')) == 0\n"
-        "assert not {'PySide6', 'numba'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", code, str(tmp_path / "car.toml")], check=True)

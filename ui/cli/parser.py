@@ -4,9 +4,10 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import NoReturn
+from pkgutil import resolve_name
+from typing import Any, NoReturn
 
-from ui.cli import commands, converting, doctoring, sweeping, tuning
+from ui.cli import commands
 from ui.cli.common import Handler, takes_car
 from workbench import InputError
 from workbench.unity.materials import Layout
@@ -15,6 +16,11 @@ from workbench.unity.materials import Layout
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see {self.prog} --help")
+
+
+def _later(name: str) -> Callable[[Any], Any]:
+    """Imported when it is called, so that the quick commands load no test, doctor or tuner."""
+    return lambda given: resolve_name(f"ui.cli.{name}")(given)
 
 
 def _export(parser: ArgumentParser) -> None:
@@ -84,16 +90,32 @@ COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, Handler]
     ),
     "run": ("replay driver inputs and write telemetry", _run, commands.run),
     "rig": ("measure the sideways friction curve with the push rig", _rig, commands.rig),
-    "test": ("run the standard handling tests", _test, commands.test),
-    "compare": ("compare two cars' parameters and tests", _compare, commands.compare),
-    "tune": ("search for values that meet targets", tuning.tune_flags, tuning.tune),
-    "affects": ("rank fields by their effect on a metric", tuning.affects_flags, tuning.affects),
-    "doctor": ("say why a car misbehaves, and what cures it", doctoring.flags, doctoring.doctor),
-    "sweep": ("measure a car over a grid of field values", sweeping.flags, sweeping.sweep),
+    "test": ("run the standard handling tests", _test, _later("comparing:test")),
+    "compare": ("compare two cars' parameters and tests", _compare, _later("comparing:compare")),
+    "tune": (
+        "search for values that meet targets",
+        _later("tuning:tune_flags"),
+        _later("tuning:tune"),
+    ),
+    "affects": (
+        "rank fields by their effect on a metric",
+        _later("tuning:affects_flags"),
+        _later("tuning:affects"),
+    ),
+    "doctor": (
+        "say why a car misbehaves, and what cures it",
+        _later("doctoring:flags"),
+        _later("doctoring:doctor"),
+    ),
+    "sweep": (
+        "measure a car over a grid of field values",
+        _later("sweeping:flags"),
+        _later("sweeping:sweep"),
+    ),
     "convert": (
         "keep a car's handling on another model, timestep or mass",
-        converting.flags,
-        converting.convert,
+        _later("converting:flags"),
+        _later("converting:convert"),
     ),
     "recorder": ("write the C# that records a drive in Unity", _recorder, commands.recorder),
     "replay": ("replay a recording and print our errors", _replay, commands.replay),

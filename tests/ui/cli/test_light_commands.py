@@ -1,0 +1,46 @@
+"""The quick commands, each in a process of its own, compile nothing and import nothing heavy."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[3]
+KART = ROOT / "tests" / "data" / "unity" / "Kart.prefab"
+HEAVY = {"numba", "llvmlite", "PySide6", "pyqtgraph", "OpenGL", "sdl2", "scipy", "dask"}
+HEAVY |= {"distributed", "physics.stepper"}
+HEAVY |= {"workbench.manoeuvres", "workbench.doctor", "workbench.tuning"}
+
+
+def imported_by(arguments, folder):
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "ui", *map(str, arguments)],
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--help"],
+        ["presets"],
+        ["inspect", "supercar"],
+        ["inspect", KART],
+        ["export", "sedan", "-o", "car.toml"],
+        ["export", "sedan", "-o", "Tune.cs"],
+        ["export", KART, "--set", "rigidbody.mass=200", "--dry-run"],
+    ],
+)
+def test_a_quick_command_imports_nothing_heavy(arguments, tmp_path):
+    assert not HEAVY & imported_by(arguments, tmp_path)
+
+
+def test_a_command_that_drives_is_seen_to_import_the_compiler(tmp_path):
+    assert "numba" in imported_by(["test", "sedan", "--only", "braking"], tmp_path)
