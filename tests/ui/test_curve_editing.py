@@ -85,7 +85,7 @@ def test_arrows_nudge_the_chosen_handle_until_esc_while_letters_drive(window, us
 
 def test_typed_values_are_exact_and_never_cross(window, user, document):
     select(user, "asymptote")
-    enter(user, "grip", "0.87654")
+    enter(user, "grip", "0,87654")
     enter(user, "slip", "*=2")
     assert (rear(document).asymptote_slip, rear(document).asymptote_value) == (1.2, 0.87654)
     enter(user, "slip", "much")
@@ -186,7 +186,7 @@ def test_an_unclear_table_asks_and_a_bad_one_says_why(window, user, tmp_path, mo
         for _ in ("Slip ratio", "Slip ratio, %"):
             QTest.keyClick(dialog.unit, Qt.Key.Key_Down)
         dialog.load.selectAll()
-        QTest.keyClicks(dialog.load, "2000")
+        QTest.keyClicks(dialog.load, "2000,0")
 
     monkeypatch.setattr(TableDialog, "showEvent", lambda dialog, _: answer(dialog))
     (tmp_path / "a.csv").write_text("".join(f"{i},{200 * i}\n" for i in range(1, 9)))

@@ -136,3 +136,12 @@ def test_a_switch_shows_and_hides_the_fields_that_depend_on_it(window, user):
     assert not centre.isVisible()
     user.press("Ctrl+Z")
     assert centre.isVisible()
+
+
+def test_a_decimal_comma_is_taken_and_one_that_could_mark_thousands_is_refused(window, user):
+    problems = []
+    window.inspected.problem.connect(problems.append)
+    user.enter("rigidbody.mass", "1250,5")
+    user.enter("rigidbody.mass", "1,500")
+    assert window.document.car.value("rigidbody.mass") == 1250.5
+    assert "thousands or decimals" in problems[-1]

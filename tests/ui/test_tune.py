@@ -51,7 +51,7 @@ def tuner(panel, user):
     pick(user, page.targets.adder, "front ride")
     pick(user, page.fields.adder, "front spring.spring")
     user.wait_until(lambda: page.targets.rows[RIDE].wanted.value)
-    enter(user, page.targets.rows[RIDE].wanted, "*=1.2")
+    enter(user, page.targets.rows[RIDE].wanted, "*=1,2")
     return page
 
 

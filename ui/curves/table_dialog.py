@@ -6,13 +6,18 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
-    QDoubleSpinBox,
     QFormLayout,
+    QLineEdit,
     QWidget,
 )
 
 from physics.telemetry import Series
+from ui.window.dialogs import reporting
+from workbench import InputError
+from workbench.arithmetic import evaluate
 from workbench.tyres.measured import Layout, SlipUnit, holds_forces
+
+LEAST_LOAD = 0.01
 
 
 class TableDialog(QDialog):
@@ -28,11 +33,11 @@ class TableDialog(QDialog):
         self.unit.setPlaceholderText("Choose…")
         self.unit.addItems([unit.label for unit in SlipUnit])
         self.unit.setCurrentIndex(list(SlipUnit).index(guess.unit) if guess.unit else -1)
-        self.load = QDoubleSpinBox(minimum=0.01, maximum=1e7)
+        self.load = QLineEdit()
         self.load.setToolTip("The load that forces were measured at, in their unit; 1 for grip.")
 
         def suggest_load(name: str) -> None:
-            self.load.setValue(rest_load if holds_forces(table[name]) else 1.0)
+            self.load.setText(f"{rest_load:.6g}" if holds_forces(table[name]) else "1")
 
         self.grip.currentTextChanged.connect(suggest_load)
         suggest_load(guess.grip)
@@ -50,6 +55,16 @@ class TableDialog(QDialog):
         form.addRow(buttons)
         self.unit.setFocus()
 
+    def accept(self) -> None:
+        with reporting(self, "Cannot divide by that load"):
+            self._typed_load()
+            super().accept()
+
+    def _typed_load(self) -> float:
+        if (load := evaluate(self.load.text(), 1.0)) < LEAST_LOAD:
+            raise InputError(f"the load is {load:g}; use {LEAST_LOAD:g} or more")
+        return load
+
     def chosen(self) -> Layout:
         unit = list(SlipUnit)[self.unit.currentIndex()]
-        return Layout(self.slip.currentText(), self.grip.currentText(), unit, self.load.value())
+        return Layout(self.slip.currentText(), self.grip.currentText(), unit, self._typed_load())

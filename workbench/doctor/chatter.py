@@ -106,10 +106,12 @@ def _chatters(trial: Trial, _: Intent) -> Sign | None:
         if speed > ROAD_SPEED and (sign := _brakes_too_hard(trial, speed)):
             return sign
     span = kmh(speeds[0]) if len(speeds) == 1 else f"{3.6 * speeds[0]:.0f} to {kmh(speeds[-1])}"
-    evidence = (
-        f"At {span} a tyre's force flips by {_flicker(trial, speeds[-1]):.2g} times its load from "
-        f"step to step, against a limit of {MOST_FLICKER:g}. Slip, rpm and skid effects flicker."
-    )
+    evidence = f"At {span} a tyre's force grows from step to step until the simulation diverges."
+    if np.isfinite(flicker := _flicker(trial, speeds[-1])):
+        evidence = (
+            f"At {span} a tyre's force flips by {flicker:.2g} times its load from step to step, "
+            f"against a limit of {MOST_FLICKER:g}. Slip, rpm and skid effects flicker."
+        )
     return Sign(Severity.WARNING, evidence, partial(_roll, speed=speeds[-1]))
 
 

@@ -124,6 +124,8 @@ def run_test(vehicle: Vehicle, name: str) -> Outcome:
             TESTS[name].drive(trial)
     except (UnfinishedError, DivergedError) as error:
         reason = str(error)
+    except (ZeroDivisionError, np.linalg.LinAlgError):
+        pass  # A figure is divided by, or fitted to, motion that an absurd car may not have.
     found = {name: float(value) for name, value in trial.metrics.items() if isfinite(value)}
     metrics = {metric.name: found.get(metric.name) for metric in TESTS[name].metrics}
     if not reason and None in metrics.values():

@@ -91,6 +91,7 @@ def _smoothest_line(outline: Outline, cones: tuple[Cone, ...]) -> Series:
 
 def _fastest_clean(trial: Trial, cones: list[Cone], coast_from: float) -> Run:
     """The driver practises at each speed, aiming off by what the last run missed by."""
+    trial.require_speed(SLOWEST)
     terrain = Terrain(props=tuple(Prop(Vec3(cx, 0.0, cz)) for cx, cz, _ in cones))
     outline = _outline(trial)
     x = _smoothest_line(outline, tuple(cones))

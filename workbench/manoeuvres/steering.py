@@ -30,6 +30,7 @@ OFF_CIRCLE = 2.0  # m
 LINEAR_RANGE = (0.1 * G, 0.4 * G)
 STEP_LEVEL, STEP_RAMP = 4.0, 0.1  # m/s², s
 SWEEP_FREQUENCIES = np.arange(0.2, 2.01, 0.1)  # Hz
+CRAWL = 1 / 3.6  # m/s
 MPH = 0.44704
 _LIMITS: dict[str, Callable[[list[float]], float]] = {
     "peak_lateral_g": min,
@@ -42,6 +43,7 @@ def both_ways(test: Callable[[Trial], None]) -> Callable[[Trial], None]:
     """A lopsided car turns left as well, and gets the mean of the two, or the worse limit."""
 
     def drive(trial: Trial) -> None:
+        trial.require_speed(CRAWL)
         if not _is_lopsided(trial.vehicle):
             return test(trial)
         found, failure = [], None

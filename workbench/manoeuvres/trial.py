@@ -62,8 +62,7 @@ class Trial:
     def start(
         self, speed: float = 0.0, terrain: Terrain = FLAT, heading: float = 0.0, spot: Vec3 = ZERO
     ) -> None:
-        if speed > self.speed_cap * 1.001:
-            raise UnfinishedError(f"cannot reach {3.6 * speed:.0f} km/h")
+        self.require_speed(speed)
         engine, self._pieces, start = self.engine, [], (speed, terrain, heading, spot)
         engine.terrain = terrain
         if start not in self._starts:
@@ -72,6 +71,10 @@ class Trial:
             engine.set_speed(speed)
             self._starts[start] = engine.states
         engine.states = copied(self._starts[start])
+
+    def require_speed(self, speed: float) -> None:
+        if speed > self.speed_cap * 1.001:
+            raise UnfinishedError(f"cannot reach {3.6 * speed:.0f} km/h")
 
     def cruise(self, speed: float, terrain: Terrain = FLAT, seconds: float = SETTLING) -> None:
         self.start(speed, terrain)

@@ -1,0 +1,65 @@
+"""Any values within the declared limits either run, or stop and say why."""
+
+import re
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.extremes import CARS, extremes, pushed
+from workbench import DivergedError, Run, load, simulate
+from workbench.manoeuvres.catalogue import run_test
+
+
+def assert_runs_or_says_why(car, **controls):
+    try:
+        run = simulate(car, 100 * car.value("simulation.fixed_timestep"), **controls)
+    except DivergedError as error:
+        assert re.match(r"the simulation diverged at [\d.]+ s: .* too ", str(error))
+        run = Run(car.vehicle, error.samples)
+    assert [name for name in run if not np.isfinite(run[name]).all()] == []
+
+
+@pytest.mark.parametrize("name", CARS)
+def test_the_stepper_records_only_numbers(name):
+    car = load(name)
+
+    @settings(
+        derandomize=True,
+        deadline=None,
+        database=None,
+        max_examples=60,
+        suppress_health_check=[HealthCheck.too_slow],
+    )
+    @given(
+        st.lists(st.sampled_from(list(extremes(car.vehicle.model))), min_size=1, max_size=12),
+        st.fixed_dictionaries(
+            {
+                "throttle": st.floats(0, 1),
+                "brake": st.sampled_from([0, 1]),
+                "steer": st.floats(-1, 1),
+                "initial_speed": st.sampled_from([10, 0, -1000, 1000]),
+            }
+        ),
+    )
+    def check(changes, controls):
+        assert_runs_or_says_why(pushed(car, changes), **controls)
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("name", "setting"),
+    [("sedan", "car_controller.top_speed=0"), ("tutorial-coupe", "arcade.top_speed=0.01")],
+)
+def test_a_car_that_can_hardly_move_is_not_tested_at_length(name, setting):
+    car = load(name).with_values(dict([setting.split("=")]))
+    for test in ("step_steer", "constant_radius", "slalom"):
+        assert run_test(car.vehicle, test).reason.startswith("cannot reach")
+
+
+def test_a_car_that_stops_dead_has_no_braking_figure():
+    outcome = run_test(load("sedan").with_values({"rigidbody.drag": 1e9}).vehicle, "braking")
+    assert outcome.metrics["braking_mean_g"] is None
+    assert outcome.reason
