@@ -13,7 +13,7 @@ from workbench.files import MEGABYTE, read_bytes, read_text, write_bytes
 from workbench.library import user_folder
 
 LARGEST = 4 * MEGABYTE
-# Qt rebuilds whatever a value that starts with @ describes, and PySide unpickles its own objects.
+# Qt rebuilds whatever a value that starts with @ describes, and older PySide unpickles objects.
 # An escape or a quote could hide the @, so only the plain forms that Qt itself writes may stay.
 _START = r'(?=@(?:ByteArray|Invalid|Point|Rect|Size|String)\(|@@|\\\\|[^@\\"\s])'
 _VALUE = rf'[ \t]*+(?:"(?:{_START}(?:[^"\\]|\\.)++)?"|{_START}(?:[^",;\\]|\\.)*+)?[ \t]*+'

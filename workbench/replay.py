@@ -14,6 +14,7 @@ from physics.records import zeroed
 from physics.telemetry import Series
 from physics.vectors import put
 from physics.wheel import WheelCommand
+from workbench.csharp.tune import LARGEST_FLOAT
 from workbench.recording import Trace, read_json, read_trace
 from workbench.tables import read_columns
 
@@ -65,6 +66,9 @@ def replay(path: Path, name: str | None = None) -> Replay:
     )
     if missing := [column for column in INPUTS if column not in recorded]:
         raise InputError(f"{trace.file}: it lacks the column {missing[0]}")
+    for column, values in recorded.items():
+        if (largest := np.abs(values).max()) > LARGEST_FLOAT:
+            raise InputError(f"{trace.file}: {column} reaches {largest:g}, which Unity cannot hold")
     dt, times = trace.vehicle.simulation.fixed_timestep, recorded["t"]
     if np.abs(np.diff(times) - dt).max(initial=0.0) > 0.25 * dt:
         raise InputError(f"{trace.file}: its rows are not one step of {dt:g} s apart")

@@ -152,13 +152,13 @@ class _Loader:
         if not source.file:
             scene.unopened[record.file_id] = source.problem
             return
-        inner = self._whole(source, source.file)
-        self._count += len(inner.objects)
-        if self._count > MOST_OBJECTS:
+        if self._count + source.size > MOST_OBJECTS:
             raise InputError(
                 f"{scene.file.path}: the prefabs round its cars hold over {MOST_OBJECTS:,} "
                 "objects; open the car's own prefab"
             )
+        inner = self._whole(source, source.file)
+        self._count += len(inner.objects)
         ids, removed = instance.ids, _removed(record, inner)
         for old, each in tracked(inner.objects.items(), self._keep_alive):
             new = ids.get(old) or _free_id(scene, (old ^ record.file_id) & _ID_BITS)

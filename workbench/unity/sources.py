@@ -1,6 +1,7 @@
 """The prefabs and models that instances are made from, each read once."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -42,6 +43,7 @@ class Source:
     nested: dict[str, "Source"] = field(default_factory=dict)  # By GUID.
     holds_wheels: bool = False
     depth: int = 1
+    size: int = 0  # In objects, with every nested instance opened.
     inner_problems: tuple[str, ...] = ()
 
 
@@ -98,7 +100,7 @@ class Sources:
             return _model(path)
         try:
             file = self.open(path, self._keep_alive)
-            guids = dict.fromkeys(source_guid(record) for record in instances_in(file))
+            guids = Counter(source_guid(record) for record in instances_in(file))
         except InputError as error:
             return Source(problem=f"a source prefab cannot be read: {error}")
         nested = {inner: self._get(inner, (*outer, guid)) for inner in guids}
@@ -109,6 +111,7 @@ class Sources:
             nested=nested,
             holds_wheels=bool(wheels_in(file)) or any(source.holds_wheels for source in inner),
             depth=1 + max((source.depth for source in inner), default=0),
+            size=len(file.objects) + sum(nested[each].size * n for each, n in guids.items()),
             inner_problems=tuple(dict.fromkeys(problems)),
         )
 

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.readers.opening import project_in
+
+
+@pytest.fixture
+def assets(tmp_path):
+    return project_in(tmp_path)

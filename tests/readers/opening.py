@@ -1,0 +1,111 @@
+"""Every reader that needs no window, with a stored file to try it on."""
+
+import shutil
+from pathlib import Path
+
+from workbench import load
+from workbench.importing import digest_of
+from workbench.input_file import run_inputs
+from workbench.library import user_folder
+from workbench.replay import replay
+from workbench.run_file import read_run
+from workbench.tables import read_table
+from workbench.tyres.measured import from_table, from_tyre_file, guess_layout
+from workbench.unity.materials import read_material
+
+STORED = Path(__file__).parents[1] / "data" / "stored"
+SEDAN = load("sedan")
+UNITY = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
+GUID = "ab" * 16
+WRITTEN_BY_HAND = {
+    "inputs.csv": "t,throttle,steer\n0,1,0\n0.1,0.5,-0.25\n0.2,0,0\n",
+    "grip.csv": "slip angle (deg),grip\n-0.5,-0.1\n1,0.25\n2.5,0.55\n4,0.8\n6,1\n8,1.05\n20,0.9\n",
+    "tyre.tir": "[UNITS]\nFORCE = 'newton'\n[MODEL]\nFITTYP = 61 $ A remark\nFNOMIN = 4000\n"
+    "PCX1 = 1.5\nPDX1 = 1.2\nPKX1 = 20\nPCY1 = 1.3\nPDY1 = 0.9\nPKY1 = -15\nPKY2 = 2\nLMUX = 1\n",
+    "sensitivity.json": '{"traces": {"recorded": {"compareUntil": 0.1, '
+    '"suggestedTolerance": {"position_m": 0.5, "load_N": null}}}}',
+    "Kart.prefab.meta": f"fileFormatVersion: 2\nguid: {GUID}\n",
+    "Track.unity": f"""{UNITY}--- !u!1001 &7
+PrefabInstance:
+  m_Modification:
+    m_TransformParent: {{fileID: 0}}
+    m_Modifications:
+    - target: {{fileID: 102, guid: {GUID}, type: 3}}
+      propertyPath: m_Mass
+      value: 750
+      objectReference: {{fileID: 0}}
+    - target: {{fileID: 102, guid: {GUID}, type: 3}}
+      propertyPath: m_List.Array.data[0]
+      value: 1
+      objectReference: {{fileID: 0}}
+    m_RemovedComponents: []
+  m_SourcePrefab: {{fileID: 100100000, guid: {GUID}, type: 3}}
+""",
+    "../ProjectSettings/TimeManager.asset": f"{UNITY}--- !u!5 &1\nTimeManager:\n"
+    "  Fixed Timestep: 0.01\n",
+    "../ProjectSettings/DynamicsManager.asset": f"{UNITY}--- !u!55 &1\nPhysicsManager:\n"
+    "  m_Gravity: {x: 0, y: -12, z: 0}\n  m_DefaultSolverIterations: 8\n",
+}
+
+
+def project_in(folder):
+    """The Assets folder of a project that holds every sample."""
+    assets = shutil.copytree(STORED, folder / "Assets")
+    (folder / "ProjectSettings").mkdir()
+    for name, text in WRITTEN_BY_HAND.items():
+        (assets / name).write_bytes(text.encode())
+    return assets
+
+
+def with_its_receipt(receipt):
+    preset = receipt.with_name("imported.toml")
+    place = user_folder() / "receipts" / f"{digest_of(bytes(preset.resolve()))}.json"
+    place.parent.mkdir(exist_ok=True)
+    shutil.copy(receipt, place)
+    return load(preset).source.baseline
+
+
+def _driven(path):
+    return {name: values.tolist() for name, values in run_inputs(SEDAN, path)[0].items()}
+
+
+def _replayed(path):
+    result = replay(path.with_name("recorded.json"))
+    return result.errors, result.tolerances, result.compared_until
+
+
+def _measured(path):
+    table = read_table(path)
+    curve = from_table(path, table, guess_layout(table))
+    return curve.unit, curve.slips.tolist(), curve.grips.tolist()
+
+
+def _saved_run(path):
+    car, drive = read_run(path)
+    return car, drive.run()["speed"].tolist()
+
+
+def _scene(path):
+    assets = path.parent if path.parent.name == "Assets" else path.parents[2]
+    return load(assets / "Track.unity")
+
+
+# What each file gives, in a form that can be compared.
+READERS = {
+    "pacejka.toml": load,
+    "imported.toml": load,
+    "receipt.json": with_its_receipt,
+    "Kart.prefab": load,
+    "Track.unity": load,
+    "Kart.prefab.meta": _scene,
+    "../ProjectSettings/TimeManager.asset": _scene,
+    "../ProjectSettings/DynamicsManager.asset": _scene,
+    "unity6.physicMaterial": lambda path: read_material(path).material,
+    "inputs.csv": _driven,
+    "recorded.json": _replayed,
+    "recorded.csv": _replayed,
+    "sensitivity.json": _replayed,
+    "grip.csv": _measured,
+    "tyre.tir": lambda path: [curve.grips.tolist() for curve in from_tyre_file(path)],
+    "drive.hwrun": _saved_run,
+}

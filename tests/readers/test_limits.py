@@ -1,0 +1,191 @@
+"""The real command, with little memory and time, on files past each limit in docs/formats.md."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.readers.opening import GUID, READERS, UNITY, WRITTEN_BY_HAND
+from workbench import InputError, load
+from workbench.files import MEGABYTE
+from workbench.unity import document
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
+MEMORY, CPU_SECONDS = 1536 * MEGABYTE, 30
+
+# Starts once, and forks for each command under the caps: the imports cost more than a refusal.
+RUNNER = f"""
+import json, os, resource, sys
+from physics.engine import warm_up
+from ui.cli import main
+warm_up()
+for line in sys.stdin:
+    folder, arguments = json.loads(line)
+    if not os.fork():
+        os.chdir(folder)
+        os.dup2(os.open("said", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), 2)
+        os.dup2(2, 1)
+        resource.setrlimit(resource.RLIMIT_AS, ({MEMORY}, {MEMORY}))
+        resource.setrlimit(resource.RLIMIT_CPU, ({CPU_SECONDS}, {CPU_SECONDS}))
+        os._exit(main(arguments))
+    print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
+"""
+
+
+@pytest.fixture(scope="module")
+def runner(tmp_path_factory):
+    home = str(tmp_path_factory.mktemp("user"))
+    with subprocess.Popen(
+        [sys.executable, "-c", RUNNER],
+        cwd=Path(__file__).parents[2],
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "WORKBENCH_HOME": home},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as process:
+        yield process
+
+
+@pytest.fixture
+def refusal(runner, assets):
+    def run(line):
+        print(json.dumps([str(assets), line.split()]), file=runner.stdin, flush=True)
+        status, said = int(runner.stdout.readline()), (assets / "said").read_text()
+        assert status == 2, said[-1000:]
+        assert said.count("\n") == 1 and len(said) < 500
+        return said
+
+    return run
+
+
+RUN = "run sedan --inputs inputs.csv -o out.csv"
+COMMANDS = {"inputs.csv": RUN, "recorded.json": "replay recorded.json"}
+
+
+def command_for(name):
+    return COMMANDS.get(name, f"inspect {name}")
+
+
+@pytest.mark.parametrize(
+    ("name", "megabytes"),
+    [("arcade.toml", 4), ("Kart.prefab", 512), ("inputs.csv", 512), ("recorded.json", 16)],
+)
+def test_file_size(assets, refusal, name, megabytes):
+    os.truncate(assets / name, megabytes * MEGABYTE + 1)
+    assert f"limit of {megabytes} MB" in refusal(command_for(name))
+
+
+def laughs():
+    rows = [f"  a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(30)]
+    return f"  a0: &a0 [1]\n{''.join(rows)}  m_Mass: *a30\n"
+
+
+def chain(length):
+    link = "--- !u!4 &{}\nTransform:\n  m_Father: {{fileID: {}}}\n"
+    return "".join(link.format(9001 + n, n and 9000 + n) for n in range(length))
+
+
+MASS, PRESET = "  m_Mass: 321\n", "format = 1\n"
+PAST_A_LIMIT = {  # The file, what to replace in it (or else all of it), with what, and the cause.
+    "dotted keys": ("arcade.toml", "", lambda: PRESET + "a." * 500_000 + "a = 1", "32 deep"),
+    "tables": ("arcade.toml", "", lambda: PRESET + "[" + "a." * 40 + "a]", "32 deep"),
+    "arrays": ("arcade.toml", "", lambda: PRESET + "a = " + "[" * 10**6, "32 deep"),
+    "long key": ("arcade.toml", "", lambda: PRESET + f"wheels.all.{'1' * 10**6} = 1", "1,000 char"),
+    "wheels": (
+        "arcade.toml",
+        "",
+        lambda: PRESET + "".join(f"wheels.{n}.mass = 1\n" for n in range(5000)),
+        "2 to 16",
+    ),
+    "colliders": ("arcade.toml", "", lambda: PRESET + f"colliders = [{'{},' * 1001}]", "to 1000"),
+    "JSON depth": ("recorded.json", "", lambda: "[" * 10**6, "32 deep"),
+    "JSON tables": ("recorded.json", "", lambda: "[" + "{}," * 5 * 10**6, "2,000,000 lists"),
+    "rows": ("inputs.csv", "", lambda: "t,brake" + "\n" * 6 * 10**6, "5,000,000 rows"),
+    "columns": ("inputs.csv", "", lambda: "t" + ",a" * 10**6, "100,000 characters"),
+    "run length": ("inputs.csv", "", lambda: "t,brake\n0,0\n1e12,0", "5,000,000 steps"),
+    "memory": ("inputs.csv", "", lambda: "t,brake\n0,0\n99000,0", "out of memory"),
+    "YAML depth": ("Kart.prefab", MASS, lambda: "  m_Mass: " + "[" * 10**6 + "\n", "100 deep"),
+    "YAML aliases": ("Kart.prefab", MASS, laughs, "'*a30' is not a number"),
+    "YAML paths": (
+        "Kart.prefab",
+        MASS,
+        lambda: f"  ? {'k' * 10**6}\n  : [{'0,' * 10**5}]\n",
+        "128 MB of names",
+    ),
+    "digits": ("Kart.prefab", MASS, lambda: f"  m_Mass: {'1' * 10**6}x\n", "not a number"),
+    "objects": ("Kart.prefab", "", lambda: UNITY + "---\n" * 5 * 10**6, "4,000,000 objects"),
+    "hierarchy": ("Kart.prefab", UNITY, lambda: UNITY + chain(1001), "1,000 objects deep"),
+}
+
+
+@pytest.mark.parametrize("case", PAST_A_LIMIT)
+def test_contents(assets, refusal, case):
+    name, old, new, cause = PAST_A_LIMIT[case]
+    path = assets / name
+    path.write_text(path.read_text().replace(old, new()) if old else new())
+    assert cause in refusal(command_for(name))
+    assert not (assets / "out.csv").exists()
+
+
+def test_sweep_size(refusal):
+    axes = "--vary rigidbody.mass=900:1800:10000 --vary rigidbody.drag=0:1:10000"
+    assert "the limit is 10,000,000" in refusal(f"sweep sedan {axes} -o out.csv")
+
+
+def test_a_recording_cannot_make_us_wait_on_a_pipe(assets, refusal):
+    (assets / "recorded.csv").unlink()
+    os.mkfifo(assets / "recorded.csv")
+    assert "not an ordinary file" in refusal("replay recorded.json")
+
+
+def layers(assets, depth, copies, innermost=GUID):
+    """Prefabs that each hold the one before. The outermost is Layer.prefab."""
+    record = WRITTEN_BY_HAND["Track.unity"].removeprefix(UNITY)
+    for level in range(1, depth + 1):
+        inner = record.replace(GUID, f"{level - 1:032}" if level > 1 else innermost)
+        text = "".join(
+            inner.replace("&7", f"&{7919**level % 2**60 * (n + 1) % 2**62}") for n in range(copies)
+        )
+        name = "Layer.prefab" if level == depth else f"Layer{level}.prefab"
+        (assets / name).write_text(UNITY + text)
+        (assets / f"{name}.meta").write_text(f"guid: {level:032}\n")
+
+
+@pytest.mark.parametrize(
+    ("depth", "copies", "innermost", "cause"),
+    [
+        (40, 1, GUID, "more than 32 deep"),
+        (3, 2, f"{3:032}", "contains itself"),
+        (20, 10, GUID, "over 1,000,000 objects"),
+    ],
+)
+def test_prefabs_in_prefabs(assets, refusal, depth, copies, innermost, cause):
+    layers(assets, depth, copies, innermost)
+    assert cause in refusal("inspect Layer.prefab")
+
+
+def test_values_in_one_object(assets, monkeypatch):
+    monkeypatch.setattr(document, "MOST_VALUES", 1000)  # A million take seconds to reach.
+    path = assets / "Kart.prefab"
+    path.write_text(path.read_text().replace(MASS, f"{MASS}  a: [{'0,' * 1000}]\n"))
+    with pytest.raises(InputError, match="over 1,000 values"):
+        load(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "megabytes"), [("drive.hwrun", 64), ("grip.csv", 16), ("tyre.tir", 16)]
+)
+def test_size_of_files_that_only_the_window_opens(assets, name, megabytes):
+    os.truncate(assets / name, megabytes * MEGABYTE + 1)
+    with pytest.raises(InputError, match=f"limit of {megabytes} MB"):
+        READERS[name](assets / name)
+
+
+def test_edits_in_a_saved_run(assets):
+    path = assets / "drive.hwrun"
+    path.write_text(path.read_text().replace('"edits":[0]', f'"edits":[{"0," * 100_000}0]'))
+    with pytest.raises(InputError, match="more than 100,000 edits"):
+        READERS[path.name](path)
