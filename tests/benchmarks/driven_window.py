@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from ui.theme import apply_theme
 from ui.viewport import prepare_opengl
+from ui.window import live
 from ui.window.main_window import MainWindow
 from workbench import load
 from workbench.document import Document
@@ -23,6 +24,14 @@ ROUTINE = (
     {Key.HANDBRAKE, Key.RIGHT},
     {Key.ACCELERATE, Key.RIGHT},
 )
+
+
+class Clock:
+    """Takes the place of the frame loop's wall clock, and moves only when it is told to."""
+
+    def __init__(self):
+        self.now = live.perf_counter()
+        live.perf_counter = lambda: self.now
 
 
 def wait(seconds):

@@ -12,12 +12,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication, QSlider
 
-from tests.benchmarks.driven_window import drive_on, driven_window, wait, wait_until
-from ui.window import live
+from tests.benchmarks.driven_window import Clock, drive_on, driven_window, wait, wait_until
+from ui.lazy import Lazy
 from workbench.history import KEPT_STEPS
 
-ROUNDS, FRAMES, DRAG_STEPS = 7, 20, 8
-FRAME_SECONDS, IDLE_SECONDS = 1 / 60, 0.6
+ROUNDS, FRAMES, DRAG_STEPS = 5, 15, 6
+FRAME_SECONDS, IDLE_SECONDS = 1 / 60, 0.5
 PLOTS, CURVES, POINTS = 8, 4, 3000
 PEER = "pyqtgraph's 8 scrolling plots"
 
@@ -47,15 +47,14 @@ class Frames:
     """Lets the window's own timer run, on a clock that gains 1/60 s a frame on any machine."""
 
     def __init__(self, window):
-        self._window, self._now = window, live.perf_counter()
-        live.perf_counter = lambda: self._now
+        self._window, self._clock = window, Clock()
 
     def costs(self, count):
         """Of each frame, from its tick to the next, and whether the plots were due in it."""
         drive, loop, ticks, plotted = self._window.live, QEventLoop(), [], set()
 
         def tick():
-            self._now += FRAME_SECONDS
+            self._clock.now += FRAME_SECONDS
             ticks.append(thread_time())
             if len(ticks) > count + 1:
                 loop.quit()
@@ -95,12 +94,25 @@ def drag_costs(window):
     return costs
 
 
-def one_round(window, frames, peer):
+def peer_cost(peer):
     peer.show()
     wait(0.1)
-    yield PEER, median(cost_of(peer.redraw) for _ in range(5))
+    cost = median(cost_of(peer.redraw) for _ in range(5))
     peer.hide()
     wait(0.1)
+    return cost
+
+
+def open_every_panel(window):
+    """Each is built, and then goes behind the telemetry again."""
+    for title, dock in window.docks.items():
+        if isinstance(lazy := dock.widget(), Lazy):
+            window.show_dock(title)
+            wait_until(lambda lazy=lazy: lazy.panel)
+    window.show_dock("Telemetry")
+
+
+def one_round(window, frames):
     costs = frames.costs(FRAMES)
     yield "mean frame", mean(cost for cost, _ in costs)
     yield "frame with the plots", mean(cost for cost, has_plots in costs if has_plots)
@@ -110,26 +122,30 @@ def one_round(window, frames, peer):
     yield "1/60 s paused", cost_of(lambda: wait(IDLE_SECONDS)) * FRAME_SECONDS / IDLE_SECONDS
 
 
-def measure(window):
-    drive_on(window, round(KEPT_STEPS * window.live.drive.engine.timestep))
-    frames, peer, figures = Frames(window), ScrollingPlots(), defaultdict(list)
+def report(title, window, frames, peer):
+    figures = defaultdict(list)
     frames.costs(5)
     for _ in range(ROUNDS):
-        for name, cost in one_round(window, frames, peer):
+        for name, cost in [(PEER, peer_cost(peer)), *one_round(window, frames)]:
             figures[name].append(cost)
-    return figures
+    drive = window.live.drive
+    print(f"\n{title}, at {drive.moment().body.speed:.0f} m/s with {len(drive.history)} steps kept")
+    for name, costs in figures.items():
+        ratios = np.divide(costs, figures[PEER])
+        spread = f"({ratios.min():.3f} to {ratios.max():.3f})"
+        print(f"{name:34}{1e3 * median(costs):8.2f} ms{median(ratios):8.3f} {spread}", flush=True)
 
 
 def main():
     with driven_window() as window:
-        figures = measure(window)
-        speed = window.live.drive.moment().body.speed
-    print(f"Median of {ROUNDS} rounds, CPU time of the GUI thread, at {window.size().toTuple()}")
-    print(f"The car ended at {speed:.1f} m/s with {len(window.live.drive.history)} steps kept")
-    for name, costs in figures.items():
-        ratios = np.divide(costs, figures[PEER])
-        spread = f"({ratios.min():.3f} to {ratios.max():.3f})"
-        print(f"{name:34}{1e3 * median(costs):8.2f} ms{median(ratios):8.3f} {spread}")
+        print(
+            f"Median of {ROUNDS} rounds, CPU time of the GUI thread, at {window.size().toTuple()}"
+        )
+        drive_on(window, round(KEPT_STEPS * window.live.drive.engine.timestep))
+        frames, peer = Frames(window), ScrollingPlots()
+        report("The default panels", window, frames, peer)
+        open_every_panel(window)
+        report("With every other panel built and hidden", window, frames, peer)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from ui import theme
 from ui.doctor.card import Card
 from ui.doctor.visits import Visits
 from ui.editing import Editing
+from ui.lazy import WhenSeen
 from ui.widgets import column, keep_keys_driving, plain_label, row
 from workbench.doctor import RULES, Finding, intent_of
 from workbench.doctor.timesteps import MOST_CHANGE, RATES, RateResult, timestep_rows
@@ -70,8 +71,9 @@ class DoctorPanel(QWidget):
         layout = column(self, spacing=4, margin=4)
         layout.addLayout(top)
         layout.addWidget(self.pages, 1)
+        refreshing = WhenSeen(self, self._refresh)
         for news in (findings.changed, rates.changed, self.timesteps.toggled):
-            news.connect(self._refresh)
+            news.connect(refreshing.request)
         self._refresh()
 
     def _findings_page(self) -> QWidget:
