@@ -110,19 +110,19 @@ class Engine:
     def _restart_systems(self) -> None:
         """As though the car's scripts had just been started, on a car that may be moving."""
         self.states.view(np.int64)[_numbers_of_systems()] = 0
+        gear = 1
         if self.vehicle.drivetrain:
             body = self.state.body
             speed = dot(vec(body.velocity), _nose(body))
             spin = speed / self.vehicle.wheels[0].radius
-            self.state.drivetrain.gear = cruising_gear(self.vehicle.drivetrain, spin)
-        else:
-            self.state.drivetrain.gear = 1
+            gear = cruising_gear(self.vehicle.drivetrain, spin)
+        self.states["drivetrain"]["gear"] = gear
 
     def place(self, position: Vec3, rotation: Quat) -> None:
         """Starts afresh with the body's origin at rest in this pose. Only the clocks run on."""
         self._start_from(zeroed(State, 1))
-        put(self.state.body.position, position)
-        put_quat(self.state.body.rotation, rotation)
+        body = self.states["body"]
+        body["position"], body["rotation"] = tuple(position), tuple(rotation)
 
     def _start_from(self, states: Records) -> None:
         for clock in ("time", "distance"):

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from physics.axles import Corner, corners
 from physics.body import BodySetup
-from physics.chassis import Rigidbody, Simulation
+from physics.chassis import Collider, Rigidbody, Simulation
 from physics.components.aerodynamics import (
     AerodynamicResistance,
     Aerodynamics,
@@ -113,7 +114,7 @@ def rig_of(vehicle: Vehicle, outside_aero: Sequence[OutsideAero] = ()) -> Rig:
     pacejka = vehicle.pacejka if vehicle.model is Model.PACEJKA else None
     body_setup = _body_setup(body, vehicle.simulation, pacejka.inertia_factor if pacejka else 1.0)
     wheels = _wheel_setups(vehicle, body_setup)
-    probes = probes_of(vehicle.colliders, body.center_of_mass)
+    probes, bounds = _hull(vehicle.colliders, body.center_of_mass)
     rear = [wheel.rest_centre for wheel in wheels if not wheel.is_front]
     pivot = Vec3(*(sum(axis) / len(rear) for axis in zip(*rear, strict=True)))
     locks = [wheel.pacejka.max_steering_angle for wheel in wheels]
@@ -124,7 +125,7 @@ def rig_of(vehicle: Vehicle, outside_aero: Sequence[OutsideAero] = ()) -> Rig:
         quirks=bool(pacejka and pacejka.original_quirks),
         has=Fitted(*(vehicle.uses(name) for name in names)),
         body=body_setup,
-        bounds=bounds_of(probes),
+        bounds=bounds,
         physics_material=vehicle.physics_material,
         asphalt=ASPHALT.material,
         simulation=vehicle.simulation,
@@ -138,11 +139,18 @@ def rig_of(vehicle: Vehicle, outside_aero: Sequence[OutsideAero] = ()) -> Rig:
     return Rig(
         packed(Setup, [setup]),
         packed(WheelSetup, wheels),
-        packed(Probe, probes),
+        probes,
         cast(Any, np.array(setup.drivetrain.gear_ratios, dtype=float)),
         packed(DownforcePoint, setup.aerodynamics.downforce_points),
         packed(OutsideAero, outside_aero),
     )
+
+
+@lru_cache(maxsize=4)
+def _hull(colliders: tuple[Collider, ...], center_of_mass: Vec3) -> tuple[Sequence[Probe], Bounds]:
+    """Most of a rig's cost, and few edits change it."""
+    probes = probes_of(colliders, center_of_mass)
+    return packed(Probe, probes), bounds_of(probes)
 
 
 def _wheel_setups(vehicle: Vehicle, body: BodySetup) -> list[WheelSetup]:

@@ -55,7 +55,7 @@ def _is_clean(run: Run, outline: Outline, cones: list[Cone]) -> bool:
     before, behind = ahead > nose, ahead < tail
     passing = ~(before | behind)
     passing[:, 1:] |= before[:, :-1] & behind[:, 1:]  # Within one step.
-    cone, step = passing.nonzero()
+    cone, step = np.divmod(np.flatnonzero(passing), len(heading))
     across = dx[cone, step] * cosine[step] - dz[cone, step] * sine[step]
     if not passing.any(axis=1).all() or (side[cone, 0] * across).max() > -width / 2:
         return False
