@@ -23,7 +23,7 @@ from bootstrap import ROOT
 
 PACKAGES = "physics", "workbench", "ui", "presets"
 PATIENCE = 400  # Seconds for any one program, which may be compiling on a busy machine.
-DRIVE_SECONDS = 3
+DRIVE_SECONDS = 4
 
 
 def require(holds: object, complaint: str) -> None:
@@ -139,14 +139,22 @@ def use(user: User) -> None:
     print(f"The wheel works from a read-only install; its car reached {speed:.1f} m/s.")
 
 
-def main() -> None:
+@contextmanager
+def display() -> Iterator[str]:
     server = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]
-    with tempfile.TemporaryDirectory() as name, started(server, stdout=subprocess.PIPE) as screen:
+    # It complains of each number that it finds taken.
+    with started(server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as screen:
+        if not (number := screen.stdout and screen.stdout.readline().strip()):
+            sys.exit("Xvfb did not start.")
+        yield f":{number}"
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
         folder, environment = Path(name), Path(name) / "environment"
         install(built(folder), environment)
-        assert screen.stdout
-        with read_only(environment):
-            use(User(environment, folder / "home", f":{screen.stdout.readline().strip()}"))
+        with read_only(environment), display() as screen:
+            use(User(environment, folder / "home", screen))
 
 
 if __name__ == "__main__":

@@ -38,6 +38,7 @@ def opened(preset: str, place: str = "Straight", dock: str = "Telemetry") -> Ite
     window.asks_before_closing = False
     window.menus.actions["Mute"].setChecked(True)
     window.show()
+    window.presets.reload()  # As the app does once it is shown, which spaces the rows.
     wait_until(lambda: window.live.drive)
     window.live.stop()  # The pictures are the same however fast the machine is.
     window.menus.actions[place].trigger()
