@@ -30,7 +30,7 @@ def run_inputs(car: Car, path: Path, initial_speed: float = 0.0) -> tuple[Run, l
             raise InputError(f"it has no control column; use any of {', '.join(CONTROLS)}")
         if times[0] < 0 or times[-1] <= 0:
             raise InputError("t must start at 0 or later, and the last row marks the drive's end")
-        steps = step_count(times[-1], dt)
+        steps = step_count(float(times[-1]), dt)
         starts = times - dt if np.isclose(times[0], dt) else times
         rows = np.searchsorted(starts, (np.arange(steps) + 1e-3) * dt) - 1
         controls = {name: np.where(rows < 0, 0.0, values[rows]) for name, values in columns.items()}

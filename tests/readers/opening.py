@@ -7,6 +7,7 @@ from workbench import load
 from workbench.importing import digest_of
 from workbench.input_file import run_inputs
 from workbench.library import user_folder
+from workbench.recovery import read_recovery
 from workbench.replay import replay
 from workbench.run_file import read_run
 from workbench.tables import read_table
@@ -108,4 +109,5 @@ READERS = {
     "grip.csv": _measured,
     "tyre.tir": lambda path: [curve.grips.tolist() for curve in from_tyre_file(path)],
     "drive.hwrun": _saved_run,
+    "recovery-1.json": read_recovery,
 }
