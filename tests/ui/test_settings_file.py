@@ -96,6 +96,11 @@ def test_an_unreadable_file_is_put_aside_and_a_new_one_begun(start_with, data):
     assert path.with_suffix(".damaged").read_bytes() == data
 
 
+def test_a_recent_file_that_is_not_text_is_passed_over(start_with):
+    start_with(b"[General]\nrecent=@Size(1 2), @ByteArray(.), .\n")
+    assert recent_files() == [Path()]
+
+
 @seeded
 @given(damaged(STORED_BYTES))
 def test_a_damaged_file_gives_defaults_at_worst(start_with, data):

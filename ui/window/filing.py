@@ -31,7 +31,7 @@ MOST_RECENT = 8
 def recent_files() -> list[Path]:
     stored = settings().value("recent", [], list)
     names = stored if isinstance(stored, list) else []
-    return [Path(name) for name in names if os.path.lexists(name)]
+    return [Path(name) for name in names if isinstance(name, str) and os.path.lexists(name)]
 
 
 class Filing(QObject):
