@@ -20,6 +20,15 @@ from workbench.proving_ground import START, Place
 from workbench.tape import KEYFRAME_STEPS, Clip, Tape
 
 LONGEST_CATCH_UP = 1.0  # After a longer stall the car drops the time rather than leap, s.
+MOST_SUBSTEPS = 1_000_000  # Of all wheels in one catch-up.
+
+
+def longest_catch_up(vehicle: Vehicle) -> float:
+    """A car that costs more than real time to run slows down, so that a window still answers."""
+    settings = vehicle.simulation
+    substeps = max(settings.steps_below_threshold, settings.steps_above_threshold)
+    steps = MOST_SUBSTEPS / (substeps * len(vehicle.wheels))
+    return min(steps * settings.fixed_timestep, LONGEST_CATCH_UP)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import random
 import re
+import time
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 from tests.extremes import CARS, extremes, pushed
 from ui.viewport.camera import Camera
 from workbench import load
+from workbench.drive import MOST_SUBSTEPS
 
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
 
@@ -79,3 +81,14 @@ def test_no_nan_reaches_a_plot_the_camera_or_a_row(window, user, views):
             changes = [chance.sample(edges, 12) for _ in "AB"]
             drive_with(window, *(pushed(car, each) for each in changes))
             assert not faults(window, views), changes
+
+
+def test_a_car_too_costly_for_real_time_slows_down_rather_than_freeze_the_window(window):
+    drive = window.live.drive
+    costly = {"simulation.fixed_timestep": 1e-4, "simulation.steps_above_threshold": 1000}
+    window.document.edit(costly, "Costly")
+    window.live.set_paused(False)
+    before = drive.tape.end
+    time.sleep(0.2)  # A frame that came late, by 2,000 steps.
+    window.live.set_paused(True)
+    assert 0 < (drive.tape.end - before) * 1000 * 4 <= MOST_SUBSTEPS + 4000

@@ -14,7 +14,7 @@ from ui.sound.speaker import Speaker
 from ui.sound.tone import tone_of
 from ui.viewport import Viewport
 from ui.window.gamepad import Gamepad
-from workbench.drive import Drive
+from workbench.drive import Drive, longest_catch_up
 from workbench.keyboard import Key
 from workbench.pad import PadState
 from workbench.proving_ground import PROVING_GROUND, START, Place
@@ -39,6 +39,7 @@ class LiveDrive(QObject):
     def __init__(self, editing: Editing, viewport: Viewport) -> None:
         super().__init__(viewport)
         self._document, self._viewport = editing.document, viewport
+        self._comparison = editing.comparison
         self.drive: Drive | None = None  # None until the engine is ready.
         self.laps = LapTimer()
         self.paused = False
@@ -183,7 +184,9 @@ class LiveDrive(QObject):
     def _catch_up(self) -> None:
         now = perf_counter()
         if self.drive and self._timer.isActive():
-            self.drive.advance(self.pace * (now - self._clock))
+            cars = filter(None, (self._comparison.a, self._comparison.b))
+            longest = min(longest_catch_up(car.vehicle) for car in cars)
+            self.drive.advance(min(self.pace * (now - self._clock), longest))
         self._clock = now
         self.caught_up.emit()
 
