@@ -159,8 +159,10 @@ def advance(
         _step(rig, ground, state, inputs, step, rows)
         size = abs(body.angular_velocity.x) + abs(body.position.y) + abs(state.systems.rpm)
         for i in range(len(rig.wheels)):
-            log.wheels[step][i] = state.wheels[i].sample
-            size += abs(state.wheels[i].sample.angle)
+            wheel = state.wheels[i].sample
+            log.wheels[step][i] = wheel
+            size += abs(wheel.angle) + abs(wheel.long_slip) + abs(wheel.lat_slip)
+            size += abs(wheel.load) + abs(wheel.long_force) + abs(wheel.lat_force)
         velocity = vec(body.velocity)
         if not (dot(velocity, velocity) < FASTEST * FASTEST and size < 1e30):  # NaN fails too.
             return step

@@ -55,7 +55,7 @@ def test_the_stepper_records_only_numbers(name):
 )
 def test_a_car_that_can_hardly_move_is_not_tested_at_length(name, setting):
     car = load(name).with_values(dict([setting.split("=")]))
-    for test in ("step_steer", "constant_radius", "slalom"):
+    for test in ("step_steer", "constant_radius", "slalom", "lap"):
         assert run_test(car.vehicle, test).reason.startswith("cannot reach")
 
 
@@ -63,3 +63,14 @@ def test_a_car_that_stops_dead_has_no_braking_figure():
     outcome = run_test(load("sedan").with_values({"rigidbody.drag": 1e9}).vehicle, "braking")
     assert outcome.metrics["braking_mean_g"] is None
     assert outcome.reason
+
+
+def test_a_wheel_that_diverges_before_the_body_does_stops_the_run():
+    near = -0.012807933632081254
+    changes = {
+        "rigidbody.inertia_tensor": (1e-300, 0.0, 1e-300),
+        "wheels.all.transform.position": (near, 0.0, near),
+        "wheels.rear.center": (-1e4, -1e4, -1e4),
+    }
+    car = pushed(load("sedan"), changes.items())
+    assert_runs_or_says_why(car, throttle=0.5, steer=0.5, initial_speed=10)

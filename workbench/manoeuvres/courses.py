@@ -12,6 +12,7 @@ from physics.records import Records, copied
 from physics.telemetry import Run, Series
 from physics.vectors import Vec3
 from workbench.manoeuvres.trial import (
+    CRAWL,
     ROLLED,
     G,
     Trial,
@@ -202,6 +203,7 @@ def _lap_line(effort: float, top_speed: float) -> Records:
 
 def lap(trial: Trial) -> None:
     """A flying lap at the most cornering effort that keeps the car on the road."""
+    trial.require_speed(CRAWL)
     times: dict[float, float] = {}
 
     def attempt(effort: float) -> bool:

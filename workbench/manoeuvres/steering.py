@@ -12,6 +12,7 @@ from physics.driver import Driver, line_through
 from physics.telemetry import Run, Series
 from physics.vehicle import Vehicle
 from workbench.manoeuvres.trial import (
+    CRAWL,
     HUNDRED,
     ROLLED,
     SPUN,
@@ -30,7 +31,6 @@ OFF_CIRCLE = 2.0  # m
 LINEAR_RANGE = (0.1 * G, 0.4 * G)
 STEP_LEVEL, STEP_RAMP = 4.0, 0.1  # m/s², s
 SWEEP_FREQUENCIES = np.arange(0.2, 2.01, 0.1)  # Hz
-CRAWL = 1 / 3.6  # m/s
 MPH = 0.44704
 _LIMITS: dict[str, Callable[[list[float]], float]] = {
     "peak_lateral_g": min,

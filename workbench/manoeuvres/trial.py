@@ -15,7 +15,7 @@ from physics.vectors import ZERO, Vec3
 from physics.vehicle import Vehicle
 
 G = 9.81  # The unit g, whatever the project's gravity.
-HUNDRED = 100 / 3.6
+HUNDRED, CRAWL = 100 / 3.6, 1 / 3.6
 SETTLING = 2.0  # At road speed, before a manoeuvre starts, s.
 MOST_WHEEL_STEPS, MOST_SUBSTEPS = 2_500_000, 40_000_000  # In one run: 0.5 GB, and some seconds.
 ROLLED, SPUN = np.radians(60.0), np.radians(45.0)
