@@ -3,25 +3,18 @@
 It needs a display.
 """
 
-import os
 import statistics
-import tempfile
 import time
 
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from physics.engine import Engine, controls_of
-from ui.theme import apply_theme
-from ui.viewport import prepare_opengl
-from ui.window.main_window import MainWindow
+from tests.benchmarks.driven_window import drive_on, driven_window
 from workbench import load
-from workbench.document import Document
-from workbench.keyboard import Key
 from workbench.manoeuvres import TESTS, run_test
 from workbench.proving_ground import PROVING_GROUND
 
-ROUNDS = 9
+ROUNDS = 7
 
 
 def milliseconds(work):
@@ -30,24 +23,14 @@ def milliseconds(work):
     return (time.process_time() - start) * 1e3
 
 
-def main():
-    prepare_opengl()
-    apply_theme(app := QApplication([]))
-    window = MainWindow(Document(load("sedan")))
-    window.asks_before_closing = False
-    window.show()
-    while not window.live.drive:
-        QTest.qWait(50)
-    window.live.stop()
-    window.live.hold({Key.ACCELERATE, Key.RIGHT})
-    for _ in range(10):
-        window.live.drive.advance(1.0)
+def report(window):
+    drive_on(window, 10)
 
     def frame():
         """The scene and the default plots, drawn and put on the screen."""
         window.live.drive.step()
         window.live.redraw()
-        app.processEvents()
+        QApplication.processEvents()
 
     def rerun(vehicle):
         engine = Engine(vehicle, PROVING_GROUND)
@@ -59,12 +42,11 @@ def main():
         car = load("sedan").with_values({"rigidbody.mass": 1401 + number}).vehicle
         rounds.append(
             (
-                statistics.median(milliseconds(frame) for _ in range(10)),
+                statistics.median(milliseconds(frame) for _ in range(5)),
                 milliseconds(lambda car=car: rerun(car)),
                 milliseconds(lambda car=car: [run_test(car, name) for name in TESTS]),
             )
         )
-    window.close()
     costs = [statistics.median(column) for column in zip(*rounds, strict=True)]
     print(f"Median of {ROUNDS} rounds, CPU time of all threads, at {window.size().toTuple()}")
     for name, cost in zip(("one frame", "60 s rerun", "all tests"), costs, strict=True):
@@ -72,6 +54,5 @@ def main():
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["WORKBENCH_HOME"] = home
-        main()
+    with driven_window() as window:
+        report(window)
