@@ -45,7 +45,7 @@ def is_ready(compiled: Any) -> bool:
     if not hasattr(compiled, "stats") or compiled.signatures:
         return True
     source = Path(compiled.py_func.__code__.co_filename)
-    # numba also drops its cache when the file is touched without being changed.
+    # An older numba also drops its cache when the file is touched without being changed.
     return any(
         file.suffix == ".nbc" and file.stat().st_mtime >= source.stat().st_mtime
         for file in _cache_files(compiled)
@@ -57,8 +57,10 @@ def forget_old_versions(compiled: Any) -> None:
     """Deletes the machine code of earlier sources, which nothing will load again."""
     if hasattr(compiled, "stats"):
         for file in _cache_files(compiled):
-            if compiled.py_func.__qualname__ not in file.name:
-                with suppress(OSError):
+            with suppress(OSError):
+                if compiled.py_func.__qualname__ in file.name:
+                    file.touch()  # It has just been used, so `is_ready` may trust it again.
+                else:
                     file.unlink()
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -10,8 +11,9 @@ import platformdirs
 import presets
 from physics.params import InputError
 from workbench.car import Car
-from workbench.files import make_folder
+from workbench.files import make_folder, read_text
 from workbench.preset_file import read_preset, write_preset
+from workbench.trees import parse_toml
 
 BUNDLED_FOLDER = Path(presets.__file__).parent
 
@@ -42,6 +44,13 @@ def bundled_presets() -> list[Preset]:
 
 def user_presets() -> list[Preset]:
     return [Preset(path) for path in sorted((user_folder() / "presets").glob("*.toml"))]
+
+
+@cache
+def bundled_title(preset: Preset) -> tuple[str, str]:
+    """Its name and description, which stand before its first table. Far cheaper than the car."""
+    header = parse_toml(read_text(preset.path).partition("\n[")[0])
+    return header["name"], header["description"]
 
 
 def add_preset(car: Car, name: str) -> Preset:

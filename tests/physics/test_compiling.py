@@ -46,6 +46,13 @@ def test_cache_is_used_until_a_callee_in_another_file_changes(package):
 
 
 @pytest.mark.long
+def test_a_source_that_was_only_touched_puts_the_cache_in_doubt_once(package):
+    start(package, 2)
+    (package / "stepper.py").touch()
+    assert [start(package, 2)[0] for _ in range(2)] == ["False", "True"]
+
+
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="the user's cache folder is elsewhere")
 def test_it_runs_with_nowhere_to_keep_a_cache(package):
     blocked = package / "__pycache__"

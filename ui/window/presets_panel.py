@@ -136,6 +136,8 @@ class PresetsPanel(QWidget):
 
 
 def _described(path: Path) -> tuple[str, str]:
+    if Preset(path).is_bundled:
+        return library.bundled_title(Preset(path))
     try:
         car = load(path)
     except InputError as error:
