@@ -7,12 +7,14 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QThread, Signal
+from PySide6.QtCore import QThread, QTimer, Signal
+from PySide6.QtWidgets import QProgressBar
 
 import physics
 from physics import engine
 
 BLAS = "scipy.linalg.cython_blas"
+BAR_STEPS, BAR_MILLISECONDS = 20, 500
 
 
 def _import_numba_without_blas() -> None:
@@ -22,6 +24,24 @@ def _import_numba_without_blas() -> None:
         with suppress(ImportError):
             import_module("numba.np.arraymath")
         del sys.modules[BLAS]
+
+
+class CompilingBar(QProgressBar):
+    """Qt's own busy bar redraws the window so often that it slows the compiler."""
+
+    def __init__(self) -> None:
+        super().__init__(maximum=BAR_STEPS, textVisible=False)
+        self.setFixedWidth(160)
+        self._timer = QTimer(self, interval=BAR_MILLISECONDS)
+        self._timer.timeout.connect(lambda: self.setValue(self.value() % BAR_STEPS + 1))
+
+    def setVisible(self, visible: bool) -> None:
+        super().setVisible(visible)
+        self.setValue(1)
+        if visible:
+            self._timer.start()
+        else:
+            self._timer.stop()
 
 
 class EngineLoader(QThread):

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QDockWidget,
     QMainWindow,
-    QProgressBar,
     QTabWidget,
     QWidget,
 )
@@ -30,7 +29,7 @@ from ui.timeline.marking import Marking
 from ui.tune.dock import TuneDock
 from ui.viewport import create_viewport
 from ui.window.dropping import Drops
-from ui.window.engine_loader import EngineLoader
+from ui.window.engine_loader import CompilingBar, EngineLoader
 from ui.window.filing import Filing
 from ui.window.keys import DrivingKeys
 from ui.window.live import LiveDrive
@@ -166,10 +165,9 @@ class MainWindow(QMainWindow):
         (top if isinstance(top, QDockWidget) else self.viewport).setFocus()
 
     def _load_engine(self) -> None:
-        self.progress = QProgressBar(minimum=0, maximum=0, textVisible=False)
-        self.progress.setFixedWidth(160)
+        self.progress = CompilingBar()
         self.statusBar().addPermanentWidget(self.progress)
-        self.progress.hide()  # Each of its moves would redraw the window, and slow a warm start.
+        self.progress.hide()
         self.viewport.set_message("Starting the physics engine…")
         self.loader = EngineLoader(self)
         self.loader.compiling.connect(self._say_compiling)
