@@ -13,7 +13,7 @@ from workbench.files import make_folder, read_bytes, write_bytes
 from workbench.importing import digest_of, import_again
 from workbench.library import user_folder
 from workbench.merging import merged, same_in_a_file
-from workbench.unity.progress import Progress
+from workbench.progress import Progress
 
 MOST_BACKUPS = 20  # Of each file.
 

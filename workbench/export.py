@@ -12,8 +12,8 @@ from workbench.applying import Application, Applied, plan_application
 from workbench.car import Car
 from workbench.files import read_text, write_bytes
 from workbench.preset_file import preset_text
+from workbench.progress import Progress
 from workbench.unity import materials
-from workbench.unity.progress import Progress
 
 
 @dataclass(frozen=True)

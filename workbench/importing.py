@@ -10,7 +10,7 @@ from physics.params import InputError
 from workbench import unity
 from workbench.car import Car, UnitySource
 from workbench.files import read_bytes
-from workbench.unity.progress import Progress
+from workbench.progress import Progress
 
 
 def digest_of(data: bytes) -> str:

@@ -10,8 +10,8 @@ from workbench.car import UNITY_SUFFIXES, Car
 from workbench.importing import import_cars
 from workbench.library import bundled_presets, user_presets
 from workbench.preset_file import read_preset
+from workbench.progress import Progress
 from workbench.receipts import with_receipt
-from workbench.unity.progress import Progress
 
 
 def locate(source: str | os.PathLike[str]) -> Path:

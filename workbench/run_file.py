@@ -19,10 +19,10 @@ from workbench.drive import Drive
 from workbench.files import MEGABYTE, blaming, read_text, write_bytes
 from workbench.history import KEPT_STEPS
 from workbench.preset_file.values import tree_of, vehicle_of
+from workbench.progress import Progress, tracked
 from workbench.proving_ground import PROVING_GROUND, Place
 from workbench.tape import MOST_CUES, Clip, Cue
 from workbench.trees import parse_json
-from workbench.unity.progress import Progress, tracked
 
 FORMAT = 1
 SUFFIX = ".hwrun"

@@ -13,13 +13,13 @@ from workbench import Car, InputError
 from workbench.comparison import shown
 from workbench.differences import with_wheels_grouped
 from workbench.loading import locate
+from workbench.measures import measure_named
 from workbench.preset_file import write_preset
+from workbench.progress import Progress
 from workbench.tuning import search
 from workbench.tuning.effects import Nudge, effects_on
-from workbench.tuning.measures import measure_named
 from workbench.tuning.ranges import parsed_range
 from workbench.tuning.targets import Relation, Target, parsed_target, tolerance_of
-from workbench.unity.progress import Progress
 
 SHOWN_EFFECTS = 20
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 from ui import theme
 from ui.widgets import column, keep_keys_driving, plain_label, row
 from workbench.doctor import Finding, Severity
-from workbench.tuning.ranges import label_of
+from workbench.labels import label_of
 
 COLOURS = {Severity.ERROR: "#FF6E5A", Severity.WARNING: theme.WARNING, Severity.ADVICE: "#81B4FF"}
 

@@ -12,9 +12,9 @@ from ui.tune.page import Page, Work
 from ui.tune.picker import MetricPicker
 from ui.tune.table import NUMBER_WIDTH, RIGHT, Table, put, put_number
 from ui.widgets import plain_label
+from workbench.labels import label_of
+from workbench.measures import MEASURES
 from workbench.tuning.effects import Effect, Effects, effects_on
-from workbench.tuning.measures import MEASURES
-from workbench.tuning.ranges import label_of
 
 NAME, NOW, BAR, CHANGE, TUNE, SWEEP = range(6)
 VALUE = Qt.ItemDataRole.UserRole  # A row's path, and a bar's length from −1 to 1.

@@ -13,7 +13,8 @@ from ui.tune.numbers import NO_NUMBER, NumberBox, field_unit
 from ui.tune.picker import Picker, field_options
 from ui.tune.table import NUMBER_WIDTH, ListTable, put, put_number
 from workbench import InputError
-from workbench.tuning.ranges import Range, label_of, range_of
+from workbench.labels import label_of
+from workbench.tuning.ranges import Range, range_of
 
 NAME, NOW, LOW, HIGH, EXTRA = range(5)
 BOX_WIDTH, PADDING = 62, 12

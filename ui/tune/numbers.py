@@ -11,7 +11,7 @@ from ui.inspector.link import Link
 from ui.tests_panel.panel import SPEEDS, figure
 from workbench import InputError
 from workbench.arithmetic import evaluate
-from workbench.tuning.measures import MEASURES, ROLLS_OVER
+from workbench.measures import MEASURES, ROLLS_OVER
 
 NO_NUMBER = "—"
 

@@ -17,7 +17,7 @@ from ui.window.jobs import Job
 from workbench import Car, InputError
 from workbench.differences import grouped_differences, taken_from
 from workbench.document import Document
-from workbench.unity.progress import Progress
+from workbench.progress import Progress
 
 CALM_MILLISECONDS = 100  # A value that is being dragged starts no work.
 Work = Callable[[Progress], Any]

@@ -18,9 +18,10 @@ from ui.editing import Editing
 from ui.tune.numbers import field_unit, metric_unit
 from ui.tune.table import Table, put
 from ui.widgets import column, keep_keys_driving, plain_label
+from workbench.labels import label_of
 from workbench.manoeuvres import TESTS
-from workbench.tuning.measures import MEASURES
-from workbench.tuning.ranges import label_of, movable
+from workbench.measures import MEASURES
+from workbench.tuning.ranges import movable
 
 WIDTH, HEIGHT = 500, 340
 _MOVING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from physics.vehicle import Vehicle
 from ui.window.jobs import POLL_MILLISECONDS
-from workbench.tuning.measures import Measured, measure
+from workbench.measures import Measured, measure
 
 
 class Present(QObject):

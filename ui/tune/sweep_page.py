@@ -13,11 +13,12 @@ from ui.tune.picker import MetricPicker
 from ui.tune.sweep_plot import SweepPlot
 from ui.widgets import column, plain_label, row
 from workbench import InputError
-from workbench.tuning.measures import MEASURES
-from workbench.tuning.ranges import Range, label_of, range_of
+from workbench.labels import label_of
+from workbench.measures import MEASURES
+from workbench.progress import Progress
+from workbench.tuning.ranges import Range, range_of
 from workbench.tuning.sweep import Axis, Grid, Row, rows_of
 from workbench.tuning.workers import Workers
-from workbench.unity.progress import Progress
 
 FIRST_STEPS, MOST_STEPS = 11, 200
 STEPS_WIDTH = 46

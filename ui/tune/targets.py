@@ -15,7 +15,7 @@ from ui.widgets import keep_keys_driving
 from workbench import InputError
 from workbench.comparison import typical_range
 from workbench.manoeuvres import METRICS
-from workbench.tuning.measures import MEASURES, ROLLS_OVER, Measured
+from workbench.measures import MEASURES, ROLLS_OVER, Measured
 from workbench.tuning.search import Tuning
 from workbench.tuning.targets import Relation, Target
 

@@ -11,8 +11,9 @@ from ui.tune.proposal import Proposal
 from ui.tune.table import put_number
 from ui.tune.targets import TargetTable
 from workbench import InputError
+from workbench.labels import label_of
 from workbench.tuning.obstacles import Bound
-from workbench.tuning.ranges import label_of, range_of, require_apart
+from workbench.tuning.ranges import range_of, require_apart
 from workbench.tuning.search import TargetResult, Tuning, tune
 
 

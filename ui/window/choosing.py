@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 from ui.widgets import column, plain_label, tooltip
 from ui.window.jobs import Job
 from workbench import Car
+from workbench.progress import Progress
 from workbench.unity import FileOfCars
-from workbench.unity.progress import Progress
 
 COLUMNS = ("Name", "File", "Wheels", "Model")
 WIDEST_COLUMN = 340

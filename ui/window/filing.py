@@ -22,8 +22,8 @@ from workbench.export import Export, Format, plan_unity_export
 from workbench.importing import import_again
 from workbench.library import Preset, add_preset, unused_name
 from workbench.loading import cars_in
+from workbench.progress import Progress
 from workbench.unity import find_cars
-from workbench.unity.progress import Progress
 
 MOST_RECENT = 8
 

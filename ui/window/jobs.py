@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from ui.widgets import keep_keys_driving, plain_label, row
 from workbench import InputError
-from workbench.unity.progress import Progress
+from workbench.progress import Progress
 
 UNSEEN_SECONDS = 0.15  # Work that ends this soon never shows its bar.
 POLL_MILLISECONDS = 40

@@ -12,8 +12,8 @@ from ui.window.jobs import Job
 from workbench import Car, InputError
 from workbench.importing import import_again
 from workbench.loading import car_called, cars_among, cars_in
+from workbench.progress import Progress
 from workbench.unity import find_cars
-from workbench.unity.progress import Progress
 
 
 def first_car(path: Path, name: str | None, unattended: bool) -> Car | None:

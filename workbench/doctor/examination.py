@@ -29,9 +29,9 @@ from workbench.doctor import (
 from workbench.doctor.edits import tidied
 from workbench.doctor.rule import CENTRE, SCRIPT, Changes, Remedy, Rule, Scene, Severity, Sign
 from workbench.intent import Intent
+from workbench.labels import label_of
 from workbench.manoeuvres import Outcome
 from workbench.manoeuvres.trial import Trial, UnfinishedError
-from workbench.tuning.ranges import label_of
 
 _GROUPS = standing, suspension, chatter, going, rolling, balance, stopping
 _LESSER_GROUPS = evenness, settings, timesteps

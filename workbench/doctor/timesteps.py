@@ -15,7 +15,7 @@ from workbench.doctor.rule import SCRIPT, WHEEL_DRIVEN, Changes, Remedy, Rule, S
 from workbench.intent import Intent
 from workbench.manoeuvres import METRICS, TESTS, run_test
 from workbench.manoeuvres.trial import Trial
-from workbench.unity.progress import Progress, tracked
+from workbench.progress import Progress, tracked
 
 RATES = (30, 50, 100, 200)  # Hz
 CHECKED = ("zero_to_100_s", "top_speed_mps", "braking_100_m", "peak_lateral_g", "yaw_gain_per_s")

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from physics import paths
 from physics.params import InputError
 from physics.vehicle import Vehicle
-from workbench.tuning.measures import ROLLS_OVER, measure_named
+from workbench.measures import ROLLS_OVER, measure_named
+from workbench.progress import Progress, never_falling
 from workbench.tuning.ranges import Range, movable
 from workbench.tuning.targets import STEPS, tolerance_of
 from workbench.tuning.workers import Workers
-from workbench.unity.progress import Progress, never_falling
 
 # Shares of `Range.size`. A metric that moves in steps needs more before it moves at all.
 NUDGE, COARSE_NUDGE, ROLLOVER_NUDGE = 0.1, 0.25, 0.5

@@ -121,20 +121,6 @@ def movable(vehicle: Vehicle) -> list[Range]:
     return found
 
 
-def label_of(path: str) -> str:
-    """The inspector's labels, such as "Front wheels › Suspension Spring › Spring"."""
-    names, labels = path.split("."), list[str]()
-    for end, name in enumerate(names):
-        parent = paths.field_at(".".join(names[:end])) if end else paths.ROOT
-        if parent.name == "wheels" and parent.kind is Kind.LIST:
-            labels[-1] = f"Wheel {name}" if name.isdigit() else f"{name.capitalize()} wheels"
-        elif parent.kind is Kind.GROUP:
-            labels.append(declared(parent.type)[name].label)
-        else:
-            labels[-1] += f" {name.capitalize()}"
-    return " › ".join(labels)
-
-
 def _paths_by_axle(vehicle: Vehicle) -> Iterator[str]:
     for path in paths.leaves(vehicle):
         head, *rest = path.split(".")

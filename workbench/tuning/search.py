@@ -16,13 +16,13 @@ from physics import paths
 from physics.params import InputError
 from physics.telemetry import Series
 from physics.vehicle import Vehicle
-from workbench.tuning.measures import ROLLS_OVER
+from workbench.measures import ROLLS_OVER
+from workbench.progress import Progress, never_falling
 from workbench.tuning.obstacles import FELT, Bound, bounds_in_the_way, is_unaffected
 from workbench.tuning.ranges import Range, require_apart
 from workbench.tuning.space import CHANGE_WEIGHT, Candidate, Space, best_of, softened
 from workbench.tuning.targets import STEPS, Target
 from workbench.tuning.workers import Workers
-from workbench.unity.progress import Progress, never_falling
 
 SLOPE_STEP, COARSE_SLOPE_STEP = 0.02, 0.15
 MOST_STEPS = 20

@@ -13,11 +13,11 @@ import numpy as np
 from physics import paths
 from physics.telemetry import Series
 from physics.vehicle import Vehicle
-from workbench.tuning.measures import Measured
+from workbench.measures import Measured
+from workbench.progress import Progress
 from workbench.tuning.ranges import Range
 from workbench.tuning.targets import Target
 from workbench.tuning.workers import Workers
-from workbench.unity.progress import Progress
 
 Values = tuple[float | None, ...]  # One for each range; None leaves the field as it is.
 DIGITS = 5

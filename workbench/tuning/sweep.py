@@ -14,7 +14,7 @@ from physics.params import InputError, checked
 from physics.vehicle import Vehicle
 from workbench.files import replacing
 from workbench.manoeuvres import TESTS
-from workbench.tuning.measures import MEASURES, measure, measure_named
+from workbench.measures import MEASURES, measure, measure_named
 from workbench.tuning.ranges import Range, range_of, require_apart
 from workbench.tuning.workers import Pool, in_order
 

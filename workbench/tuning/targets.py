@@ -7,7 +7,7 @@ from math import isfinite
 
 from physics.params import InputError
 from workbench.manoeuvres import Metric
-from workbench.tuning.measures import ROLLS_OVER, measure_named
+from workbench.measures import ROLLS_OVER, measure_named
 
 TOLERANCE = 0.01  # Of the wanted value, unless the test cannot tell values that near apart.
 # These move in steps, of a search for the fastest clean run or of the usual timestep.

@@ -18,8 +18,8 @@ from typing import Any, Protocol, TypeVar
 from physics import engine
 from physics.params import InputError
 from physics.vehicle import Vehicle
-from workbench.tuning.measures import Measured, measure
-from workbench.unity.progress import Progress
+from workbench.measures import Measured, measure
+from workbench.progress import Progress
 
 MOST_THREADS = 2
 MOST_PROCESSES = 61  # Windows allows no more.

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from workbench.unity.progress import Progress, share_of
+from workbench.progress import Progress, share_of
 
 _ASSET_FOLDERS = ("Assets", "Packages")
 _GENERATED = ("library", "temp", "logs", "obj")

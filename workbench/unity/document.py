@@ -17,8 +17,8 @@ import yaml
 
 from physics.params import InputError
 from workbench.files import MEGABYTE, read_bytes
+from workbench.progress import Progress, tracked
 from workbench.unity.floats import single
-from workbench.unity.progress import Progress, tracked
 
 _HEADER = re.compile(r"^---(?: +!u!(\d{1,19}) +&(-?\d{1,20})( +stripped)?[ \t]*\r?$)?", re.M)
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |\r?$)", re.M)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import reduce
 
 from physics.params import InputError
+from workbench.progress import Progress, share_of, tracked
 from workbench.unity.document import REPAIR, ClassId, UnityObject
 from workbench.unity.instances import PARENT, instance_of, source_key
 from workbench.unity.poses import Pose
-from workbench.unity.progress import Progress, share_of, tracked
 from workbench.unity.scene import TRANSFORMS, Scene
 
 DEEPEST_HIERARCHY = 1000  # Placing each part walks up all of it.

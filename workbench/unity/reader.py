@@ -10,6 +10,7 @@ from physics.vehicle import Vehicle
 from physics.wheel import MOST_WHEELS
 from workbench.car import Car, ImportReport, UnitySource
 from workbench.files import blaming
+from workbench.progress import Progress, never_falling, share_of, tracked
 from workbench.unity import notes
 from workbench.unity.bindings import Part
 from workbench.unity.body_material import read_body_material
@@ -17,7 +18,6 @@ from workbench.unity.colliders import read_colliders
 from workbench.unity.controller import find_controller, read_controller, stand_in_controller
 from workbench.unity.document import REPAIR, ClassId, UnityFile
 from workbench.unity.hierarchy import Attached, Body, bodies_in
-from workbench.unity.progress import Progress, never_falling, share_of, tracked
 from workbench.unity.project import read_project_settings
 from workbench.unity.report import completed
 from workbench.unity.rigidbody import read_rigidbody

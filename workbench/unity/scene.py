@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from physics.params import InputError
+from workbench.progress import Progress, share_of, tracked
 from workbench.unity.document import ClassId, UnityFile, UnityObject
 from workbench.unity.instances import (
     PARENT,
@@ -15,7 +16,6 @@ from workbench.unity.instances import (
     seen_through,
     source_guid,
 )
-from workbench.unity.progress import Progress, share_of, tracked
 from workbench.unity.sources import Source, Sources, lost_model, wheels_in
 
 TRANSFORMS = (ClassId.TRANSFORM, ClassId.RECT_TRANSFORM)

@@ -7,8 +7,8 @@ from pathlib import Path
 from physics.params import InputError
 from workbench.car import Car
 from workbench.files import read_bytes
+from workbench.progress import Progress, never_falling, share_of
 from workbench.unity.assets import asset_folders, files_under, is_folder, size_of
-from workbench.unity.progress import Progress, never_falling, share_of
 from workbench.unity.reader import NoCarError, cars_of
 from workbench.unity.sources import SCRIPT_WHEEL_FIELDS, Sources
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from physics.params import InputError
 from workbench.files import read_bytes
+from workbench.progress import Progress, share_of
 from workbench.unity.assets import GuidIndex
 from workbench.unity.document import ClassId, UnityFile, UnityObject
 from workbench.unity.instances import instances_in, source_guid
-from workbench.unity.progress import Progress, share_of
 
 DEEPEST_NESTING = 32
 # Scripts that are wheels, or that make them when the game starts.

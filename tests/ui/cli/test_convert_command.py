@@ -5,7 +5,7 @@ import pytest
 
 from ui.cli import main
 from workbench import load, simulate
-from workbench.tuning.measures import measure
+from workbench.measures import measure
 
 HELD = ["zero_to_100_s", "braking_100_m", "peak_lateral_g"]
 

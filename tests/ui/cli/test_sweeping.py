@@ -12,8 +12,8 @@ import pytest
 
 from ui.cli import main
 from workbench import load
+from workbench.measures import MEASURES
 from workbench.tuning import cluster, sweep, workers
-from workbench.tuning.measures import MEASURES
 
 SPRING, MASS = "wheels.all.suspension_spring.spring", "rigidbody.mass"
 GRID = f"sweep sedan --vary {SPRING}=20000:40000:3 --vary {MASS}=1600:1200:2 -o out.csv"

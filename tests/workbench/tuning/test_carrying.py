@@ -4,11 +4,11 @@ import pytest
 
 from physics.params import Model
 from workbench import derived, load, simulate
+from workbench.measures import measure
 from workbench.tuning.carrying import stepping
 from workbench.tuning.carrying.mass import at_mass
 from workbench.tuning.carrying.models import on_model
 from workbench.tuning.converting import convert
-from workbench.tuning.measures import measure
 
 
 @pytest.mark.parametrize("name", ["sedan", "winged-gt", "supercar", "tutorial-coupe"])

@@ -2,13 +2,13 @@ from math import pi, sqrt
 
 import pytest
 
-from workbench import InputError, load
+from workbench import InputError, load, measures
+from workbench.labels import label_of
 from workbench.library import bundled_presets
 from workbench.manoeuvres import run_test
-from workbench.tuning import measures
+from workbench.measures import measure
 from workbench.tuning.effects import effects_on
-from workbench.tuning.measures import measure
-from workbench.tuning.ranges import label_of, movable, parsed_range
+from workbench.tuning.ranges import movable, parsed_range
 
 SPRING = "wheels.all.suspension_spring.spring"
 

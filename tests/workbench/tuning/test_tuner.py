@@ -4,8 +4,8 @@ from time import monotonic, sleep
 import pytest
 
 from workbench import InputError, load
+from workbench.measures import measure
 from workbench.tuning import workers
-from workbench.tuning.measures import measure
 from workbench.tuning.ranges import parsed_range
 from workbench.tuning.search import tune
 from workbench.tuning.targets import Target, parsed_target

@@ -1,4 +1,4 @@
-"""Everything that can be a target or be swept, by name."""
+"""Every number that can be measured on a car, by name: the tests' metrics, and some at rest."""
 
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches

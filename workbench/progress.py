@@ -1,4 +1,4 @@
-"""Telling a caller how far a long read has come."""
+"""Telling a caller how far a long job has come."""
 
 from collections.abc import Callable, Collection, Iterator
 from typing import TypeVar
