@@ -15,6 +15,7 @@ from physics.paths import plain
 from physics.vectors import ZERO, Vec3
 from physics.vehicle import Vehicle
 from physics.wheel import Wheel
+from workbench.rounding import significant
 
 PLACEMENT = ("transform", "center", "name")  # A wheel keeps these through a reset or a paste.
 
@@ -41,7 +42,7 @@ def suited(field: Field, vehicle: Vehicle) -> object:
         return replace(fresh, dimensions=Vec3(*(round(2 * half, 3) for half in half_size)))
     if isinstance(fresh, AntiRollBar):
         heft = vehicle.rigidbody.mass / Vehicle().rigidbody.mass
-        return AntiRollBar(*(float(f"{heft * force:.2g}") for force in (fresh.front, fresh.rear)))
+        return AntiRollBar(*(significant(heft * force, 2) for force in (fresh.front, fresh.rear)))
     return fresh
 
 

@@ -13,6 +13,7 @@ from physics.tyres.law import filtered_load
 from physics.tyres.magic_formula import Lateral, Longitudinal
 from physics.vehicle import Vehicle
 from physics.wheel import Wheel
+from workbench.rounding import significant
 from workbench.tyres.outline import LoadedTyre, Outline
 
 Group = TypeVar("Group", bound=FrictionCurve | Lateral | Longitudinal)
@@ -60,7 +61,7 @@ def example_curve(kind: CurveType, sideways: bool) -> FrictionCurve:
 def tidied(group: Group) -> Group:
     """To five figures, so that a computed curve reads well in the inspector and in a file."""
     numbers = {name: value for name, value in asdict(group).items() if isinstance(value, float)}
-    rounded: dict[str, Any] = {name: float(f"{value:.5g}") for name, value in numbers.items()}
+    rounded: dict[str, Any] = {name: significant(value, 5) for name, value in numbers.items()}
     return replace(group, **rounded)
 
 

@@ -22,6 +22,7 @@ from physics.params import InputError, Model
 from physics.paths import resolved
 from physics.vectors import Vec3, length, sub
 from physics.vehicle import Vehicle
+from workbench.rounding import significant
 
 BALANCE_SPEED = 30.0  # Sources of downforce grow differently, so their balance needs a speed, m/s.
 
@@ -111,7 +112,7 @@ def _damper_path(vehicle: Vehicle, index: int) -> str:
 
 
 def _tidy(value: float) -> float:
-    return float(f"{value:.6g}")
+    return significant(value, 6)
 
 
 def _centre(vehicle: Vehicle) -> Vec3:

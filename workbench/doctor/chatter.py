@@ -15,6 +15,7 @@ from workbench.doctor.figures import kmh, reach, resting_load, within_reach
 from workbench.doctor.rule import WHEEL_DRIVEN, Changes, Remedy, Rule, Severity, Sign
 from workbench.intent import Intent
 from workbench.manoeuvres.trial import HUNDRED, G, Trial, UnfinishedError
+from workbench.rounding import significant
 
 SPEEDS = (2.0, 3.0, 4.5, 6.0, 8.0, 11.0, 15.0, 20.0, HUNDRED)  # m/s
 MOST_FLICKER = 0.3  # Of a wheel's resting load, from one step to the next.
@@ -120,7 +121,7 @@ def _calm_wheels(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
     if vehicle.model is Model.WHEEL_COLLIDER:
         lightest, usual = min(w.mass for w in vehicle.wheels), USUAL_WHEEL * vehicle.rigidbody.mass
         cause = f"A wheel of {lightest:g} kg is too light to spin steadily in {rate}."
-        heavier = edits.on_wheels(vehicle, "mass", partial(max, float(f"{usual:.2g}")))
+        heavier = edits.on_wheels(vehicle, "mass", partial(max, significant(usual, 2)))
         tries = [heavier, {}] if lightest < usual / 2 else [{}, heavier]
         for changes in [*tries, edits.scaled(vehicle, "mass", 4.0)]:
             if (substeps := calming_substeps(paths.edited(vehicle, changes))) is not None:

@@ -11,6 +11,7 @@ from physics.vehicle import Vehicle
 from workbench import derived
 from workbench.differences import with_wheels_grouped
 from workbench.doctor.rule import Changes, Remedy
+from workbench.rounding import significant
 
 SUBSTEP_COUNTS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48)
 SHORTER_TIMESTEPS = (0.02, 0.01, 0.005, 0.002)
@@ -21,7 +22,7 @@ TIMESTEP = "simulation.fixed_timestep"
 def tidied(vehicle: Vehicle, changes: Changes) -> dict[str, Any]:
     """Three digits, with wheels that change alike under one selector."""
     pairs = {
-        path: (None, float(f"{value:.3g}") if isinstance(value, float) else value)
+        path: (None, significant(value, 3) if isinstance(value, float) else value)
         for path, value in changes.items()
     }
     return {path: value for path, _, value in with_wheels_grouped(vehicle, vehicle, pairs)}

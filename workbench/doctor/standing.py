@@ -22,6 +22,7 @@ from workbench.doctor.figures import kmh, resting_load, sideways_grip, steer_ask
 from workbench.doctor.rule import CENTRE, INERTIA, SCRIPT, Remedy, Rule, Severity, Sign
 from workbench.intent import Intent
 from workbench.manoeuvres.trial import ROLLED, G, Trial
+from workbench.rounding import significant
 
 NUDGE = 0.02  # m/s upwards, and rad/s of roll and pitch.
 MOST_SHAKE = 0.3  # At the wheels, long after a nudge, g.
@@ -159,7 +160,7 @@ def _calm_springs(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
         cause = (
             f"These springs suit {suited:.0f} kg, and under {mass:g} kg ring at {frequency:.0f} Hz."
         )
-        yield Remedy("rigidbody.mass", cause, {"rigidbody.mass": float(f"{suited:.2g}")})
+        yield Remedy("rigidbody.mass", cause, {"rigidbody.mass": significant(suited, 2)})
     if vehicle.model is not Model.ARCADE:
         least = partial(max, 0.3 * vehicle.wheels[0].radius)
         if any(wheel.suspension_distance < 0.1 * wheel.radius for wheel in vehicle.wheels):

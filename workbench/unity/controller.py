@@ -7,6 +7,7 @@ from physics.components.car_controller import CarController
 from physics.params import declared
 from physics.tyres.curves import CurveType
 from physics.wheel import Wheel
+from workbench.rounding import significant
 from workbench.unity.bindings import IN_CSHARP, Part
 from workbench.unity.document import ClassId, UnityObject
 from workbench.unity.hierarchy import Body
@@ -70,7 +71,7 @@ def stand_in_controller(mass: float, wheels: Sequence[Wheel]) -> Part:
         "handbrake_torque": per_acceleration * _HANDBRAKING / len(wheels),
     }
     values = {
-        name: min(float(f"{torque:.3g}"), declared(CarController)[name].spec.limits[1])
+        name: min(significant(torque, 3), declared(CarController)[name].spec.limits[1])
         for name, torque in torques.items()
     }
     return Part(

@@ -7,6 +7,7 @@ from physics.params import Kind
 from physics.vectors import UP, Vec3, along, axes_of, from_euler, to_local
 from physics.vehicle import Vehicle
 from physics.wheel import Wheel
+from workbench.rounding import significant
 
 
 def with_tidy_values(vehicle: Vehicle, changes: Mapping[str, object]) -> Vehicle:
@@ -19,7 +20,7 @@ def _tidy(path: str, value: object) -> object:
     if field.kind is not Kind.NUMBER or not isinstance(value, float):
         return value
     low, high = field.spec.limits
-    return min(max(float(f"{value:.5g}"), low), high)
+    return min(max(significant(value, 5), low), high)
 
 
 def of_wheel(index: int, values: Mapping[str, object]) -> dict[str, object]:

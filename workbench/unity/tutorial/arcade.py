@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from physics.components.flip_reset import FlipReset
 from physics.models.arcade_settings import Arcade
 from physics.params import Model
+from workbench.rounding import significant
 from workbench.unity.bindings import Part
 from workbench.unity.hierarchy import Attached, Body
 from workbench.unity.tutorial.links import linked_nodes
@@ -60,7 +61,7 @@ class ArcadeCar(ScriptedCar):
         # Most models stand on their origin, which puts each hub one radius above it.
         stands = all(_SMALLEST <= height / wheelbase <= _LARGEST for height in heights)
         for index, part in enumerate(parts):
-            part.values["radius"] = float(f"{heights[index] if stands else _USUAL * wheelbase:.3g}")
+            part.values["radius"] = significant(heights[index] if stands else _USUAL * wheelbase, 3)
             part.unwritable["radius"] = "Car.js takes it from the tyre's mesh; resize that in Unity"
             self.guessed_fields.append(f"wheels.{index}.radius")
         basis = "the wheels' height above the car's origin" if stands else "the wheelbase"
