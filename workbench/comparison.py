@@ -9,13 +9,12 @@ from physics import paths
 from physics.params import InputError
 from physics.vehicle import Vehicle
 from workbench.differences import with_wheels_grouped
-from workbench.manoeuvres import METRICS, TESTS, Outcome, run_test
+from workbench.manoeuvres import METRICS, TEST_OF, TESTS, Outcome, run_test
 
 
 def chosen_tests(names: Iterable[str]) -> list[str]:
     """Each name is a test's or a metric's. None at all means every test."""
-    owners = {metric.name: name for name, test in TESTS.items() for metric in test.metrics}
-    owners |= {name: name for name in TESTS}
+    owners = TEST_OF | {name: name for name in TESTS}
     chosen = []
     for name in names:
         if (key := name.lower().replace("-", "_")) not in owners:

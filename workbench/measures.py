@@ -12,7 +12,7 @@ from physics.params import InputError
 from physics.telemetry import Run
 from physics.vehicle import Vehicle
 from workbench import derived
-from workbench.manoeuvres import METRICS, TESTS, Metric, Outcome, run_test
+from workbench.manoeuvres import METRICS, TEST_OF, Metric, Outcome, run_test
 from workbench.manoeuvres.trial import UnfinishedError, require_upright
 
 ROLLS_OVER = "rolls_over"
@@ -47,7 +47,6 @@ _AT_REST = {
 MEASURES = METRICS | {
     metric.name: metric for metric in (*_AT_REST, Metric(ROLLS_OVER, "Rolls over", ""))
 }
-_TEST_OF = {metric.name: name for name, test in TESTS.items() for metric in test.metrics}
 
 
 def measure_named(name: str) -> Metric:
@@ -69,7 +68,7 @@ def measure(vehicle: Vehicle, names: Iterable[str]) -> Measured:
         elif metric.name == ROLLS_OVER:
             value, reason = _rolls_over(vehicle, outcome_of)
         else:
-            outcome = outcome_of(_TEST_OF[metric.name])
+            outcome = outcome_of(TEST_OF[metric.name])
             value, reason = outcome.metrics[metric.name], outcome.reason
         found.values[metric.name] = value
         if value is None:

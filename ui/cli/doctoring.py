@@ -39,7 +39,7 @@ def doctor(options: Namespace) -> bool:
         value["timesteps"] = [
             {
                 "hz": each.rate,
-                "metrics": each.measured.metrics,
+                "metrics": each.measured.values,
                 "chatter_up_to_mps": each.chatters_up_to,
                 "substeps": each.substeps,
             }

@@ -1,6 +1,6 @@
 """The timestep check: the same tests at other physics rates."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,20 +13,15 @@ from workbench.doctor.chatter import calming_substeps, chattering_speeds
 from workbench.doctor.figures import kmh
 from workbench.doctor.rule import SCRIPT, WHEEL_DRIVEN, Changes, Remedy, Rule, Severity, Sign
 from workbench.intent import Intent
-from workbench.manoeuvres import METRICS, TESTS, run_test
+from workbench.manoeuvres import METRICS, TEST_OF, TESTS
 from workbench.manoeuvres.trial import Trial
+from workbench.measures import Measured, measure
 from workbench.progress import Progress, tracked
 
 RATES = (30, 50, 100, 200)  # Hz
 CHECKED = ("zero_to_100_s", "top_speed_mps", "braking_100_m", "peak_lateral_g", "yaw_gain_per_s")
 SHOWN = (*CHECKED, "understeer_deg_per_g", "roll_deg_per_g")  # These two may be near zero.
 MOST_CHANGE = 0.05
-_TESTS = {m.name: name for name, test in TESTS.items() for m in test.metrics if m.name in SHOWN}
-
-
-class Measured(NamedTuple):
-    metrics: Mapping[str, float | None]
-    reasons: Mapping[str, str]
 
 
 class RateResult(NamedTuple):
@@ -47,13 +42,7 @@ def _at(vehicle: Vehicle, rate: int) -> Vehicle:
 
 @lru_cache(maxsize=32)
 def _measured(vehicle: Vehicle) -> Measured:
-    metrics: dict[str, float | None] = {}
-    reasons: dict[str, str] = {}
-    for test in set(_TESTS.values()):
-        outcome = run_test(vehicle, test)
-        metrics |= outcome.metrics
-        reasons |= {name: outcome.reason for name in SHOWN if outcome.metrics.get(name, 0) is None}
-    return Measured({name: metrics[name] for name in SHOWN}, reasons)
+    return measure(vehicle, SHOWN)
 
 
 def check_timesteps(vehicle: Vehicle, progress: Progress | None = None) -> list[RateResult]:
@@ -67,7 +56,7 @@ def check_timesteps(vehicle: Vehicle, progress: Progress | None = None) -> list[
 
 def departure(measured: Measured, finest: Measured, metric: str) -> float:
     """From the result at the finest rate, as a share of that. A test that fails counts as 1."""
-    value, exact = measured.metrics[metric], finest.metrics[metric]
+    value, exact = measured.values[metric], finest.values[metric]
     if metric not in CHECKED or not exact:
         return 0.0
     return 1.0 if value is None else abs(value / exact - 1.0)
@@ -79,7 +68,7 @@ def timestep_rows(vehicle: Vehicle, results: list[RateResult]) -> list[tuple[str
     for name in SHOWN:
         cells = [
             Cell(
-                each.measured.reasons.get(name) or shown(each.measured.metrics[name]),
+                each.measured.reasons.get(name) or shown(each.measured.values[name]),
                 departure(each.measured, finest, name) > MOST_CHANGE,
             )
             for each in results
@@ -109,12 +98,12 @@ def _depends_on_rate(trial: Trial, _: Intent) -> Sign | None:
     if departure(own, finest, name) <= MOST_CHANGE:
         return None
     metric = METRICS[name]
-    here = own.reasons.get(name) or f"{shown(own.metrics[name])} {metric.unit}"
+    here = own.reasons.get(name) or f"{shown(own.values[name])} {metric.unit}"
     evidence = (
         f"{metric.label} at its own {1.0 / trial.dt:.0f} Hz: {here}. At {RATES[-1]} Hz: "
-        f"{shown(finest.metrics[name])} {metric.unit}, over {MOST_CHANGE:.0%} apart."
+        f"{shown(finest.values[name])} {metric.unit}, over {MOST_CHANGE:.0%} apart."
     )
-    return Sign(Severity.ADVICE, evidence, TESTS[_TESTS[name]].drive, (SCRIPT,))
+    return Sign(Severity.ADVICE, evidence, TESTS[TEST_OF[name]].drive, (SCRIPT,))
 
 
 def _finer_steps(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:

@@ -115,6 +115,7 @@ TESTS = {
     "lap": _test("Timed lap", courses.lap, Metric("lap_time_s", "Lap time", "s")),
 }
 METRICS = {metric.name: metric for test in TESTS.values() for metric in test.metrics}
+TEST_OF = {metric.name: name for name, test in TESTS.items() for metric in test.metrics}
 
 
 def run_test(vehicle: Vehicle, name: str) -> Outcome:
