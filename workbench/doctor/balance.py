@@ -18,7 +18,7 @@ from physics.wheel import Wheel
 from workbench import derived
 from workbench.doctor import edits
 from workbench.doctor.bends import WAYS, circle, gradient_of, rolled, tighten
-from workbench.doctor.figures import kmh, sideways_grip, steer_asking, within_reach
+from workbench.doctor.figures import kmh, sideways_grip, within_reach
 from workbench.doctor.rule import (
     CENTRE,
     INERTIA,
@@ -41,7 +41,7 @@ LEAST_DRIFT = 20.0  # °
 
 def _bend(trial: Trial, speed: float, way: float = 1.0) -> Run:
     trial.start(speed)
-    steer = way * steer_asking(trial, speed, GENTLE) * np.clip(trial.times(6.0) - 0.5, 0.0, 1.0)
+    steer = way * trial.neutral_steer(speed, GENTLE * G) * np.clip(trial.times(6.0) - 0.5, 0.0, 1.0)
     return trial.drive(6.0, Driver(speed), steer=steer)
 
 
@@ -175,7 +175,7 @@ def _sharpen(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
 
 def _power_slide(trial: Trial, speed: float, extra_deg: float) -> Run:
     trial.start(speed)
-    times, steer = trial.times(4.0), steer_asking(trial, speed, 1.0, extra_deg)
+    times, steer = trial.times(4.0), trial.neutral_steer(speed, G, extra_deg)
     return trial.drive(4.0, steer=steer, handbrake=abs(times - 0.75) < 0.25, throttle=times > 1.0)
 
 

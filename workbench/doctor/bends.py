@@ -4,9 +4,9 @@ import numpy as np
 
 from physics.driver import Driver
 from physics.telemetry import Run
-from workbench.doctor.figures import reach, steer_asking
+from workbench.doctor.figures import reach
 from workbench.manoeuvres.steering import LINEAR_RANGE, RADIUS, cornering_gradients
-from workbench.manoeuvres.trial import ROLLED, Trial, first
+from workbench.manoeuvres.trial import ROLLED, G, Trial, first
 
 WAYS = (1.0, -1.0)  # Right and left.
 
@@ -14,7 +14,7 @@ WAYS = (1.0, -1.0)  # Right and left.
 def tighten(trial: Trial, speed: float, way: float = 1.0, holds_speed: bool = True) -> Run:
     """Winds on more lock than any tyre can use, over eight seconds."""
     trial.start(speed)
-    steer = way * steer_asking(trial, speed, 2.5, extra_deg=8.0) * trial.times(8.0) / 8.0
+    steer = way * trial.neutral_steer(speed, 2.5 * G, extra_deg=8.0) * trial.times(8.0) / 8.0
     return trial.drive(8.0, Driver(speed) if holds_speed else None, steer=steer)
 
 

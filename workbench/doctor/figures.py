@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import lru_cache
-from math import degrees
 from statistics import fmean
 
 import numpy as np
@@ -39,12 +38,6 @@ def reach(vehicle: Vehicle) -> float:
 def within_reach(trial: Trial, *speeds: float) -> list[float]:
     fastest = 0.95 * reach(trial.vehicle)
     return sorted({min(speed, fastest) for speed in speeds}) if fastest > 1.0 else []
-
-
-def steer_asking(trial: Trial, speed: float, level: float, extra_deg: float = 0.0) -> float:
-    """The steer at which a neutral car would corner at this many g."""
-    angle = degrees(trial.wheelbase * level * G / speed**2) + extra_deg
-    return min(angle / trial.lock(speed), 1.0)
 
 
 def resting_load(trial: Trial) -> float:

@@ -18,7 +18,7 @@ from physics.vehicle import Vehicle
 from physics.wheel import Wheel
 from workbench import derived
 from workbench.doctor import edits
-from workbench.doctor.figures import kmh, resting_load, sideways_grip, steer_asking
+from workbench.doctor.figures import kmh, resting_load, sideways_grip
 from workbench.doctor.rule import CENTRE, INERTIA, SCRIPT, Remedy, Rule, Severity, Sign
 from workbench.intent import Intent
 from workbench.manoeuvres.trial import ROLLED, G, Trial
@@ -46,7 +46,7 @@ def _cruise(trial: Trial, level: float = 0.05) -> None:
     speed = max(min(CRUISE, 0.9 * trial.speed_cap), 1e-3)
     trial.start(min(speed, trial.speed_cap))
     trial.engine.state.body.velocity.y += NUDGE
-    steer = steer_asking(trial, speed, level) * np.minimum(trial.times(3.0), 1.0)
+    steer = trial.neutral_steer(speed, level * G) * np.minimum(trial.times(3.0), 1.0)
     trial.drive(3.0, Driver(speed), steer=steer)
     trial.drive(1.0, Driver(speed), steer=steer[-1])
 

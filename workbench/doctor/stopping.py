@@ -12,7 +12,7 @@ from physics.params import Model
 from physics.telemetry import Run
 from physics.vehicle import Vehicle
 from workbench.doctor import edits
-from workbench.doctor.figures import kmh, steer_asking, torque_for, within_reach
+from workbench.doctor.figures import kmh, torque_for, within_reach
 from workbench.doctor.going import DRAG
 from workbench.doctor.rule import CENTRE, SCRIPT, WHEEL_DRIVEN, Remedy, Rule, Severity, Sign
 from workbench.intent import Intent
@@ -30,7 +30,7 @@ BRAKES = {
 
 def _brake(trial: Trial, speed: float, level: float = 0.0) -> Run:
     trial.start(speed)
-    steer = steer_asking(trial, speed, level) if level else 0.0
+    steer = trial.neutral_steer(speed, level * G) if level else 0.0
     trial.drive(1.0, Driver(speed), steer=steer)
     return trial.drive(5.0, brake=1.0, steer=steer)
 

@@ -71,7 +71,7 @@ def _is_lopsided(vehicle: Vehicle) -> bool:
     """Whether a firm turn to the left differs from one to the right."""
     trial, turns = Trial(vehicle), []
     speed = min(15.0, 0.95 * trial.speed_cap)
-    steer = min(degrees(trial.wheelbase * STEP_LEVEL / speed**2) / trial.lock(speed), 1.0)
+    steer = trial.neutral_steer(speed, STEP_LEVEL)
     for trial.in_mirror in (False, True):
         trial.start(speed)
         run = trial.drive(2.0, Driver(speed), steer=steer)
@@ -149,7 +149,7 @@ def _settled(run: Run, values: Series) -> float:
 def _steer_for(trial: Trial, speed: float, level: float) -> float:
     """The steer that settles at a lateral acceleration, by scaling within a bracket."""
     low, high, misses = 0.0, 1.0, {}
-    steer = min(degrees(trial.wheelbase * level / speed**2) / trial.lock(speed), 1.0)
+    steer = trial.neutral_steer(speed, level)
     for _ in range(12):
         run = _step(trial, speed, steer)
         reached = _settled(run, run["yaw_rate"] * run["speed"])

@@ -1,6 +1,6 @@
 """What every test needs: a car to drive, a record of the drive, and a way to give up."""
 
-from math import ceil
+from math import ceil, degrees
 from typing import Any
 
 import numpy as np
@@ -101,6 +101,11 @@ class Trial:
         if lock <= 0.0:
             raise UnfinishedError("does not steer to the right when asked to")
         return lock
+
+    def neutral_steer(self, speed: float, lateral: float, extra_deg: float = 0.0) -> float:
+        """The steer at which a neutral car would corner at this acceleration, m/s²."""
+        angle = degrees(self.wheelbase * lateral / speed**2) + extra_deg
+        return min(angle / self.lock(speed), 1.0)
 
     def drive(
         self,
