@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.engine import DivergedError, Samples
+from physics.engine import DivergedError, Samples, joined_samples
 from physics.models.adapting import STANDARD_GRAVITY
 from physics.params import InputError
 from physics.telemetry import Run
@@ -97,11 +97,7 @@ class Stretch:
 
     def _outcome(self, vehicle: Vehicle, parts: list[Samples], failure: str = "") -> Outcome:
         """Its run opens with the starting state."""
-        joined = (
-            np.concatenate(rows, dtype=rows[0].dtype)
-            for rows in zip(self.before, *parts, strict=True)
-        )
-        run = Run(vehicle, Samples(*joined))
+        run = Run(vehicle, joined_samples([self.before, *parts]))
         return Outcome(run, None if failure else self._metrics(run), failure)
 
     def _metrics(self, run: Run) -> Metrics:

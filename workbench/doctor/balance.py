@@ -64,7 +64,9 @@ def _spins(trial: Trial, intent: Intent) -> Sign | None:
                 f"{degrees(SPUN):.0f}°."
             )
             return Sign(Severity.ERROR, evidence, scene, (CENTRE, SCRIPT))
-    for speed, way in product(within_reach(trial, HUNDRED) * (intent is not Intent.DRIFT), WAYS):
+    if intent is Intent.DRIFT:  # Its rear is meant to let go first.
+        return None
+    for speed, way in product(within_reach(trial, HUNDRED), WAYS):
         at_limit = partial(tighten, speed=speed, way=way, holds_speed=False)
         if _spun(run := at_limit(trial)) is not None:
             evidence = (

@@ -7,6 +7,7 @@ from typing import Any
 from physics import paths
 from physics.axles import corners
 from physics.vehicle import Vehicle
+from workbench.components import PLACEMENT
 from workbench.doctor.bends import WAYS, tighten
 from workbench.doctor.figures import kmh, within_reach
 from workbench.doctor.rule import WHEEL_DRIVEN, Remedy, Rule, Severity, Sign
@@ -14,7 +15,6 @@ from workbench.intent import Intent
 from workbench.manoeuvres.trial import Trial
 
 MOST_BIAS = 0.02
-_MIRRORED = ("transform", "center", "name")
 
 
 def _odd_values(vehicle: Vehicle) -> dict[str, tuple[Any, Any]]:
@@ -26,7 +26,7 @@ def _odd_values(vehicle: Vehicle) -> dict[str, tuple[Any, Any]]:
     for (axle, side), left in twins.items():
         right = twins.get((axle, 1), left) if side < 0 else left
         for name, value in rows[left].items():
-            if value != rows[right][name] and not name.startswith(_MIRRORED):
+            if value != rows[right][name] and not name.startswith(PLACEMENT):
                 values = [row[name] for row in rows]
                 odd, usual = sorted((right, left), key=lambda i: values.count(values[i]))
                 found[f"wheels.{odd}.{name}"] = values[odd], paths.plain(values[usual])

@@ -27,7 +27,17 @@ from workbench.doctor import (
     timesteps,
 )
 from workbench.doctor.edits import tidied
-from workbench.doctor.rule import CENTRE, SCRIPT, Changes, Remedy, Rule, Scene, Severity, Sign
+from workbench.doctor.rule import (
+    CENTRE,
+    INERTIA,
+    SCRIPT,
+    Changes,
+    Remedy,
+    Rule,
+    Scene,
+    Severity,
+    Sign,
+)
 from workbench.intent import Intent
 from workbench.labels import label_of
 from workbench.manoeuvres import Outcome
@@ -46,7 +56,7 @@ RULES = {
 UNCURED = "No change that was tried cures it."
 MOST_FOLLOW_UPS = 4  # Further errors that one fix takes on, so as to leave none.
 _GUESSES = {SCRIPT: "driving script", CENTRE: "centre of mass"}
-_GUESSES |= {"rigidbody.inertia_tensor": "inertia", "colliders": "body's shape"}
+_GUESSES |= {INERTIA: "inertia", "colliders": "body's shape"}
 
 
 @dataclass(frozen=True)

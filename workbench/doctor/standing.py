@@ -19,7 +19,7 @@ from physics.wheel import Wheel
 from workbench import derived
 from workbench.doctor import edits
 from workbench.doctor.figures import kmh, resting_load, sideways_grip
-from workbench.doctor.rule import CENTRE, INERTIA, SCRIPT, Remedy, Rule, Severity, Sign
+from workbench.doctor.rule import CENTRE, INERTIA, SCRIPT, Remedy, Rule, Scene, Severity, Sign
 from workbench.intent import Intent
 from workbench.manoeuvres.trial import ROLLED, G, Trial
 from workbench.rounding import significant
@@ -108,7 +108,7 @@ def _centre_it(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
     yield Remedy(CENTRE, "The centre of mass is not between the wheels.", changes)
 
 
-def _shaking(trial: Trial, scene: partial[None], where: str) -> str:
+def _shaking(trial: Trial, scene: Scene, where: str) -> str:
     """Empty for a car that ends the scene calmly."""
     try:
         scene(trial)
@@ -145,7 +145,7 @@ def _hops(trial: Trial, _: Intent) -> Sign | None:
     changes = edits.scaled(trial.vehicle, "forward_friction.stiffness", 0.01)
     free_rolling = Trial(paths.edited(trial.vehicle, changes))
     moving = f"Rolling at {kmh(min(CRUISE, 0.9 * trial.speed_cap))}"
-    for scene, where in ((partial(_stand), "Standing still"), (partial(_cruise), moving)):
+    for scene, where in ((_stand, "Standing still"), (_cruise, moving)):
         if (evidence := _shaking(trial, scene, where)) and _shaking(free_rolling, scene, where):
             return Sign(Severity.ERROR, evidence, scene, rests_on)
     return None

@@ -1,6 +1,6 @@
 """The same handling on another model, timestep or mass, as near as it can be had."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,10 +15,7 @@ from workbench.tuning.carrying import stepping
 from workbench.tuning.carrying.mass import at_mass
 from workbench.tuning.carrying.models import Carried, Metrics, on_model
 from workbench.tuning.keeping import HEADLINE, Reading
-from workbench.tuning.stages import fitted
-
-# Is told the share that is done and what is going on. Whatever it raises ends the conversion.
-Progress = Callable[[float, str], object]
+from workbench.tuning.stages import StageProgress, fitted
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ def convert(
     model: Model | str | None = None,
     timestep: float | None = None,
     mass: float | None = None,
-    progress: Progress | None = None,
+    progress: StageProgress | None = None,
 ) -> Conversion:
     """Any of the three may be given, and at least one must be."""
     if model is None and timestep is None and mass is None:

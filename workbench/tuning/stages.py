@@ -34,6 +34,10 @@ _ENGINE = {
 }
 
 
+# Is told the share that is done and what is going on. Whatever it raises ends the conversion.
+StageProgress = Callable[[float, str], object]
+
+
 class Stage(NamedTuple):
     doing: str
     metrics: tuple[str, ...]
@@ -88,7 +92,7 @@ STAGES = {
 }
 
 
-def fitted(vehicle: Vehicle, wanted: Metrics, progress: Callable[[float, str], object]) -> Carried:
+def fitted(vehicle: Vehicle, wanted: Metrics, progress: StageProgress) -> Carried:
     """A stage is dropped if it makes the car roll or spin where it did not."""
     stages, notes = STAGES[vehicle.model], []
     outcomes = comparison.outcomes_of(vehicle, _QUICK_TESTS)
