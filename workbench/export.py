@@ -9,7 +9,7 @@ from pathlib import Path
 from physics.params import InputError
 from workbench import csharp
 from workbench.applying import Application, Applied, plan_application
-from workbench.car import Car
+from workbench.car import UNITY_SUFFIXES, Car
 from workbench.files import read_text, write_bytes
 from workbench.preset_file import preset_text
 from workbench.progress import Progress
@@ -95,7 +95,7 @@ def _material(car: Car, path: Path, layout: materials.Layout | None) -> Export:
 
 
 FORMATS = (
-    Format("Unity Prefab or Scene", (".prefab", ".unity"), plan_unity_export, needs_source=True),
+    Format("Unity Prefab or Scene", UNITY_SUFFIXES, plan_unity_export, needs_source=True),
     Format("C# Script with JSON", (".cs",), _script),
     *(
         Format(layout.label, (materials.SUFFIX,), partial(_material, layout=layout))

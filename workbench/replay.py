@@ -14,9 +14,9 @@ from physics.records import zeroed
 from physics.telemetry import Series
 from physics.vectors import put
 from physics.wheel import WheelCommand
-from workbench.csharp.tune import LARGEST_FLOAT
 from workbench.recording import Trace, read_json, read_trace
 from workbench.tables import read_columns
+from workbench.unity.floats import LARGEST_FLOAT
 
 INPUTS = ("steer_deg", "motor_front", "motor_rear", "brake_front", "brake_rear")
 _BODY = {

@@ -2,17 +2,15 @@
 
 import json
 
-import numpy as np
-
 from physics import paths
 from physics.params import declared
 from physics.rig import rig_of
 from physics.vectors import add, vec
 from physics.vehicle import Vehicle
 from workbench.car import Car
+from workbench.unity.floats import LARGEST_FLOAT
 
 FORMAT = 1
-LARGEST_FLOAT = float(np.finfo(np.float32).max)
 
 
 def components_of(vehicle: Vehicle) -> list[str]:

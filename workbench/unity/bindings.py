@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from physics.chassis import Constraints
+from physics.chassis import CONSTRAINT_BITS, Constraints
 from physics.params import Field, InputError, Kind, checked, declared
 from physics.paths import leaves
 from physics.vectors import Vec3, from_euler
@@ -16,11 +16,6 @@ from workbench.unity.poses import Pose, euler_angles, numbers_in, rotation_in
 
 IN_CSHARP = "the C# export (.cs) sets it"
 UNSCALED = Vec3(1.0, 1.0, 1.0)
-_CONSTRAINT_BITS = {
-    f"freeze_{motion}.{axis}": first_bit << index
-    for motion, first_bit in (("position", 2), ("rotation", 16))
-    for index, axis in enumerate("xyz")
-}
 
 
 @dataclass(frozen=True)
@@ -45,12 +40,11 @@ class Part:
     notes: list[str] = field(default_factory=list)  # On what was ignored.
     guesses: list[str] = field(default_factory=list)
     guessed: list[str] = field(default_factory=list)  # Fields; "" for them all.
+    switch: Scalar | None = None  # Says whether the car has this component.
 
     def guess(self, sentence: str, *paths: str) -> None:
         self.guesses.append(sentence)
         self.guessed += paths
-
-    switch: Scalar | None = None  # Says whether the car has this component.
 
     def read_declared(
         self, source: UnityObject, scale: Vec3 = UNSCALED, skip: Collection[str] = ()
@@ -155,7 +149,7 @@ class Part:
 
     def _read_constraints(self, path: str, scalar: Scalar) -> None:
         stored = scalar.integer()
-        bits = {f"{path}.{name}": bit for name, bit in _CONSTRAINT_BITS.items()}
+        bits = {f"{path}.{name}": bit for name, bit in CONSTRAINT_BITS.items()}
         self.values |= {name: bool(stored & bit) for name, bit in bits.items()}
         others = stored & ~sum(bits.values())
 

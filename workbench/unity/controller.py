@@ -9,11 +9,10 @@ from physics.tyres.curves import CurveType
 from physics.wheel import Wheel
 from workbench.rounding import significant
 from workbench.unity.bindings import IN_CSHARP, Part
-from workbench.unity.document import ClassId, UnityObject
+from workbench.unity.document import UnityObject
 from workbench.unity.hierarchy import Body
 
 CENTRE_OF_MASS_KEY = "m_CentreOfMassOffset"
-# A file names a script only by GUID, which every copy changes, so it is known by its fields.
 _SIGNATURE = ("m_FullTorqueOverAllWheels", "m_MaximumSteerAngle")
 _SPEED_UNITS = {0: 0.44704, 1: 1 / 3.6}  # m/s in a mile and a kilometre an hour, by m_SpeedType.
 _HANDBRAKE = "the stock CarController replaces it with the largest float when the game starts"
@@ -25,8 +24,7 @@ _LEAST_CRUISE = 15.0  # m/s that it must reach against the wheels' damping.
 
 def find_controller(body: Body) -> UnityObject | None:
     """The first enabled CarController, or else a disabled one: games often enable it later."""
-    scripts = body.of_class(ClassId.MONO_BEHAVIOUR)
-    known = [s for s in scripts if all(s.component.has_field(name) for name in _SIGNATURE)]
+    known = body.scripts_with(*_SIGNATURE)
     return max(known, key=body.is_on).component if known else None
 
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+LARGEST_FLOAT = float(np.finfo(np.float32).max)
+
 
 def single(number: float) -> float:
     """The shortest decimal that is the same 32-bit float: .335000008 gives 0.335."""

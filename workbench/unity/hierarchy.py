@@ -77,6 +77,11 @@ class Body:
     def of_class(self, *class_ids: ClassId) -> list[Attached]:
         return [part for part in self.attached if part.component.class_id in class_ids]
 
+    def scripts_with(self, *fields: str) -> list[Attached]:
+        """A file names a script only by GUID, which every copy changes, so its fields tell it."""
+        scripts = self.of_class(ClassId.MONO_BEHAVIOUR)
+        return [s for s in scripts if all(s.component.has_field(name) for name in fields)]
+
     def is_on(self, part: Attached) -> bool:
         """Whether a component works once the body's own object is active."""
         nodes = part.node.lineage(below=self.node)

@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from physics.axles import corners
-from physics.mass import sprung_masses
-from physics.paths import resolved
-from physics.vectors import sub
+from physics.models.adapting import shares_of
 from physics.vehicle import Vehicle
 from workbench.car import UNKNOWN_SCRIPTS
 from workbench.unity.document import ClassId, UnityObject
@@ -50,10 +48,8 @@ def on_wheel_order(
 
 
 def on_balance(vehicle: Vehicle) -> Iterator[str]:
-    body = resolved(vehicle).rigidbody
-    offsets = [sub(wheel.mount, body.center_of_mass) for wheel in vehicle.wheels]
-    for wheel, share in zip(vehicle.wheels, sprung_masses(body.mass, offsets), strict=True):
-        if share < -1e-6 * body.mass:
+    for wheel, share in zip(vehicle.wheels, shares_of(vehicle), strict=True):
+        if share < -1e-6 * vehicle.rigidbody.mass:
             yield (
                 f"Wheel {wheel.name!r} has a negative sprung mass ({share:.3g} kg): the centre of "
                 "mass is too far from it. Move the centre of mass towards the middle of the wheels."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from physics.params import InputError
-from workbench.car import Car
+from workbench.car import UNITY_SUFFIXES, Car
 from workbench.files import read_bytes
 from workbench.progress import Progress, never_falling, share_of
 from workbench.unity.assets import asset_folders, files_under, is_folder, size_of
@@ -33,7 +33,7 @@ def find_cars(folder: Path, progress: Progress | None = None) -> list[FileOfCars
         file: size
         for top in [folder / each.name for each in own] or [folder]
         for file in files_under(top, report)
-        if file.suffix.lower() in (".prefab", ".unity") and (size := size_of(file))
+        if file.suffix.lower() in UNITY_SUFFIXES and (size := size_of(file))
     }
     projects: dict[tuple[Path, ...], Sources] = {}
     found, start, total = [], 0, sum(sizes.values())

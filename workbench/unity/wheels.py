@@ -29,12 +29,17 @@ def is_from_unity_4(wheel: UnityObject) -> bool:
 
 
 def read_wheels(body: Body, colliders: Sequence[Attached]) -> list[ImportedWheel]:
-    """From front to rear, and from left to right along each axle."""
     parts = [_read_wheel(body, collider) for collider in colliders]
+    ordered = in_car_order(parts).items()
+    return [ImportedWheel(wheel, parts[i], colliders[i].component.file_id) for i, wheel in ordered]
+
+
+def in_car_order(parts: Sequence[Part]) -> dict[int, Wheel]:
+    """Each part's wheel by the part's index, from front to rear and then from left to right."""
     wheels = edited(Vehicle(), {"wheels": [part.values for part in parts]}).wheels
     axles = [corner.axle for corner in corners(wheels)]
     order = sorted(range(len(wheels)), key=lambda i: (axles[i], wheels[i].mount.x))
-    return [ImportedWheel(wheels[i], parts[i], colliders[i].component.file_id) for i in order]
+    return {index: wheels[index] for index in order}
 
 
 def _read_wheel(body: Body, collider: Attached) -> Part:

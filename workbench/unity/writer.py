@@ -7,7 +7,7 @@ from math import isfinite
 from pathlib import Path
 from typing import Any
 
-from physics.params import Field, InputError, Kind, declared
+from physics.params import Field, Kind, declared
 from physics.paths import leaves, plain, resolved
 from physics.vehicle import Vehicle
 from physics.wheel import Wheel
@@ -19,7 +19,6 @@ from workbench.unity.floats import single, spelled
 from workbench.unity.reader import ImportedCar, read_car
 from workbench.unity.splices import splices_for
 
-_ELSEWHERE = {"physics_material": "export it as a .physicMaterial"}
 _ELSEWHERE_BY_MODEL = ("model", "arcade", "pacejka")
 _AS_JSON = "the arcade and Pacejka models export as JSON, or into the tutorial's own prefabs"
 _ONLY_OTHER_CURVES = tuple(
@@ -42,12 +41,7 @@ class Patch:
 
 def patch_for(car: Car) -> Patch:
     """Compares the car with its Unity file as that is now. Nothing is written to disk."""
-    if car.source is None:
-        raise InputError(
-            f"{car.name!r} was not read from a Unity prefab or scene, so there is no file to "
-            "write its values into; export it as a preset"
-        )
-    stored = read_car(car.source.file, car.source.car)
+    stored = read_car(car.unity_source.file, car.unity_source.car)
     file = stored.file
     edits = _Edits()
     edits.compare(stored, _as_the_game_can_have_it(car.vehicle, stored))
@@ -153,7 +147,7 @@ def _added_or_removed(path: str, before: Mapping[str, Any], after: Mapping[str, 
 
 def _why_unwritable(prefix: str, part: Part | None, path: str) -> str:
     is_a_models = prefix in _ELSEWHERE_BY_MODEL or path.partition(".")[0] in _ELSEWHERE_BY_MODEL
-    elsewhere = _AS_JSON if is_a_models else _ELSEWHERE.get(prefix, IN_CSHARP)
+    elsewhere = _AS_JSON if is_a_models else IN_CSHARP
     if path.endswith(_ONLY_OTHER_CURVES):
         elsewhere = "a WheelCollider has one kind of curve, so only a preset keeps it"
     if part is None:

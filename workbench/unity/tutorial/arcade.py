@@ -9,7 +9,7 @@ from workbench.rounding import significant
 from workbench.unity.bindings import Part
 from workbench.unity.hierarchy import Attached, Body
 from workbench.unity.tutorial.links import linked_nodes
-from workbench.unity.tutorial.scripted import ScriptedCar, scripts_with
+from workbench.unity.tutorial.scripted import ScriptedCar
 
 _MILE_AN_HOUR = 0.44704  # m/s
 # A wheel's radius as a share of the wheelbase: the least and most that are believed, and a coupé's.
@@ -18,7 +18,7 @@ _SMALLEST, _LARGEST, _USUAL = 0.06, 0.3, 0.13
 
 def find_arcade(body: Body) -> "ArcadeCar | None":
     """The first enabled Car.js, or else a disabled one: without it there is no car to open."""
-    scripts = scripts_with(body, "suspensionSpringFront", "frontWheels", "rearWheels")
+    scripts = body.scripts_with("suspensionSpringFront", "frontWheels", "rearWheels")
     if not scripts:
         return None
     script = max(scripts, key=body.is_on)

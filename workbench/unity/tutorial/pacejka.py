@@ -23,7 +23,7 @@ from workbench.unity.floats import computed, single
 from workbench.unity.hierarchy import Attached, Body, Node
 from workbench.unity.poses import numbers_in
 from workbench.unity.tutorial.links import linked_node, linked_nodes
-from workbench.unity.tutorial.scripted import ScriptedCar, scripts_with
+from workbench.unity.tutorial.scripted import ScriptedCar
 
 _SIGNATURES = {
     "Wheel": ("suspensionTravel", "a", "b"),
@@ -41,7 +41,7 @@ _UPRIGHT = 0.999  # The cosine of a tilt that is too small to mention.
 
 
 def find_pacejka(body: Body) -> "PacejkaCar | None":
-    scripts = scripts_with(body, *_SIGNATURES["Wheel"])
+    scripts = body.scripts_with(*_SIGNATURES["Wheel"])
     return PacejkaCar(body, [s.node for s in scripts if body.is_on(s)]) if scripts else None
 
 
@@ -76,7 +76,7 @@ class PacejkaCar(ScriptedCar):
 
     def _sort_scripts(self) -> None:
         for kind, signature in _SIGNATURES.items():
-            found = scripts_with(self.body, *signature)
+            found = self.body.scripts_with(*signature)
             self.known += [script.component for script in found]
             enabled = self.scripts[kind] = [s for s in found if self.body.is_on(s)]
             self.ignored += [

@@ -14,19 +14,14 @@ from workbench.car import ImportReport
 from workbench.unity import notes
 from workbench.unity.bindings import Part
 from workbench.unity.colliders import read_colliders
-from workbench.unity.document import ClassId, UnityObject
-from workbench.unity.hierarchy import COLLIDERS, Attached, Body, Node
+from workbench.unity.document import UnityObject
+from workbench.unity.hierarchy import COLLIDERS, Body, Node
 from workbench.unity.poses import Pose
 from workbench.unity.rigidbody import read_rigidbody
 from workbench.unity.tutorial.links import linked_node
+from workbench.unity.wheels import in_car_order
 
 _QUIRKS = "the tutorial's scripts always have their quirks; turn them on to see what Unity does"
-
-
-def scripts_with(body: Body, *fields: str) -> list[Attached]:
-    """A file names a script only by GUID, which every copy changes, so fields tell which it is."""
-    scripts = body.of_class(ClassId.MONO_BEHAVIOUR)
-    return [s for s in scripts if all(s.component.has_field(name) for name in fields)]
 
 
 @dataclass
@@ -118,13 +113,10 @@ class ScriptedCar(ABC):
 
     def _take_wheels(self, parts: Sequence[Part]) -> None:
         """One part for each of `wheel_nodes`, which are put in the car's order too."""
-        wheels = edited(Vehicle(), {"wheels": [part.values for part in parts]}).wheels
-        axles = [corner.axle for corner in corners(wheels)]
-        rows = sorted(
-            zip(axles, wheels, parts, self.wheel_nodes, strict=True),
-            key=lambda row: (row[0], row[1].mount.x),
-        )
-        _, self.wheels, self.wheel_parts, self.wheel_nodes = map(list, zip(*rows, strict=True))
+        ordered = in_car_order(parts)
+        self.wheels = list(ordered.values())
+        self.wheel_parts = [parts[index] for index in ordered]
+        self.wheel_nodes = [self.wheel_nodes[index] for index in ordered]
 
     def _front_nodes(self) -> set[Node]:
         places = zip(self.wheel_nodes, corners(self.wheels), strict=True)
