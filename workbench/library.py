@@ -64,7 +64,7 @@ def add_preset(car: Car, name: str) -> Preset:
 def rename_preset(preset: Preset, name: str) -> Preset:
     _refuse_bundled(preset, "renamed")
     car = read_preset(preset.path)
-    if _file_stem(name) == preset.name:
+    if _file_stem(name) == preset.name.lower():
         write_preset(replace(car, name=name.strip()), preset.path)
         return preset
     renamed = add_preset(car, name)
@@ -82,7 +82,7 @@ def delete_preset(preset: Preset) -> None:
 
 def unused_name(wanted: str) -> str:
     """The name itself, or with the first number that makes it free."""
-    taken = {preset.name for preset in bundled_presets() + user_presets()}
+    taken = {preset.name.lower() for preset in bundled_presets() + user_presets()}
     names = (wanted, *(f"{wanted} {number}" for number in range(2, len(taken) + 3)))
     return next(name for name in names if _file_stem(name) not in taken)
 

@@ -16,7 +16,7 @@ from workbench.receipts import with_receipt
 
 def locate(source: str | os.PathLike[str]) -> Path:
     """The file behind a name or a path. A bundled name always means the bundled car."""
-    known = {preset.name: preset.path for preset in user_presets() + bundled_presets()}
+    known = {preset.name.lower(): preset.path for preset in user_presets() + bundled_presets()}
     path = Path(source)
     if isinstance(source, str) and source.lower() in known:
         return known[source.lower()]

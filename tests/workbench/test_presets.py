@@ -136,3 +136,12 @@ def test_users_presets_stay_in_their_folder_and_never_replace_another(user_folde
     assert library.user_presets() == [renamed]
     with pytest.raises(InputError, match="comes with the app"):
         library.delete_preset(library.bundled_presets()[0])
+
+
+def test_a_preset_file_with_capitals_in_its_name_is_found_and_keeps_that_name_taken():
+    added = library.add_preset(load("sedan"), "Night")
+    path = added.path.rename(added.path.with_name("Night.toml"))
+
+    assert load("Night").name == "Night"
+    assert library.unused_name("night") == "night 2"
+    assert library.rename_preset(library.Preset(path), "NIGHT").path == path
