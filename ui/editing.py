@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QWidget
 
 from physics.axles import corners, selected
 from ui.compare.comparison import Comparison
-from ui.units import SpeedUnit, remember_speed_unit, remembered_speed_unit
+from ui.units import Unit, remember_speed_unit, remembered_speed_unit
 from ui.widgets import keep_keys_driving, row
 from workbench import Car, InputError
 from workbench.document import Document
@@ -82,7 +82,7 @@ class Editing(QObject):
             return [int(self.wheels)]
         return selected(self.document.vehicle.wheels, self.wheels)
 
-    def set_speed_unit(self, unit: SpeedUnit) -> None:
+    def set_speed_unit(self, unit: Unit) -> None:
         self.speed_unit = unit
         remember_speed_unit(unit)
         self.unit_chosen.emit(unit)

@@ -10,7 +10,7 @@ from ui.inspector import graphs, meanings
 from ui.inspector.axles import Axles
 from ui.inspector.graphs import Graph
 from ui.inspector.meanings import Meaning, MeaningRow
-from ui.units import SpeedUnit
+from ui.units import Unit
 
 ExtraWidget = Axles | Graph | MeaningRow
 _AIR = ("aerodynamics", "wing", "aerodynamic_resistance")
@@ -30,7 +30,7 @@ def _row(meaning: Meaning, before: str = "") -> Extra:
     return Extra(meaning.spec.label, partial(MeaningRow, meaning=meaning), before)
 
 
-def _graph(title: str, draw: Callable[[Vehicle, SpeedUnit], graphs.Drawing]) -> Extra:
+def _graph(title: str, draw: Callable[[Vehicle, Unit], graphs.Drawing]) -> Extra:
     return Extra(title, partial(Graph, title=title, draw=draw))
 
 

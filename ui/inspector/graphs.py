@@ -16,7 +16,7 @@ from ui import theme
 from ui.editing import Editing
 from ui.inspector.rows import MARGIN
 from ui.plots import round_up, still_plot
-from ui.units import SpeedUnit
+from ui.units import Unit
 from ui.widgets import column, legend, plain_label, row
 from workbench import derived
 
@@ -42,7 +42,7 @@ def _span(end: float) -> list[float]:
     return [end * step / POINTS for step in range(POINTS + 1)]
 
 
-def torque_curve(vehicle: Vehicle, unit: SpeedUnit) -> Drawing:
+def torque_curve(vehicle: Vehicle, unit: Unit) -> Drawing:
     engine = vehicle.drivetrain or Drivetrain()
     revs = _span(engine.max_rpm)
     torques = [engine_torque(engine, rpm) for rpm in revs]
@@ -50,7 +50,7 @@ def torque_curve(vehicle: Vehicle, unit: SpeedUnit) -> Drawing:
     return Drawing("rpm", [Trace("torque, N·m", revs, torques), Trace("power, kW", revs, powers)])
 
 
-def gear_speeds(vehicle: Vehicle, unit: SpeedUnit) -> Drawing:
+def gear_speeds(vehicle: Vehicle, unit: Unit) -> Drawing:
     """Revs against speed in each gear. The arcade model has no revs, so its gears are steps."""
     ends = [unit.factor * speed for speed in derived.gear_speeds(vehicle) if isfinite(speed)]
     if vehicle.drivetrain and vehicle.uses("drivetrain"):
@@ -64,7 +64,7 @@ def gear_speeds(vehicle: Vehicle, unit: SpeedUnit) -> Drawing:
     return Drawing(unit.name, [Trace(name, xs, ys)], marks, "pairs")
 
 
-def air_forces(vehicle: Vehicle, unit: SpeedUnit) -> Drawing:
+def air_forces(vehicle: Vehicle, unit: Unit) -> Drawing:
     arcade = vehicle.arcade if vehicle.model is Model.ARCADE else None
     speeds = _span(min(max((arcade or vehicle.car_controller).top_speed, 10.0), 120.0))
     shown = [unit.factor * speed for speed in speeds]
@@ -75,7 +75,7 @@ def air_forces(vehicle: Vehicle, unit: SpeedUnit) -> Drawing:
 
 class Graph(QWidget):
     def __init__(
-        self, editing: Editing, title: str, draw: Callable[[Vehicle, SpeedUnit], Drawing]
+        self, editing: Editing, title: str, draw: Callable[[Vehicle, Unit], Drawing]
     ) -> None:
         super().__init__()
         self._editing, self._draw = editing, draw

@@ -9,7 +9,7 @@ from physics.channels import Channel
 from physics.telemetry import BODY_CHANNELS, CONTROLS, SYSTEM_CHANNELS, WHEEL_CHANNELS, available
 from physics.vehicle import Vehicle
 from ui import theme
-from ui.units import SpeedUnit
+from ui.units import Unit
 
 _A, _B, _C, _D, _E = theme.PLAIN_SERIES
 _POSE = {"t", "distance", "heading", "qw", *(kind + axis for kind in "pqvw" for axis in "xyz")}
@@ -119,7 +119,7 @@ FIRST_CHOICES = (
 )
 
 
-def quantities_of(vehicle: Vehicle, speed_unit: SpeedUnit) -> dict[str, Quantity]:
+def quantities_of(vehicle: Vehicle, speed_unit: Unit) -> dict[str, Quantity]:
     """Each of the car's channels, after the plots that combine several."""
     body, found = available(BODY_CHANNELS, vehicle), {}
     for key, quantity in _COMBINED.items():

@@ -77,7 +77,7 @@ class MetricsDock(Lazy):
         window, actions = self._window, self._window.menus.actions
         if self.player:
             self.player.pace, screen = window.live.pace, self.player.screen
-            screen.set_speed_unit(window.editing.speed_unit.name)
+            screen.set_speed_unit(window.editing.speed_unit)
             screen.set_x_ray(actions["X-Ray"].isChecked())
             screen.set_camera(next(mode for mode in Mode if actions[mode.value].isChecked()))
 

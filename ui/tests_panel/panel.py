@@ -1,7 +1,6 @@
 """The table of every metric for A and B."""
 
 from functools import partial
-from math import floor, log10
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
@@ -17,6 +16,7 @@ from PySide6.QtWidgets import (
 from ui import theme
 from ui.editing import Editing
 from ui.tests_panel.runner import Runner
+from ui.units import figure, shown_unit
 from ui.widgets import column, keep_keys_driving, legend, plain_label, row, tooltip
 from workbench.manoeuvres import TESTS, Metric
 
@@ -26,14 +26,6 @@ LETTERS, COLOURS = "AB", (theme.CAR_A, theme.CAR_B)
 STALE = "#6A6A6A"
 NUMBER_WIDTH = 58
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-SPEEDS = {"m/s": 1.0, "km/h": 1 / 3.6}  # In m/s.
-
-
-def figure(value: float, size: float, sign: str = "") -> str:
-    """To the third digit of `size`, so that a difference is no finer than what it is between."""
-    decimals = min(max(2 - floor(log10(size or 1.0)), 0), 4)
-    rounded = round(value, decimals) + 0.0
-    return f"{rounded:{sign if rounded else ''}.{decimals}f}".replace("-", "−")
 
 
 class MetricsPanel(QWidget):
@@ -135,10 +127,8 @@ class MetricsPanel(QWidget):
         self.status.setText(progress if count else "Waiting for the physics engine…")
 
     def _fill_row(self, name: str, metric: Metric) -> None:
-        item, unit, factor = self.items[metric.name], metric.unit, 1.0
-        if unit in SPEEDS:
-            speed = self._editing.speed_unit
-            unit, factor = speed.name, SPEEDS[unit] * speed.factor
+        item = self.items[metric.name]
+        unit, factor = shown_unit(metric.unit, self._editing.speed_unit)
         item.setText(UNIT, unit)
         item.setText(TYPICAL, "–".join(f"{end * factor:.3g}" for end in metric.typical or ()))
         values: list[float] = []

@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QPlainTextEdit, QTreeWidge
 from physics.params import Model
 from ui import theme
 from ui.editing import Editing
-from ui.tune.numbers import NumberBox, Unit, metric_unit, reading
+from ui.tune.numbers import NumberBox, metric_unit, reading
 from ui.tune.page import ProposingPage, Work
 from ui.tune.proposal import Proposal
 from ui.tune.table import GOOD, NUMBER_WIDTH, Table, put, put_number
+from ui.units import Unit
 from ui.widgets import keep_keys_driving
 from workbench import InputError
 from workbench.manoeuvres import METRICS

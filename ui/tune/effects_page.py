@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeWi
 
 from ui import theme
 from ui.editing import Editing
-from ui.tests_panel.panel import figure
 from ui.tune.numbers import field_unit, metric_unit, reading
 from ui.tune.page import Page, Work
 from ui.tune.picker import MetricPicker
 from ui.tune.table import NUMBER_WIDTH, RIGHT, Table, put, put_number
+from ui.units import figure
 from ui.widgets import plain_label
 from workbench.labels import label_of
 from workbench.measures import MEASURES

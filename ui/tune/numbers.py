@@ -1,34 +1,17 @@
 """Metrics and fields in the units that the rest of the window shows."""
 
-from typing import NamedTuple
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from ui.editing import Editing
 from ui.inspector.editors import UnitField
 from ui.inspector.link import Link
-from ui.tests_panel.panel import SPEEDS, figure
+from ui.units import Unit, figure, shown_unit
 from workbench import InputError
 from workbench.arithmetic import evaluate
 from workbench.measures import MEASURES, ROLLS_OVER
 
 NO_NUMBER = "—"
-
-
-class Unit(NamedTuple):
-    name: str = ""
-    factor: float = 1.0  # From the stored value.
-
-    def exact(self, value: float, digits: int = 6) -> str:
-        shown = value * self.factor
-        return f"{shown:z.0f}" if 10.0**digits <= abs(shown) < 1e9 else f"{shown:z.{digits}g}"
-
-    def after(self, text: str) -> str:
-        return f"{text} {self.name}".strip()
-
-    def title(self, label: str) -> str:
-        return f"{label} ({self.name})" if self.name else label
 
 
 def field_unit(editing: Editing, path: str) -> Unit:
@@ -38,8 +21,7 @@ def field_unit(editing: Editing, path: str) -> Unit:
 
 
 def metric_unit(editing: Editing, name: str) -> Unit:
-    unit, speed = MEASURES[name].unit, editing.speed_unit
-    return Unit(speed.name, SPEEDS[unit] * speed.factor) if unit in SPEEDS else Unit(unit)
+    return shown_unit(MEASURES[name].unit, editing.speed_unit)
 
 
 def reading(editing: Editing, name: str, value: float | None) -> str:

@@ -7,10 +7,11 @@ from physics import paths
 from ui.editing import Editing
 from ui.tune import starters
 from ui.tune.fields import EXTRA, FieldTable, short_label
-from ui.tune.numbers import NumberBox, Unit, field_unit, metric_unit, reading
+from ui.tune.numbers import NumberBox, field_unit, metric_unit, reading
 from ui.tune.page import Page, Subject, Work
 from ui.tune.picker import MetricPicker
 from ui.tune.sweep_plot import SweepPlot
+from ui.units import Unit
 from ui.widgets import column, plain_label, row
 from workbench import InputError
 from workbench.labels import label_of

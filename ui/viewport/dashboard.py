@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from physics.models.adapting import STANDARD_GRAVITY
 from ui import theme
+from ui.units import SPEED_UNITS, Unit
 from ui.viewport.scene import SceneCar
 from ui.widgets import plain_label
 
-PER_METRE_PER_SECOND = {"km/h": 3.6, "mph": 3600.0 / 1609.344}
 PANEL, TRACK, WHITE = QColor(20, 22, 26, 185), QColor(255, 255, 255, 50), QColor("#F2F2F2")
 THROTTLE_COLOUR, BRAKE_COLOUR = theme.SERIES[2], theme.SERIES[5]
 G_CENTRE, PIXELS_PER_G, MOST_G = QPointF(35.0, 34.0), 18.0, 1.5
@@ -52,7 +52,10 @@ class Dashboard(QWidget):
         self.setFixedSize(256, 68)
         self._gear = self._label("gear", "", QRect(114, 4, 26, 34), Align.AlignLeft)
         self._speed = self._label("speed", "0", QRect(134, 2, 80, 36), Align.AlignRight)
-        self._unit = self._label("unit", "km/h", QRect(218, 16, 34, 18), Align.AlignLeft)
+        self._speed_unit = SPEED_UNITS[0]
+        self._unit = self._label(
+            "unit", self._speed_unit.name, QRect(218, 16, 34, 18), Align.AlignLeft
+        )
         self._rpm = self._label("rpm", "", QRect(188, 36, 58, 14), Align.AlignRight)
         self._rpm.hide()
         self._label("caption", "steer", QRect(114, 50, 32, 14), Align.AlignLeft)
@@ -72,10 +75,9 @@ class Dashboard(QWidget):
             self._rpm.setHidden(rpm is None)
             self.update()
 
-    def set_speed_unit(self, unit: str) -> None:
-        if unit not in PER_METRE_PER_SECOND:
-            raise ValueError(f"the speed unit is {unit!r}; use km/h or mph")
-        self._unit.setText(unit)
+    def set_speed_unit(self, unit: Unit) -> None:
+        self._speed_unit = unit
+        self._unit.setText(unit.name)
         self._write_speed()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -112,7 +114,7 @@ class Dashboard(QWidget):
         painter.drawEllipse(G_CENTRE + dot, 3.5, 3.5)
 
     def _write_speed(self) -> None:
-        shown = self._metres_per_second * PER_METRE_PER_SECOND[self._unit.text()]
+        shown = self._metres_per_second * self._speed_unit.factor
         self._speed.setText(f"{shown:.0f}")
 
     def _label(self, name: str, text: str, place: QRect, side: Align) -> QLabel:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 from physics.engine import Samples
 from physics.ground import Terrain
 from physics.vehicle import Vehicle
+from ui.units import Unit
 from ui.viewport.camera import Camera, Mode
 from ui.viewport.canvas import Canvas
 from ui.viewport.context import Graphics, explain, probe_graphics
@@ -188,8 +189,7 @@ class Viewport(QWidget):
         """Plain text for the lap timer's box, which is hidden while empty."""
         self._hud.set_lap_text(text)
 
-    def set_speed_unit(self, unit: str) -> None:
-        """Either km/h or mph."""
+    def set_speed_unit(self, unit: Unit) -> None:
         self._hud.dashboard.set_speed_unit(unit)
 
     def image(self) -> QImage:

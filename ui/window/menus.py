@@ -191,7 +191,7 @@ class Menus:
 
     def _refresh(self) -> None:
         document = self._window.document
-        self._window.viewport.set_speed_unit(self._window.editing.speed_unit.name)
+        self._window.viewport.set_speed_unit(self._window.editing.speed_unit)
         self.actions[APPLY].setEnabled(bool(document.car.source))
         for kind in FORMATS:
             usable = bool(document.car.source) or not kind.needs_source

@@ -19,6 +19,7 @@ from physics.vectors import Vec3
 from physics.vehicle import Vehicle
 from physics.wheel import Transform, Wheel
 from ui import theme
+from ui.units import SPEED_UNITS
 from ui.viewport import create_viewport, gpu
 from ui.viewport.camera import Mode
 from ui.viewport.dashboard import BRAKE_COLOUR, THROTTLE_COLOUR, Dashboard
@@ -233,7 +234,7 @@ def test_snapping_puts_the_camera_behind_the_car_at_once(viewport, moment):
 def test_the_readout_gives_speed_in_either_unit_and_marks_reverse(viewport, moment):
     viewport.show_moment(moment(velocity=(0, 0, 20)), 0.0)
     assert (text(viewport, "speed"), text(viewport, "gear")) == ("72", "")
-    viewport.set_speed_unit("mph")
+    viewport.set_speed_unit(SPEED_UNITS[1])
     viewport.show_moment(moment(velocity=(0, 0, -5), reverse=1), 0.0)
     assert [text(viewport, name) for name in ("gear", "speed", "unit")] == ["R", "11", "mph"]
 
