@@ -23,6 +23,7 @@ SERIES = ("#56B4E9", "#E69F00", "#2FBF8F", "#CC79A7", "#F0E442", "#D55E00", "#3D
 FRONT, REAR, BOTH_AXLES = "#F0E442", "#F07A3C", "#E8E8E8"
 PLAIN_SERIES = ("#E8E8E8", "#F07A3C", "#F0E442", "#8C9BFF", "#9BE8D8")  # For what is not a wheel.
 CAR_A, CAR_B = "#3D8FF0", "#E69F00"  # Two cars that are compared.
+CAR_COLOURS = {"A": CAR_A, "B": CAR_B}
 _CORNERS = {"fl": 0, "fr": 1, "rl": 2, "rr": 3, "fc": 0, "rc": 2}
 _ASSETS = Path(__file__).with_name("assets")
 

@@ -19,6 +19,11 @@ def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return label
 
 
+def literal(text: str) -> str:
+    """For a menu or a button, which would take a user's & for the mark of a shortcut."""
+    return text.replace("&", "&&")
+
+
 def tooltip(text: str) -> str:
     """Wrapped here, because Qt would make either one long line or a narrow tower."""
     lines = "\n".join(fill(line, TOOLTIP_COLUMNS) for line in text.splitlines())

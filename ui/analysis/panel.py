@@ -18,7 +18,7 @@ from ui.analysis.overlay import GAIN, GAIN_QUANTITY
 from ui.analysis.stack import Stack
 from ui.editing import Editing
 from ui.telemetry.quantities import GROUPS, Quantity, quantities_of
-from ui.widgets import column, keep_keys_driving, plain_label, row, tooltip
+from ui.widgets import column, keep_keys_driving, literal, plain_label, row, tooltip
 from ui.window.dialogs import ask_name, reporting
 from workbench.drive import Drive
 from workbench.history import KEPT_STEPS
@@ -180,7 +180,7 @@ class AnalysisPanel(QWidget):
     def _list_layouts(self, menu: QMenu) -> None:
         saved = layouts.saved_layouts()
         for name, layout in (layouts.BUILT_IN | saved).items():
-            action = menu.addAction(name.replace("&", "&&"), partial(self._use, layout))
+            action = menu.addAction(literal(name), partial(self._use, layout))
             action.setCheckable(True)
             action.setChecked(layout == self.chosen)
         menu.addSeparator()
@@ -188,7 +188,7 @@ class AnalysisPanel(QWidget):
         delete = menu.addMenu("Delete")
         delete.setEnabled(bool(saved))
         for name in saved:
-            delete.addAction(name.replace("&", "&&"), partial(layouts.delete_layout, name))
+            delete.addAction(literal(name), partial(layouts.delete_layout, name))
 
     def _save_layout(self) -> None:
         if name := ask_name(self, "Save Layout", ""):

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
-from ui.compare.comparison import COLOURS
+from ui import theme
 from ui.editing import Editing
-from ui.widgets import keep_keys_driving, row, tooltip
+from ui.widgets import keep_keys_driving, literal, row, tooltip
 
 STYLE = """
 QPushButton {{ color: {colour}; font-weight: bold; padding: 2px 6px; }}
@@ -21,11 +21,11 @@ class CarSwitch(QWidget):
     def __init__(self, editing: Editing, parent: QWidget, *, narrow: bool = False) -> None:
         super().__init__(parent)
         self._editing, self._narrow = editing, narrow
-        self.buttons = {letter: QPushButton(letter) for letter in COLOURS}
+        self.buttons = {letter: QPushButton(letter) for letter in theme.CAR_COLOURS}
         layout = row(self, spacing=1)
         for letter, button in self.buttons.items():
             button.setCheckable(True)
-            button.setStyleSheet(STYLE.format(colour=COLOURS[letter]))
+            button.setStyleSheet(STYLE.format(colour=theme.CAR_COLOURS[letter]))
             button.setAccessibleName(f"Edit car {letter}")
             button.clicked.connect(lambda _=False, letter=letter: editing.select_car(letter))
             if narrow:
@@ -54,4 +54,4 @@ class CarSwitch(QWidget):
                 text = f"Editing {letter}: {name}" if is_edited else f"{letter}: {name}"
                 room = self.width() // 2 - PADDING
                 text = button.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
-                button.setText(text.replace("&", "&&"))
+                button.setText(literal(text))

@@ -5,11 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from physics.params import Model
-from ui import theme
 from workbench import Car
 from workbench.document import Document
-
-COLOURS = {"A": theme.CAR_A, "B": theme.CAR_B}
 
 
 class Comparison(QObject):

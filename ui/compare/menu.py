@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QToolButton
 
 from physics.params import Model
 from ui import theme
-from ui.widgets import keep_keys_driving
+from ui.widgets import keep_keys_driving, literal
 from ui.window.dialogs import reporting
 from workbench.library import bundled_presets, user_presets
 
@@ -68,7 +68,7 @@ class CompareMenu:
         self.presets.clear()
         for preset in bundled_presets() + user_presets():
             choose = partial(self._window.filing_b.open, preset.path)
-            self.presets.addAction(preset.name.replace("&", "&&"), choose)
+            self.presets.addAction(literal(preset.name), choose)
 
     def _refresh(self) -> None:
         for action in self._need_b:

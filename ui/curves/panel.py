@@ -10,7 +10,6 @@ from physics.axles import corners
 from physics.params import Model
 from ui import theme
 from ui.compare.car_switch import CarSwitch
-from ui.compare.comparison import COLOURS
 from ui.compare.shown import samples_shown
 from ui.curves.ellipse import FrictionEllipse
 from ui.curves.handle_bar import HandleBar
@@ -104,7 +103,7 @@ class CurveEditor(QWidget):
 
     def _rival_key(self) -> str:
         other, plots = self._editing.other_letter, (self.forward, self.sideways)
-        key = legend([(other, COLOURS[other])], "╍")
+        key = legend([(other, theme.CAR_COLOURS[other])], "╍")
         if left_out := [plot.direction.name.lower() for plot in plots if plot.leaves_rival_out]:
             key += f": {' and '.join(left_out)} left out (another kind of slip)"
         return key

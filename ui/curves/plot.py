@@ -15,7 +15,6 @@ from physics.params import Model
 from physics.telemetry import Series
 from physics.vehicle import Vehicle
 from ui import theme
-from ui.compare.comparison import COLOURS
 from ui.curves.kinds import Direction, Graph, Point, graphs_of
 from ui.curves.traces import TyreTraces
 from ui.curves.type_picker import TypePicker
@@ -226,7 +225,7 @@ class CurvePlot(QWidget):
                 self.handles[each.selector, point].setPos(*place)
         saved = graphs_of(self._editing.document.saved.vehicle, self.direction)
         self._draw_others(self.ghost, set(saved) - set(self.graphs))
-        self.rival.setPen(COLOURS[self._editing.other_letter], style=Qt.PenStyle.DashLine)
+        self.rival.setPen(theme.CAR_COLOURS[self._editing.other_letter], style=Qt.PenStyle.DashLine)
         self._draw_others(self.rival, self.rival_graphs)
         self.overlay.setData(*(self.overlaid or ([], [])))
         vehicle = self._editing.document.vehicle

@@ -21,7 +21,7 @@ from ui.doctor.card import Card
 from ui.doctor.visits import Visits
 from ui.editing import Editing
 from ui.lazy import WhenSeen
-from ui.widgets import column, keep_keys_driving, plain_label, row
+from ui.widgets import column, keep_keys_driving, literal, plain_label, row
 from workbench.doctor import RULES, Finding, intent_of
 from workbench.doctor.timesteps import MOST_CHANGE, RATES, RateResult, timestep_rows
 from workbench.intent import Intent
@@ -118,7 +118,7 @@ class DoctorPanel(QWidget):
         self.muted.setVisible(bool(car.muted))
         self.unmute.clear()
         for name in car.muted:
-            title = RULES[name].symptom if name in RULES else name.replace("&", "&&")
+            title = RULES[name].symptom if name in RULES else literal(name)
             action = self.unmute.addAction(f"Unmute “{title}”")
             # Queued, because the menu is rebuilt under the action.
             unmute = partial(self._set_muted, name, False)

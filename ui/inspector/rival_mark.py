@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QMenu, QWidget
 
 from physics import paths
-from ui.compare.comparison import COLOURS
+from ui import theme
 from ui.inspector.link import Link
 from workbench import Car
 
@@ -37,7 +37,7 @@ class RivalMark(QLabel):
     def _refresh(self) -> None:
         differs = self.isVisible() and bool(self._theirs())
         other = self._link.editing.other_letter
-        self.setText(f'<b style="color:{COLOURS[other]}">≠</b>' if differs else "")
+        self.setText(f'<b style="color:{theme.CAR_COLOURS[other]}">≠</b>' if differs else "")
         self.setToolTip(f"{other} has another value. Right-click to copy it." if differs else "")
 
     def add_actions(self, menu: QMenu) -> None:

@@ -6,6 +6,7 @@ from math import degrees
 
 from physics.axles import corners
 from physics.channels import Channel
+from physics.models.adapting import STANDARD_GRAVITY
 from physics.telemetry import BODY_CHANNELS, CONTROLS, SYSTEM_CHANNELS, WHEEL_CHANNELS, available
 from physics.vehicle import Vehicle
 from ui import theme
@@ -41,7 +42,7 @@ class Scale:
     least_range: tuple[float, float] = (0.0, 1.0)
 
 
-_G = Scale("g", 1 / 9.81, (-1.0, 1.0))
+_G = Scale("g", 1 / STANDARD_GRAVITY, (-1.0, 1.0))
 _SCALES_BY_UNIT = {
     "N": Scale("kN", 1e-3, (0.0, 0.1)),
     "m/s²": _G,

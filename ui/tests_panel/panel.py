@@ -22,7 +22,7 @@ from workbench.manoeuvres import TESTS, Metric
 
 HEADINGS = "Test", "Watch", "Metric", "A", "B", "B − A", "Unit", "Road car", "Why not"
 TEST, WATCH, METRIC, A, B, DIFFERENCE, UNIT, TYPICAL, REASON = range(len(HEADINGS))
-LETTERS, COLOURS = "AB", (theme.CAR_A, theme.CAR_B)
+LETTERS = "AB"
 STALE = "#6A6A6A"
 NUMBER_WIDTH = 58
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -97,7 +97,7 @@ class MetricsPanel(QWidget):
         names = [f"{letter}: {car.name}" for letter, car in zip(LETTERS, cars, strict=False)]
         if (looks := (names, self._editing.speed_unit)) != self._looks:
             self._looks = looks
-            self.cars.setText(legend(zip(names, COLOURS, strict=False)))
+            self.cars.setText(legend(zip(names, theme.CAR_COLOURS.values(), strict=False)))
             self._fill()
             for place in (TEST, WATCH, METRIC, UNIT, TYPICAL):
                 self.table.resizeColumnToContents(place)

@@ -7,7 +7,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QToolButton, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ui import theme
-from ui.compare.comparison import COLOURS
 from ui.widgets import keep_keys_driving, row, tooltip
 
 ROW_HEIGHT, NUMBER_WIDTH, BUTTON_WIDTH = 24, 58, 22
@@ -37,8 +36,8 @@ class Table(QTreeWidget):
                 header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
             else:
                 header.resizeSection(place, width)
-            if title in COLOURS:
-                self.headerItem().setForeground(place, QColor(COLOURS[title]))
+            if title in theme.CAR_COLOURS:
+                self.headerItem().setForeground(place, QColor(theme.CAR_COLOURS[title]))
                 self.headerItem().setTextAlignment(place, RIGHT)
 
 

@@ -14,6 +14,7 @@ from ui.inspector.car_bar import CarBar
 from ui.timeline.run_filing import open_run, save_run
 from ui.units import SPEED_UNITS
 from ui.viewport.camera import Mode
+from ui.widgets import literal
 from ui.window.filing import recent_files
 from ui.window.key_sheet import show_key_sheet
 from ui.window.unity_check import UnityCheck
@@ -25,10 +26,6 @@ if TYPE_CHECKING:
 
 APPLY = "Apply to Unity File…"
 SLOW_PACES = {"Half Speed": 0.5, "Quarter Speed": 0.25, "Tenth Speed": 0.1}
-
-
-def _literal(text: str) -> str:
-    return text.replace("&", "&&")
 
 
 class Menus:
@@ -145,7 +142,7 @@ class Menus:
     def _list_recent(self) -> None:
         self.recent.clear()
         for path in recent_files():
-            self.recent.addAction(_literal(str(path)), partial(self._window.filing.open, path))
+            self.recent.addAction(literal(str(path)), partial(self._window.filing.open, path))
         if self.recent.isEmpty():
             self.recent.addAction("No recent files").setEnabled(False)
 
@@ -185,7 +182,7 @@ class Menus:
         editing = self._window.inspected
         document, car = editing.document, f" in {editing.letter}" if editing.other_car else ""
         for name, steps in (("Undo", document.undo_steps), ("Redo", document.redo_steps)):
-            label = f" {_literal(steps[-1].label)}{car}" if steps else ""
+            label = f" {literal(steps[-1].label)}{car}" if steps else ""
             self.actions[name].setEnabled(bool(steps))
             self.actions[name].setText(name + label)
 
