@@ -5,7 +5,7 @@ from html import escape
 from textwrap import fill
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QMenu, QVBoxLayout, QWidget
 
 TOOLTIP_COLUMNS = 56
 
@@ -50,6 +50,13 @@ def _spaced(layout: QBoxLayout, spacing: int, margin: int) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)
     return layout
+
+
+def empty_menu(menu: QMenu) -> None:
+    """Qt's own `clear` would keep the submenus alive."""
+    for submenu in menu.findChildren(QMenu):
+        submenu.deleteLater()
+    menu.clear()
 
 
 def keep_keys_driving(*widgets: QWidget) -> None:

@@ -1,6 +1,6 @@
 """The Analysis dock's controls, and when it takes a new copy of the drive."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,8 +17,9 @@ from ui.analysis.lane import trace_name
 from ui.analysis.overlay import GAIN, GAIN_QUANTITY
 from ui.analysis.stack import Stack
 from ui.editing import Editing
-from ui.telemetry.quantities import GROUPS, Quantity, quantities_of
-from ui.widgets import column, keep_keys_driving, literal, plain_label, row, tooltip
+from ui.telemetry.quantities import Quantity, quantities_of
+from ui.telemetry.quantity_menu import list_quantities
+from ui.widgets import column, empty_menu, keep_keys_driving, literal, plain_label, row, tooltip
 from ui.window.dialogs import ask_name, reporting
 from workbench.drive import Drive
 from workbench.history import KEPT_STEPS
@@ -26,12 +27,8 @@ from workbench.rival import Rival
 
 REFRESH_SECONDS = 1.0  # While the car is driven.
 AXES = {"t": "Time, s", "distance": "Distance, m"}
-DIAGRAMS = G_G, MAP, TRAVEL, DAMPER = (
-    "g-g diagram",
-    "Track map",
-    "Suspension travel",
-    "Damper speed",
-)
+MAP, TRAVEL, DAMPER = "Track map", "Suspension travel", "Damper speed"
+DIAGRAMS = "g-g diagram", MAP, TRAVEL, DAMPER
 MOUSE_HELP = "The wheel zooms and a drag pans. A click places cursor 1, and a right click cursor 2."
 AskPath = Callable[[str, str, str], Path | None]  # From a title, a kind of file and its suffix.
 
@@ -156,9 +153,7 @@ class AnalysisPanel(QWidget):
         button, menu = QPushButton(text), QMenu(self)
 
         def refill() -> None:
-            for old in menu.findChildren(QMenu):
-                old.deleteLater()
-            menu.clear()
+            empty_menu(menu)
             fill(menu)
 
         menu.aboutToShow.connect(refill)
@@ -167,7 +162,7 @@ class AnalysisPanel(QWidget):
         return button
 
     def _list_channels(self, menu: QMenu) -> None:
-        _list_quantities(menu, self._quantities, self.chosen.plots, self._toggle_plot)
+        list_quantities(menu, self._quantities, self.chosen.plots, self._toggle_plot)
 
     def _toggle_plot(self, key: str) -> None:
         others = tuple(each for each in self.chosen.plots if each != key)
@@ -175,7 +170,7 @@ class AnalysisPanel(QWidget):
 
     def _list_colours(self, menu: QMenu) -> None:
         lines = self._single_lines()
-        _list_quantities(menu, lines, [self.chosen.colour], lambda key: self._choose(colour=key))
+        list_quantities(menu, lines, [self.chosen.colour], lambda key: self._choose(colour=key))
 
     def _list_layouts(self, menu: QMenu) -> None:
         saved = layouts.saved_layouts()
@@ -204,18 +199,3 @@ class AnalysisPanel(QWidget):
         if path := self._ask_path(title, kind, f".{kind.lower()}"):
             with reporting(self, title):
                 write(path, self.stack)
-
-
-def _list_quantities(
-    menu: QMenu,
-    quantities: Mapping[str, Quantity],
-    ticked: Collection[str],
-    choose: Callable[[str], None],
-) -> None:
-    groups = {group: menu.addMenu(group) for group in GROUPS}
-    for key, each in quantities.items():
-        action = groups[each.group].addAction(f"{each.title}\t{each.unit}", partial(choose, key))
-        action.setCheckable(True)
-        action.setChecked(key in ticked)
-    for submenu in groups.values():
-        submenu.setEnabled(not submenu.isEmpty())

@@ -3,7 +3,7 @@
 from functools import partial
 from math import ceil, inf
 
-from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from physics.axles import corners
 from physics.telemetry import BODY_CHANNELS, WHEEL_CHANNELS, available
@@ -11,9 +11,10 @@ from physics.vehicle import Vehicle
 from ui import theme
 from ui.editing import Editing
 from ui.telemetry.chart import SECONDS
-from ui.telemetry.quantities import FIRST_CHOICES, GROUPS, Quantity, quantities_of
+from ui.telemetry.quantities import FIRST_CHOICES, Quantity, quantities_of
+from ui.telemetry.quantity_menu import list_quantities
 from ui.telemetry.strip import Strip
-from ui.widgets import column, legend
+from ui.widgets import column, empty_menu, legend
 from workbench.drive import Drive
 from workbench.rival import Rival
 
@@ -74,18 +75,9 @@ class TelemetryPanel(QWidget):
 
     def _list_quantities(self, place: int) -> None:
         strip = self.strips[place]
-        for old in strip.menu.findChildren(QMenu):
-            old.deleteLater()
-        strip.menu.clear()
-        for group in GROUPS:
-            members = {key: each for key, each in self._quantities.items() if each.group == group}
-            submenu = strip.menu.addMenu(group)
-            submenu.setEnabled(bool(members))
-            for key, quantity in members.items():
-                text = f"{quantity.title}\t{quantity.unit}"
-                action = submenu.addAction(text, partial(self._choose, place, key))
-                action.setCheckable(True)
-                action.setChecked(quantity == strip.quantity)
+        shown = [key for key, each in self._quantities.items() if each == strip.quantity]
+        empty_menu(strip.menu)
+        list_quantities(strip.menu, self._quantities, shown, partial(self._choose, place))
         strip.menu.addSeparator()
         follow = strip.menu.addAction("Follow the Car", partial(self._choose, place, None))
         follow.setEnabled(place in self._chosen)
