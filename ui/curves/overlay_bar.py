@@ -68,7 +68,7 @@ class OverlayBar(QWidget):
         return " ".join(parts)
 
     def _comparable(self, plot: CurvePlot) -> dict[int, Graph]:
-        graphs = {index: plot.graphs[index] for index in plot.wheels_in_hand}
+        graphs = {index: plot.graphs[index] for index in self._editing.wheel_indices}
         return {i: g for i, g in graphs.items() if g.comparable(self._overlays[plot]) is not None}
 
     def _ask(self) -> None:
@@ -80,7 +80,7 @@ class OverlayBar(QWidget):
         table = read_table(path)
         layout = guess_layout(table)
         if not is_clear(table, layout):
-            load = resting_loads(self._editing.document.vehicle)[self._plots[0].wheels_in_hand[0]]
+            load = resting_loads(self._editing.document.vehicle)[self._editing.wheel_indices[0]]
             dialog = TableDialog(self, table, layout, load)
             accepted, layout = dialog.exec(), dialog.chosen()
             dialog.deleteLater()

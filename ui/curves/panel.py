@@ -19,7 +19,8 @@ from ui.curves.plot import MEASURED, OVERLAY, SAVED, CurvePlot
 from ui.curves.rig_bar import RigBar
 from ui.curves.shape_button import ShapeButton
 from ui.curves.traces import TIME_SPENT, TRAIL_POINTS
-from ui.editing import Editing, WheelPicker
+from ui.editing import Editing
+from ui.wheel_picker import WheelPicker
 from ui.widgets import column, legend, plain_label, row
 from workbench.curve_shapes import resting_loads
 from workbench.drive import Drive

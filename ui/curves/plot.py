@@ -230,7 +230,7 @@ class CurvePlot(QWidget):
         self.overlay.setData(*(self.overlaid or ([], [])))
         vehicle = self._editing.document.vehicle
         colours = theme.wheel_colours(corners(vehicle.wheels))
-        self.traces.follow(self.graphs, colours, self.wheels_in_hand, self.extent)
+        self.traces.follow(self.graphs, colours, self._editing.wheel_indices, self.extent)
 
     @property
     def rival_graphs(self) -> set[Graph]:
@@ -257,16 +257,11 @@ class CurvePlot(QWidget):
         item.setData(*np.hstack([np.empty((2, 0)), *lines]), connect="finite", antialias=True)
 
     @property
-    def wheels_in_hand(self) -> list[int]:
-        found = paths.expanded(self._editing.document.vehicle, f"wheels.{self._editing.wheels}")
-        return [int(path.removeprefix("wheels.")) for path in found]
-
-    @property
     def overlaid(self) -> tuple[Series, Series] | None:
         """The overlay's slips and grips, in the terms of the first wheel in hand."""
         if self._measured is None:
             return None
-        grips = self.graphs[self.wheels_in_hand[0]].comparable(self._measured)
+        grips = self.graphs[self._editing.wheel_indices[0]].comparable(self._measured)
         return None if grips is None else (self._measured.slips, grips)
 
     def _fit_axes(self) -> None:

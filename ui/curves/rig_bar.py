@@ -5,7 +5,6 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
-from physics import paths
 from physics.axles import corners
 from physics.params import Model
 from ui.curves.kinds import Direction, Graph, graphs_of
@@ -50,8 +49,7 @@ class RigBar(QWidget):
 
     def _run(self) -> None:
         vehicle = self._editing.document.vehicle
-        first = paths.expanded(vehicle, f"wheels.{self._editing.wheels}")[0]
-        index = int(first.removeprefix("wheels."))
+        index = self._editing.wheel_indices[0]
         self.measurement = measure_wheel(vehicle, str(index))
         self._measured = graphs_of(vehicle, Direction.SIDEWAYS)[index]
         wheel = corners(vehicle.wheels)[index].label.lower()

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
 from physics.params import Field, InputError
 from ui import theme
-from ui.editing import Editing, WheelPicker
+from ui.editing import Editing
 from ui.inspector.extras import EXTRAS, Extra, ExtraWidget
 from ui.inspector.link import WHEELS, Link, wheels_title
 from ui.inspector.rows import MARGIN, Fields, Foldout, Header, Line
 from ui.inspector.searching import is_found, is_named
 from ui.inspector.surfaces import GripTable, MaterialTable
+from ui.wheel_picker import WheelPicker
 from ui.widgets import keep_keys_driving
 from workbench.components import copied, is_removable, pasted, reset
 
