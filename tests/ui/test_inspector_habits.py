@@ -14,9 +14,10 @@ from ui import theme
 from ui.editing import Editing
 from ui.inspector.axles import Axles
 from ui.inspector.editors import NumberField
+from ui.inspector.foldouts import Header, Rows
 from ui.inspector.graphs import Graph
 from ui.inspector.panel import Inspector
-from ui.inspector.rows import FieldRow, Header, Rows
+from ui.inspector.rows import FieldRow
 from ui.telemetry.panel import TelemetryPanel
 from workbench.document import Document
 from workbench.drive import Drive

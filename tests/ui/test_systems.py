@@ -10,9 +10,10 @@ from physics.params import Kind, Model
 from physics.tyres.curves import CurveType
 from ui.editing import Editing
 from ui.inspector.editors import DropDown, Switch, TextField
+from ui.inspector.foldouts import Header, Rows, ordinal
 from ui.inspector.meanings import MeaningRow
 from ui.inspector.panel import Inspector
-from ui.inspector.rows import FieldRow, Header, Rows, ordinal
+from ui.inspector.rows import FieldRow
 from ui.telemetry.panel import TelemetryPanel
 from ui.telemetry.quantities import quantities_of
 from ui.units import SPEED_UNITS

@@ -9,8 +9,8 @@ from physics.chassis import REACH
 from physics.params import Spec, declared
 from physics.vehicle import Vehicle
 from ui.editing import Editing
+from ui.inspector.foldouts import remove_button
 from ui.inspector.meanings import Meaning, MeaningRow
-from ui.inspector.rows import remove_button
 from ui.widgets import column, keep_keys_driving, row, tooltip
 from workbench.axle_edits import (
     axle_positions,

@@ -10,8 +10,9 @@ from physics.params import Field, InputError
 from ui import theme
 from ui.editing import Editing
 from ui.inspector.extras import EXTRAS, Extra, ExtraWidget
+from ui.inspector.foldouts import Fields, Foldout, Header
 from ui.inspector.link import WHEELS, Link, wheels_title
-from ui.inspector.rows import MARGIN, Fields, Foldout, Header, Line
+from ui.inspector.rows import MARGIN, Line
 from ui.inspector.searching import is_found, is_named
 from ui.inspector.surfaces import GripTable, MaterialTable
 from ui.wheel_picker import WheelPicker
