@@ -2,7 +2,15 @@
 
 from argparse import Namespace
 
-from ui.cli.common import answer, car_of, note, refuse_overwriting, warn_of_compiling, with_settings
+from ui.cli.common import (
+    answer,
+    car_of,
+    note,
+    refuse_overwriting,
+    require_folder_of,
+    warn_of_compiling,
+    with_settings,
+)
 from workbench import InputError, load
 from workbench import replay as replays
 from workbench.applying import ChangedOnDiskError
@@ -24,9 +32,8 @@ from workbench.unity.materials import Layout, is_material, read_material
 def window(options: Namespace) -> None:
     if options.quit_after is not None and not 0 <= options.quit_after <= 1e6:
         raise InputError(f"--quit-after is {options.quit_after:g}; use 0 to 1000000 seconds")
-    for target in filter(None, (options.screenshot, options.record)):
-        if not target.absolute().parent.is_dir():
-            raise InputError(f"{target}: cannot write it: there is no such folder")
+    for target in (options.screenshot, options.record):
+        require_folder_of(target)
     from ui.window.launch import launch  # Imports Qt.
 
     launch(locate(options.source), lambda car: with_settings(car, options), options)

@@ -74,3 +74,9 @@ def warn_of_compiling() -> None:
 def refuse_overwriting(output: Path | None, *inputs: Path) -> None:
     if output and any(output.resolve() == path.resolve() for path in inputs):
         raise InputError(f"{output}: the command reads this file; write to another one")
+
+
+def require_folder_of(output: Path | None) -> None:
+    """For a command that would otherwise find it out only after long work."""
+    if output and not output.absolute().parent.is_dir():
+        raise InputError(f"{output}: cannot write it: there is no such folder")

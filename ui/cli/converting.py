@@ -6,7 +6,15 @@ from pathlib import Path
 
 from physics import paths
 from physics.params import Model
-from ui.cli.common import answer, car_of, note, refuse_overwriting, takes_car, warn_of_compiling
+from ui.cli.common import (
+    answer,
+    car_of,
+    note,
+    refuse_overwriting,
+    require_folder_of,
+    takes_car,
+    warn_of_compiling,
+)
 from workbench import InputError
 from workbench.comparison import shown
 from workbench.loading import locate
@@ -31,8 +39,7 @@ def convert(options: Namespace) -> bool:
         raise InputError("say what to convert to: --model, --timestep or --mass")
     if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: convert writes a .toml preset; export that to other formats")
-    if not output.absolute().parent.is_dir():
-        raise InputError(f"{output}: cannot write it: there is no such folder")
+    require_folder_of(output)
     refuse_overwriting(output, locate(options.source))
     warn_of_compiling()
     result = converting.convert(

@@ -8,7 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from physics import paths
-from ui.cli.common import answer, car_of, refuse_overwriting, takes_car, warn_of_compiling
+from ui.cli.common import (
+    answer,
+    car_of,
+    refuse_overwriting,
+    require_folder_of,
+    takes_car,
+    warn_of_compiling,
+)
 from workbench import Car, InputError
 from workbench.comparison import shown
 from workbench.differences import with_wheels_grouped
@@ -68,8 +75,7 @@ def tune(options: Namespace) -> bool:
     refuse_overwriting(output, locate(options.source))
     if output and output.suffix.lower() != ".toml":
         raise InputError(f"{output}: the result is a preset; name a .toml file, and export that")
-    if output and not output.absolute().parent.is_dir():
-        raise InputError(f"{output}: cannot write it: there is no such folder")
+    require_folder_of(output)
     warn_of_compiling()
     with _progress("Searching") as progress:
         result = search.tune(
