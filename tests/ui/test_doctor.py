@@ -35,7 +35,7 @@ def test_show_me_plays_the_fault_beside_the_fixed_car(window, user, panel):
     card = after_edit(window, user, TIPPY)["rollover"]
     broken = window.document.car
     user.click(card.show_me)
-    assert window.metrics.player.is_playing and window.document.car == broken
+    assert window.watching.player.is_playing and window.document.car == broken
     assert window.comparison.b.vehicle == broken.with_values(card.finding.fix).vehicle
     upright = [
         abs(card.finding.shown_on(car.vehicle).samples.body["qz"]).max() < 0.2
@@ -43,7 +43,7 @@ def test_show_me_plays_the_fault_beside_the_fixed_car(window, user, panel):
     ]
     assert upright == [False, True]
     user.press("Escape")
-    assert not window.metrics.player.is_playing
+    assert not window.watching.player.is_playing
 
 
 def test_muting_and_the_intent_belong_to_the_preset(window, user, panel):

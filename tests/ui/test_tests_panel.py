@@ -73,7 +73,7 @@ def test_watching_pauses_the_drive_until_esc_a_driving_key_or_the_end(window, us
     user.press("P")
     for key in ("Esc", "W", None):
         user.click(window.metrics.panel.watch_buttons[0, "braking"])
-        player = window.metrics.player
+        player = window.watching.player
         assert window.live.paused
         assert player.screen.isVisible()
         assert player.screen.size() == window.viewport.size()

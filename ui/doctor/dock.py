@@ -80,7 +80,7 @@ class DoctorDock(Lazy):
         outcome = finding.shown_on(car.vehicle)
         if len(outcome.samples.body):
             caption = finding.symptom + (" · B has the fix" if beside else "")
-            window.metrics.watch(caption, car.vehicle, outcome, beside)
+            window.watching.watch(caption, car.vehicle, outcome, beside)
         else:
             window.statusBar().showMessage("Nothing to watch: it diverges in its first step.", 8000)
 

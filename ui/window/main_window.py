@@ -36,6 +36,7 @@ from ui.window.live import LiveDrive
 from ui.window.menus import Menus
 from ui.window.presets_panel import PresetsPanel
 from ui.window.report_panel import ReportPanel
+from ui.window.watching import Watching
 from workbench.document import Document
 from workbench.drive import Drive
 
@@ -68,6 +69,7 @@ class MainWindow(QMainWindow):
         )
         for lazy in (self._curves, self.analysis):
             lazy.built.connect(self.live.redraw)
+        self.watching = Watching(self)
         self.metrics = MetricsDock(self)
         self.doctor = DoctorDock(self)
         self.tune = TuneDock(self)
@@ -82,7 +84,7 @@ class MainWindow(QMainWindow):
 
         self.filing_b.files_changed.connect(self.filing.files_changed)
         keys = DrivingKeys(self)
-        keys.changed.connect(self.metrics.stop_watching)
+        keys.changed.connect(self.watching.stop)
         keys.changed.connect(self.live.hold)
         Drops(self).dropped.connect(self.filing.open)
         for request in (self.filing.imported, self.inspector.report_button.clicked):
@@ -209,6 +211,7 @@ class MainWindow(QMainWindow):
         settings().setValue("window/docks", self.saveState())
         for filing in filings:
             filing.stop()
+        self.watching.stop()
         self.metrics.stop()
         self.doctor.stop()
         self.tune.stop()

@@ -1,4 +1,4 @@
-"""Plays a test's run over the viewport, and leaves the drive beneath it as it was."""
+"""Plays a finished run over the viewport, and leaves the drive beneath it as it was."""
 
 from time import perf_counter
 
