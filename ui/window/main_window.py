@@ -115,21 +115,20 @@ class MainWindow(QMainWindow):
         self._dock("Presets", self.presets, Area.LeftDockWidgetArea)
         self._dock("Inspector", self.inspector, Area.RightDockWidgetArea)
         telemetry = self._dock("Telemetry", self.telemetry, Area.BottomDockWidgetArea)
-        curves = self._dock("Friction Curves", self._curves, Area.BottomDockWidgetArea)
-        self.tabifyDockWidget(telemetry, curves)
-        compare = self._dock("Compare", self.differences, Area.BottomDockWidgetArea)
-        self.tabifyDockWidget(curves, compare)
-        what_if = self._dock("What If", self.marking.dock, Area.BottomDockWidgetArea)
-        self.tabifyDockWidget(curves, what_if)
-        self.marking.began.connect(what_if.show)
-        self.marking.began.connect(what_if.raise_)
-        report = self._dock("Import Report", self.report, Area.BottomDockWidgetArea)
-        self.tabifyDockWidget(curves, report)
-        for title, panel in (("Analysis", self.analysis), ("Tests", self.metrics)):
+        tabs = {
+            "Friction Curves": self._curves,
+            "Compare": self.differences,
+            "What If": self.marking.dock,
+            "Import Report": self.report,
+            "Analysis": self.analysis,
+            "Tests": self.metrics,
+            "Doctor": self.doctor,
+            "Tune": self.tune,
+        }
+        for title, panel in tabs.items():
             self.tabifyDockWidget(telemetry, self._dock(title, panel, Area.BottomDockWidgetArea))
-        for title, panel in (("Doctor", self.doctor), ("Tune", self.tune)):
-            self.tabifyDockWidget(telemetry, self._dock(title, panel, Area.BottomDockWidgetArea))
-        report.hide()
+        self.marking.began.connect(lambda: self.show_dock("What If"))
+        self.docks["Import Report"].hide()
         telemetry.raise_()
 
     def show_dock(self, title: str) -> None:
