@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
-from ui.window.dialogs import reporting
+from ui.window.dialogs import complain, reporting
 from workbench.car import Car
 from workbench.drive import Drive
 from workbench.run_file import SUFFIX, read_run, write_run
@@ -39,5 +39,5 @@ def open_run(window: "MainWindow") -> None:
             window.live.show_recording(drive)
             filing.done.emit(f"Opened {path.name}")
 
-    refuse = partial(filing.complain, "Cannot open the run")
+    refuse = partial(complain, window, "Cannot open the run")
     filing.start_job(f"Reading {path.name}…", partial(read_run, path), take, refuse)

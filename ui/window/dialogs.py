@@ -30,13 +30,17 @@ def ask(parent: QWidget, title: str, text: str, buttons: Button, default: Button
     return answer
 
 
+def complain(parent: QWidget, title: str, error: InputError) -> None:
+    ask(parent, title, str(error), Button.Ok, Button.Ok)
+
+
 @contextmanager
 def reporting(parent: QWidget, title: str) -> Iterator[None]:
     """Shows bad input as a message, and carries on after the block."""
     try:
         yield
     except InputError as error:
-        ask(parent, title, str(error), Button.Ok, Button.Ok)
+        complain(parent, title, error)
 
 
 def choose(parent: QWidget, title: str, text: str, *labels: str) -> str:

@@ -1,4 +1,4 @@
-"""Opening, saving and exporting, with the questions that keep edits from being lost."""
+"""Opening and saving, with the questions that keep edits from being lost."""
 
 import os
 from collections.abc import Callable
@@ -11,14 +11,12 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow
 
 from ui.settings import settings
 from ui.window.choosing import CarChooser, choose_among
-from ui.window.dialogs import Button, DiffDialog, ask, ask_to_reload, reporting
+from ui.window.dialogs import Button, ask, complain, reporting
 from ui.window.jobs import Job
 from ui.window.preset_watch import PresetWatch
 from workbench import Car, InputError
-from workbench.applying import Applied, ChangedOnDiskError, backup_folder
 from workbench.car import UNITY_SUFFIXES
 from workbench.document import ChangedElsewhereError, Document
-from workbench.export import Export, Format, plan_unity_export
 from workbench.importing import import_again
 from workbench.library import Preset, add_preset, unused_name
 from workbench.loading import cars_in
@@ -82,9 +80,6 @@ class Filing(QObject):
         if self.job:
             self.job.cancel()
 
-    def complain(self, title: str, error: InputError) -> None:
-        ask(self._window, title, str(error), Button.Ok, Button.Ok)
-
     def remember(self, path: Path) -> None:
         if not Preset(path).is_bundled:
             others = [each for each in recent_files() if each != path.absolute()]
@@ -127,7 +122,7 @@ class Filing(QObject):
             self._read(source.file, lambda progress: [import_again(source, progress)])
 
     def _read(self, path: Path, read: Callable[[Progress], list[Car]]) -> None:
-        refuse = partial(self.complain, "Cannot open")
+        refuse = partial(complain, self._window, "Cannot open")
         self.start_job(f"Reading {path.name}…", read, partial(self._take, path), refuse)
 
     def _take(self, path: Path, cars: list[Car]) -> None:
@@ -188,80 +183,6 @@ class Filing(QObject):
                 return False
             self._document.save(path, name, overwrite=True)
         return True
-
-    def export(self, kind: Format) -> None:
-        car = self._document.car
-        source = car.source.file if car.source and kind.needs_source else None
-        suffix = source.suffix if source else kind.suffixes[0]
-        path = self.ask_path(f"Export {kind.label}", kind.label, suffix, source)
-        if path and source:
-            self._export_to_unity(path)
-        elif path:
-            with reporting(self._window, "Cannot export"):
-                plan = kind.plan(car, path)
-                if not plan.notes or self._confirmed(f"Export to {path.name}", plan):
-                    plan.write()
-                    if self.is_open(path) and not plan.notes:  # No edit is left to lose.
-                        self._document.mark_saved(self._document.path, car.name)
-                    self.done.emit(f"Exported {', '.join(each.name for each in plan.files)}")
-
-    def apply(self) -> None:
-        self._export_to_unity(self._document.car.unity_source.file)
-
-    def _confirmed(self, title: str, plan: Export) -> bool:
-        applying = plan.application
-        hint = f"A backup goes to {backup_folder(applying.patch.file)}" if applying else ""
-        dialog = DiffDialog(self._window, title, plan.diff(), plan.notes, hint)
-        accepted = bool(dialog.exec())
-        dialog.deleteLater()
-        return accepted
-
-    def _export_to_unity(self, path: Path) -> None:
-        plan = partial(plan_unity_export, self._document.car, path)
-        self._start_for_this_car(f"Comparing with {path.name}…", plan, partial(self._review, path))
-
-    def _start_for_this_car(
-        self,
-        text: str,
-        work: Callable[[Progress], Any],
-        then: Callable[[Any], None],
-        may_cancel: bool = True,
-    ) -> None:
-        opened = self._document.opened
-
-        def carry_on(result: object) -> None:
-            if self._document.opened == opened:
-                then(result)
-
-        self.start_job(text, work, carry_on, self._not_written, may_cancel)
-
-    def _review(self, path: Path, plan: Export) -> None:
-        verb = "Apply" if plan.application else "Export"
-        if plan.application and plan.application.is_stale:
-            self._not_written(ChangedOnDiskError(path))
-        elif self._confirmed(f"{verb} to {path.name}", plan):
-            text, then = f"Writing {path.name}…", partial(self._written, path)
-            self._start_for_this_car(text, lambda _: plan.write(), then, may_cancel=False)
-
-    def _written(self, path: Path, applied: Applied | None) -> None:
-        if not applied:
-            self.done.emit(f"Exported {path.name}")
-            return
-        self._document.mark_applied(applied)
-        backup = f"Applied to {path.name}. The file as it was is kept in {applied.backup}"
-        self.done.emit(backup if applied.backup else f"Nothing in {path.name} had to change.")
-
-    def _not_written(self, error: InputError) -> None:
-        if not isinstance(error, ChangedOnDiskError):
-            self.complain("Cannot write the Unity file", error)
-        elif ask_to_reload(self._window, str(error)):
-            source = self._document.car.unity_source
-            text = f"Reading {source.file.name}…"
-            self._start_for_this_car(text, partial(import_again, source), self._reload)
-
-    def _reload(self, fresh: Car) -> None:
-        self._document.reload(fresh)
-        self.apply()
 
     def ask_path(
         self, title: str, label: str, suffix: str, start: Path | None = None

@@ -30,6 +30,7 @@ from ui.tune.dock import TuneDock
 from ui.viewport import create_viewport
 from ui.window.dropping import Drops
 from ui.window.engine_loader import CompilingBar, EngineLoader
+from ui.window.exporting import Exporting
 from ui.window.filing import Filing
 from ui.window.keys import DrivingKeys
 from ui.window.live import LiveDrive
@@ -55,6 +56,7 @@ class MainWindow(QMainWindow):
         self.comparison = self.editing.comparison
         self.filing = Filing(self, document)
         self.filing_b = Filing(self, self.comparison.other)
+        self.exporting = Exporting(self, document, self.filing)
         self.viewport = create_viewport()
         self.live = LiveDrive(self.editing, self.viewport)
         self.side_by_side = SideBySide(self.comparison, self.live, self.viewport)

@@ -101,6 +101,7 @@ class Menus:
 
     def _file_menu(self) -> None:
         filing, menu = self._window.filing, self._window.menuBar().addMenu("&File")
+        exporting = self._window.exporting
         self._add(menu, "Open…", filing.choose_and_open, "Ctrl+O")
         self._add(menu, "Open Project Folder…", filing.choose_project, "Ctrl+Shift+O")
         self.recent = menu.addMenu("Open Recent")
@@ -108,13 +109,15 @@ class Menus:
         menu.addSeparator()
         self._add(menu, "Save", filing.save, "Ctrl+S")
         self._add(menu, "Save As…", filing.save_as, "Ctrl+Shift+S")
-        apply = self._add(menu, APPLY, filing.apply, "Ctrl+U")
+        apply = self._add(menu, APPLY, exporting.apply, "Ctrl+U")
         apply.setIconText("Apply to Unity")
         apply.setToolTip("Show the diff, then write your edits into the Unity file (Ctrl+U)")
         self.export = menu.addMenu("&Export")
         for kind in FORMATS:
             keys = ["Ctrl+E"] if kind.needs_source else []
-            action = self._add(self.export, f"{kind.label}…", partial(filing.export, kind), *keys)
+            action = self._add(
+                self.export, f"{kind.label}…", partial(exporting.export, kind), *keys
+            )
             action.setWhatsThis(f"Export {action.text()}")  # For the key sheet.
         check = self._add(menu, "Check Against My Unity…", self._check_unity)
         menu.addSeparator()
