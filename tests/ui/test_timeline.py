@@ -8,7 +8,7 @@ from workbench.loading import locate
 def test_scrub_mark_drag_a_spring_and_drive_on(window, user, tmp_path):
     drive, track, panel = window.live.drive, window.timeline.track, window.marking.panel
     shown, taken = [], []
-    window.live.scrubbed.connect(shown.append)
+    window.live.shown.connect(lambda moment, _: moment and shown.append(moment.body.t))
     window.live.rewound.connect(taken.append)
     user.drive(4, "W")
     corner = user.drive(3, "W", "D")

@@ -33,7 +33,6 @@ class LiveDrive(QObject):
     caught_up = Signal()  # The drive has run all the steps that are due.
     keys_held = Signal(object)
     shown = Signal(object, float)  # A moment, and the car's seconds since the last one.
-    scrubbed = Signal(float)  # The time of the past moment that is shown.
     rewound = Signal(float)  # The time from which the user has driven on.
 
     def __init__(self, editing: Editing, viewport: Viewport) -> None:
@@ -48,7 +47,6 @@ class LiveDrive(QObject):
         self._speaker, self._place = Speaker(), START
         self._held: set[Key] = set()
         self._opened = self._resets = 0
-        self._was_rewound = False
         self._clock = self._last_frame = self._last_plots = self._began = perf_counter()
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._frame)
@@ -113,7 +111,6 @@ class LiveDrive(QObject):
     def scrub(self, time: float) -> None:
         if self.drive:
             self.drive.seek(time)
-            self._was_rewound = True
             self._viewport.snap_camera()
             self.redraw()
 
@@ -126,7 +123,6 @@ class LiveDrive(QObject):
     def take_over(self) -> None:
         if self.drive and self.drive.is_rewound:
             self.drive.take_over()
-            self._was_rewound = False
             self._viewport.erase_skid_marks_after(self.drive.time)
             self.laps.restart()
             self.rewound.emit(self.drive.time)
@@ -195,9 +191,6 @@ class LiveDrive(QObject):
             return
         self._catch_up()
         now, viewport = self._clock, self._viewport
-        if drive.is_rewound or self._was_rewound:
-            self._was_rewound = drive.is_rewound
-            self.scrubbed.emit(drive.time)
         if drive.resets != self._resets:
             self._resets = drive.resets
             viewport.snap_camera()
