@@ -1,5 +1,9 @@
+from threading import Event
+
 import pytest
 
+from ui.doctor.visits import Visits
+from workbench import load
 from workbench.intent import Intent
 
 TIPPY = {"wheels.all.sideways_friction.stiffness": 2}
@@ -70,3 +74,28 @@ def test_the_timestep_check_runs_when_it_is_asked_for(window, user, panel):
     user.wait_until(lambda: window.doctor.rates.is_current)
     assert panel.table.isVisible()
     assert float(panel.table.topLevelItem(1).text(4)) == pytest.approx(56, rel=0.01)  # Its cap.
+
+
+def test_a_car_that_comes_back_after_its_visit_was_stopped_is_examined_again(qtbot):
+    """As after two quick swaps of A and B."""
+    began, swapped, ended = Event(), Event(), Event()
+
+    def work(car, go_on):
+        began.set()
+        swapped.wait(60)
+        try:
+            go_on()
+        finally:
+            ended.set()
+        return car.name
+
+    visits, sedan = Visits(None, work), load("sedan")
+    visits.follow(sedan)
+    qtbot.waitUntil(began.is_set, timeout=60_000)
+    visits.follow(load("supercar"))
+    swapped.set()
+    assert ended.wait(60)
+    visits.follow(sedan)
+    qtbot.waitUntil(lambda: visits.is_current, timeout=60_000)
+    visits.stop()
+    assert (visits.result, visits.failure) == ("Sedan", "")

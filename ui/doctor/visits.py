@@ -59,8 +59,9 @@ class Visits(QObject, Generic[Result]):
     def _poll(self) -> None:
         if self._job and self._job[1].done():
             (car, future), self._job = self._job, None
-            if car is self._wanted:
-                error = future.exception()
+            error = future.exception()
+            # Two swaps bring back the very car whose work was stopped.
+            if car is self._wanted and not isinstance(error, _StaleError):
                 self.examined, self.failure = car, f"{error!r}" if error else ""
                 self.result = None if error else future.result()
                 self.changed.emit()
