@@ -202,6 +202,15 @@ def test_an_unclear_table_asks_and_a_bad_one_says_why(window, user, tmp_path, mo
     assert len(window.forward.overlay.data) == 8
 
 
+def test_cancelling_the_table_dialog_ignores_what_was_typed(window, user, tmp_path, monkeypatch):
+    monkeypatch.setattr(TableDialog, "showEvent", lambda dialog, _: dialog.load.setText("heavy"))
+    (tmp_path / "a.csv").write_text("".join(f"{i},{200 * i}\n" for i in range(1, 9)))
+    user.will_answer("Cancel")
+    overlay(user, tmp_path / "a.csv")
+    assert user.messages[-1] == "Read the Table As"
+    assert not len(window.forward.overlay.data)
+
+
 @pytest.mark.parametrize("model", ["wheel_collider", "pacejka"])
 def test_a_slide_leaves_trails_a_histogram_and_dots_at_the_limit(
     window, user, document, compiled, model

@@ -82,10 +82,11 @@ class OverlayBar(QWidget):
         if not is_clear(table, layout):
             load = resting_loads(self._editing.document.vehicle)[self._editing.wheel_indices[0]]
             dialog = TableDialog(self, table, layout, load)
-            accepted, layout = dialog.exec(), dialog.chosen()
+            accepted = dialog.exec()
             dialog.deleteLater()
             if not accepted:
                 return []
+            layout = dialog.chosen()
         return [from_table(path, table, layout)]
 
     def _fit(self) -> None:
