@@ -109,7 +109,7 @@ class Page(QWidget):
         job.failed.connect(self.complain)
         job.succeeded.connect(self._succeed)
         self.buttons.insertWidget(self.buttons.indexOf(self.run_button), job)
-        job.start(work, unseen_seconds=0.0)
+        job.start(work, shows_at_once=True)
         self.show_state()
 
     def cancel(self) -> None:

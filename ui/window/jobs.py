@@ -47,14 +47,12 @@ class Job(QWidget):
     def is_running(self) -> bool:
         return self._timer.isActive()
 
-    def start(
-        self, work: Callable[[Progress], Any], unseen_seconds: float = UNSEEN_SECONDS
-    ) -> None:
+    def start(self, work: Callable[[Progress], Any], *, shows_at_once: bool = False) -> None:
         pool = ThreadPoolExecutor(1)
         self._future = pool.submit(work, self._report)
         pool.shutdown(wait=False)
         self._timer.start()
-        if not wait([self._future], unseen_seconds).done:
+        if not wait([self._future], 0.0 if shows_at_once else UNSEEN_SECONDS).done:
             self.show()
         self._poll()
 
