@@ -192,7 +192,9 @@ class Filing(QObject):
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
         dialog.selectFile(str(start or self._folder() / f"{stem}{suffix}"))
-        if not dialog.exec():
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        if not accepted:
             return None
         path = Path(dialog.selectedFiles()[0])
         with reporting(self._window, title):
