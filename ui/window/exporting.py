@@ -15,7 +15,7 @@ from workbench.applying import Applied, ChangedOnDiskError, backup_folder
 from workbench.document import Document
 from workbench.export import Export, Format, plan_unity_export
 from workbench.importing import import_again
-from workbench.unity.progress import Progress
+from workbench.progress import Progress
 
 
 class Exporting(QObject):
@@ -37,9 +37,8 @@ class Exporting(QObject):
                     plan.write()
                     if self._filing.is_open(path) and not plan.notes:  # No edit is left to lose.
                         self._document.mark_saved(self._document.path, car.name)
-                    self._filing.done.emit(
-                        f"Exported {', '.join(each.name for each in plan.files)}"
-                    )
+                    names = ", ".join(each.name for each in plan.files)
+                    self._filing.done.emit(f"Exported {names}")
 
     def apply(self) -> None:
         self._export_to_unity(self._document.car.unity_source.file)
