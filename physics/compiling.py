@@ -44,10 +44,8 @@ def is_ready(compiled: Any) -> bool:
     """Whether an entry point can run without compiling first."""
     if not hasattr(compiled, "stats") or compiled.signatures:
         return True
-    source = Path(compiled.py_func.__code__.co_filename)
-    # An older numba also drops its cache when the file is touched without being changed.
     return any(
-        file.suffix == ".nbc" and file.stat().st_mtime >= source.stat().st_mtime
+        file.suffix == ".nbc" and not _predates_source(file, compiled)
         for file in _cache_files(compiled)
         if compiled.py_func.__qualname__ in file.name
     )
@@ -58,10 +56,15 @@ def forget_old_versions(compiled: Any) -> None:
     if hasattr(compiled, "stats"):
         for file in _cache_files(compiled):
             with suppress(OSError):
-                if compiled.py_func.__qualname__ in file.name:
-                    file.touch()  # It has just been used, so `is_ready` may trust it again.
-                else:
+                if compiled.py_func.__qualname__ not in file.name:
                     file.unlink()
+                elif _predates_source(file, compiled):
+                    file.touch()  # It has just been used, so `is_ready` may trust it again.
+
+
+def _predates_source(file: Path, compiled: Any) -> bool:
+    """An older numba drops its cache when the source is touched without being changed."""
+    return file.stat().st_mtime < Path(compiled.py_func.__code__.co_filename).stat().st_mtime
 
 
 def _cache_files(compiled: Any) -> list[Path]:
