@@ -34,6 +34,7 @@ def window(options: Namespace) -> None:
         raise InputError(f"--quit-after is {options.quit_after:g}; use 0 to 1000000 seconds")
     for target in (options.screenshot, options.record):
         require_folder_of(target)
+        refuse_overwriting(target)
     from ui.window.launch import launch  # Imports Qt.
 
     launch(locate(options.source), lambda car: with_settings(car, options), options)

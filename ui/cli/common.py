@@ -14,6 +14,7 @@ from workbench.arithmetic import evaluate
 from workbench.files import blaming
 
 _CAR = "a bundled preset's name, a preset file, or a Unity prefab or scene"
+_NOT_RESULTS = (".prefab", ".unity", ".meta", ".asset", ".cs", ".physicmaterial", ".hwrun")
 Handler = Callable[[Namespace], bool | None]
 
 
@@ -71,9 +72,15 @@ def warn_of_compiling() -> None:
         engine.warm_up()
 
 
-def refuse_overwriting(output: Path | None, *inputs: Path) -> None:
+def refuse_overwriting(output: Path | None, *inputs: Path, is_preset: bool = False) -> None:
+    """A slip after -o must not put a table or a picture in the place of somebody's car."""
     if output and any(output.resolve() == path.resolve() for path in inputs):
         raise InputError(f"{output}: the command reads this file; write to another one")
+    suffix = output.suffix.lower() if output else ""
+    if suffix in _NOT_RESULTS or (suffix == ".toml" and not is_preset):
+        raise InputError(
+            f"{output}: this command's result is not a {suffix} file; choose another name"
+        )
 
 
 def require_folder_of(output: Path | None) -> None:

@@ -40,7 +40,7 @@ def convert(options: Namespace) -> bool:
     if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: convert writes a .toml preset; export that to other formats")
     require_folder_of(output)
-    refuse_overwriting(output, locate(options.source))
+    refuse_overwriting(output, locate(options.source), is_preset=True)
     warn_of_compiling()
     result = converting.convert(
         car.vehicle, model=options.model, timestep=options.timestep, mass=options.mass

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from importlib.metadata import version
 from pathlib import Path
 from pkgutil import resolve_name
@@ -10,6 +11,7 @@ from typing import Any, NoReturn
 from ui.cli import commands
 from ui.cli.common import Handler, takes_car
 from workbench import InputError
+from workbench.loading import locate
 from workbench.unity.materials import Layout
 
 
@@ -146,8 +148,20 @@ def _window_parser() -> ArgumentParser:
     return parser
 
 
+def _is_car(word: str) -> bool:
+    try:
+        return bool(locate(word))
+    except InputError:
+        return False
+
+
 def parse(arguments: Sequence[str]) -> Namespace:
     if not arguments or arguments[0] not in COMMANDS:
+        near = get_close_matches(arguments[0], COMMANDS, 1, 0.8) if arguments else []
+        if near and not _is_car(arguments[0]):
+            raise InputError(
+                f"there is no command or car called {arguments[0]}; did you mean {near[0]}?"
+            )
         return _window_parser().parse_args(arguments)
     summary, add_flags, handler = COMMANDS[arguments[0]]
     parser = _Parser(prog=f"workbench {arguments[0]}", description=summary, allow_abbrev=False)

@@ -72,10 +72,10 @@ def tune(options: Namespace) -> bool:
     for text in options.tolerance:
         targets = _with_tolerance(targets, text)
     ranges = [parsed_range(car.vehicle, text) for text in options.vary]
-    refuse_overwriting(output, locate(options.source))
     if output and output.suffix.lower() != ".toml":
         raise InputError(f"{output}: the result is a preset; name a .toml file, and export that")
     require_folder_of(output)
+    refuse_overwriting(output, locate(options.source), is_preset=True)
     warn_of_compiling()
     with _progress("Searching") as progress:
         result = search.tune(

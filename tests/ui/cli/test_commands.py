@@ -131,3 +131,24 @@ def test_script_comes_with_its_json_and_the_recorder_with_its_own_name(command):
     assert command("export sedan -o MyCar.cs --json")["written"] == ["MyCar.cs", "MyCar.json"]
     command("recorder -o .")
     assert "class HandlingRecorder" in Path("HandlingRecorder.cs").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["Other.prefab", "mine.toml"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["sweep", "sedan", "--vary", "rigidbody.mass=1200:1600:2", "-o"],
+        ["compare", "sedan", "van", "-o"],
+        ["rig", "sedan", "-o"],
+        ["sedan", "--record"],
+    ],
+)
+def test_a_table_never_takes_the_place_of_a_car(tmp_path, capsys, command, name):
+    (file := tmp_path / name).write_text("mine")
+    assert main([*command, str(file)]) == 2
+    assert file.read_text() == "mine" and "choose another name" in capsys.readouterr().err
+
+
+def test_a_misspelt_command_gets_a_suggestion(capsys):
+    assert main(["docter", "sedan"]) == 2
+    assert "did you mean doctor?" in capsys.readouterr().err
