@@ -99,3 +99,16 @@ def test_a_car_that_comes_back_after_its_visit_was_stopped_is_examined_again(qtb
     qtbot.waitUntil(lambda: visits.is_current, timeout=60_000)
     visits.stop()
     assert (visits.result, visits.failure) == ("Sedan", "")
+
+
+def test_show_me_leaves_a_pinned_car_alone(window, user, panel):
+    user.press("Ctrl+B")
+    pinned = window.comparison.b
+    user.click(after_edit(window, user, TIPPY)["rollover"].show_me)
+    assert window.comparison.b is pinned
+
+
+def test_the_badge_leads_to_the_findings(window, user, panel):
+    user.click(panel.timesteps)
+    user.click(window.doctor.badge)
+    assert panel.nothing.isVisible()

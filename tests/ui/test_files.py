@@ -170,3 +170,15 @@ def test_export_into_the_open_prefab_clears_the_modified_mark(window, user, kart
     user.wait_for_files()
     assert (load(kart).value(MASS) == 333) == (answer == "Write")
     assert ("*" in window.windowTitle()) == (answer == "Cancel")
+
+
+def test_the_preset_list_stays_where_it_was_scrolled_to(window, user):
+    cars = window.presets.list
+    cars.setFixedHeight(100)
+    user.wait_until(lambda: cars.viewport().height() <= 100)
+    cars.doItemsLayout()
+    cars.scrollToBottom()
+    top = cars.itemAt(5, 5).text()
+    user.click(cars.viewport(), cars.visualItemRect(cars.item(cars.count() - 2)).center())
+    user.wait_for_files()
+    assert window.document.car.name == "Van" and cars.itemAt(5, 5).text() == top

@@ -31,10 +31,11 @@ class DoctorDock(Lazy):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(self._new_panel)
         self._window = window
+        self._fixed: Car | None = None  # The last car that Show Me made B.
         self.findings, self.rates = Visits(self, _findings), Visits(self, _rates)
         self.badge = QToolButton()
-        self.badge.setToolTip("Show the doctor's findings")
-        self.badge.clicked.connect(lambda: window.show_dock("Doctor"))
+        self.badge.setToolTip("Show the doctor's findings for car A")
+        self.badge.clicked.connect(self._show_findings)
         keep_keys_driving(self.badge)
         self.findings.changed.connect(self._show_badge)
         for news in (window.live.started, window.editing.changed):
@@ -58,6 +59,11 @@ class DoctorDock(Lazy):
             if isinstance(self.panel, DoctorPanel) and self.panel.timesteps.isChecked():
                 self.rates.follow(self._window.document.car)
 
+    def _show_findings(self) -> None:
+        if isinstance(self.panel, DoctorPanel):
+            self.panel.timesteps.setChecked(False)
+        self._window.show_dock("Doctor")
+
     def _show_badge(self) -> None:
         findings = self.findings.result
         faults = [each for each in findings or () if each.severity is not Severity.ADVICE]
@@ -73,14 +79,18 @@ class DoctorDock(Lazy):
     def _show_fault(self, finding: Finding) -> None:
         window, car = self._window, self._window.document.car
         beside = None
-        if finding.fix and window.filing_b.may_discard():
+        if finding.fix:
             fixed = replace(car.with_values(finding.fix), name=f"{car.name} (fixed)")
-            window.comparison.other.open(fixed, None)
+            if window.comparison.b in (None, self._fixed):  # A B of the user's own is left alone.
+                self._fixed = fixed
+                window.comparison.other.open(fixed, None)
             beside = fixed.vehicle, finding.shown_on(fixed.vehicle)
         outcome = finding.shown_on(car.vehicle)
         if len(outcome.samples.body):
-            caption = finding.symptom + (" · B has the fix" if beside else "")
+            caption = finding.symptom + (" · fixed on the right" if beside else "")
             window.watching.watch(caption, car.vehicle, outcome, beside)
+            if finding.rule == "wheel_chatter" and window.watching.player:
+                window.watching.player.screen.set_x_ray(True)  # Only the tyres' forces show it.
         else:
             window.statusBar().showMessage("Nothing to watch: it diverges in its first step.", 8000)
 

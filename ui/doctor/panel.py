@@ -27,12 +27,12 @@ from workbench.doctor.timesteps import MOST_CHANGE, RATES, RateResult, timestep_
 from workbench.intent import Intent
 
 HEALTHY = (
-    "No fault was found. The doctor has parked this car, launched it, braked it, and thrown it "
+    "No fault was found. The doctor has parked car A, launched it, braked it, and thrown it "
     "into bends; it does so again after every edit."
 )
 TIMESTEP_HINT = (
-    f"Yellow is over {MOST_CHANGE:.0%} from the result at {RATES[-1]} Hz, chatter, or a substep "
-    "count that would have to rise."
+    f"Yellow is over {MOST_CHANGE:.0%} from the result at {RATES[-1]} Hz (the gradients, which "
+    "may be near zero, are not judged), chatter, or a substep count that would have to rise."
 )
 
 
@@ -125,7 +125,11 @@ class DoctorPanel(QWidget):
             action.triggered.connect(lambda _=False, unmute=unmute: QTimer.singleShot(0, unmute))
         visits = self._rates if self.timesteps.isChecked() else self._findings
         failure = visits.failure and f"The doctor could not finish: {visits.failure:.100}"
-        self.status.setText((failure or "Up to date") if visits.is_current else "Running the car…")
+        self.status.setText(
+            (failure or f"Up to date for A, {car.name:.40}")
+            if visits.is_current
+            else "Running the car…"
+        )
         self._show_findings()
         self._show_rates()
 

@@ -126,7 +126,8 @@ class Inspector(QWidget):
         self._description.setText(car.description or origin)
         counts = f"{len(car.report.guessed)} guessed, {len(car.report.ignored)} ignored"
         self.report_button.setText(f"Import Report: {counts}")
-        self.report_button.setVisible(bool(car.report.read or car.notes) and not edits_b)
+        self.report_button.setVisible(bool(car.report.read or car.notes))
+        self.report_button.setEnabled(not edits_b)  # The dock is A's.
         self.model.show_values(self.model.link.values(), self.model.link.saved_values())
         self.model.setVisible(is_named(self.model.link, self.model.label.text()))
         for component in self.components.values():

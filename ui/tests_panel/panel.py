@@ -24,7 +24,7 @@ HEADINGS = "Test", "Watch", "Metric", "A", "B", "B − A", "Unit", "Road car", "
 TEST, WATCH, METRIC, A, B, DIFFERENCE, UNIT, TYPICAL, REASON = range(len(HEADINGS))
 LETTERS = "AB"
 STALE = "#6A6A6A"
-NUMBER_WIDTH = 58
+NUMBER_WIDTH = 68
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 

@@ -51,7 +51,7 @@ class ConvertPage(ProposingPage):
         self.notes.setMinimumSize(60, 50)
         keep_keys_driving(self.model, self.notes)
         self.body.addLayout(form)
-        self.body.addWidget(self.table, 1)
+        self.body.addWidget(self.table, 2)
         self.body.addWidget(self.notes, 1)
 
     def prepare(self) -> Work:

@@ -34,6 +34,8 @@ class Table(QTreeWidget):
         for place, (title, width) in enumerate(columns.items()):
             if width is None:
                 header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+            elif title in theme.CAR_COLOURS:  # A number cannot be read with its middle left out.
+                header.setSectionResizeMode(place, QHeaderView.ResizeMode.ResizeToContents)
             else:
                 header.resizeSection(place, width)
             if title in theme.CAR_COLOURS:

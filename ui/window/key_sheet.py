@@ -15,6 +15,7 @@ from workbench.keyboard import Key
 
 MEANINGS = {Key.BRAKE: "Brake, then reverse", Key.LEFT: "Steer left", Key.RIGHT: "Steer right"}
 FIELD_HELP = {
+    "Ctrl+F": "Search the fields",
     "Drag a label": "Change its number",
     "Shift, Alt": "Faster, finer",
     "*=1.1": "Fields take arithmetic",

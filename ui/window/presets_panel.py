@@ -68,6 +68,7 @@ class PresetsPanel(QWidget):
         return QSize(176, 300)
 
     def reload(self) -> None:
+        scrolled = self.list.verticalScrollBar().value()
         self.list.clear()
         bundled = [preset.path for preset in library.bundled_presets()]
         self._own = [preset.path for preset in library.user_presets()]
@@ -82,6 +83,8 @@ class PresetsPanel(QWidget):
                 item = QListWidgetItem(f"  {name}", self.list)
                 item.setData(_PATH, str(path))
                 item.setToolTip(tooltip(tip))
+        self.list.doItemsLayout()  # Or the second click of a double one would meet another car.
+        self.list.verticalScrollBar().setValue(scrolled)
         self._mark_open_car()
 
     def _mark_open_car(self) -> None:

@@ -25,11 +25,11 @@ MOST_EXCESS = 2.0  # Of the braking that the torque accounts for.
 USUAL_WHEEL = 20.0 / 1500.0  # Unity's, as a share of the car.
 
 
-def _roll(trial: Trial, speed: float) -> None:
+def _roll(trial: Trial, speed: float, seconds: float = 0.6) -> None:
     trial.start(speed)
     trial.drive(0.2, throttle=0.1)  # Upsets the wheels' spin.
     trial.drive(0.4, throttle=0.02)
-    trial.drive(0.6, throttle=0.02)
+    trial.drive(seconds, throttle=0.02)
 
 
 def _flicker(trial: Trial, speed: float) -> float:
@@ -113,7 +113,9 @@ def _chatters(trial: Trial, _: Intent) -> Sign | None:
             f"At {span} a tyre's force flips by {flicker:.2g} times its load from step to step, "
             f"against a limit of {MOST_FLICKER:g}. Slip, rpm and skid effects flicker."
         )
-    return Sign(Severity.WARNING, evidence, partial(_roll, speed=speeds[-1]))
+    return Sign(
+        Severity.WARNING, evidence, partial(_roll, speed=speeds[len(speeds) // 2], seconds=5.0)
+    )
 
 
 def _calm_wheels(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
