@@ -171,6 +171,17 @@ def test_a_formula_alone_makes_no_error():
     assert errors_of(car) == []
 
 
+def test_a_car_that_is_too_dear_to_drive_is_not_called_stuck():
+    fine = {"simulation": {"fixed_timestep": 0.001, "steps_above_threshold": 200}}
+    assert list(findings_of(load("sedan").with_values(fine))) == ["not_examined"]
+
+
+def test_a_fault_with_no_cure_is_given_no_cause():
+    finding = findings_of(load("track-day").with_values({"wheels.all.pacejka.grip": 0}))
+    assert finding["will_not_move"].fix == {}
+    assert finding["will_not_move"].explanation.endswith("No change that was tried cures it.")
+
+
 def test_one_fix_clears_faults_that_hide_each_other():
     car = load("unity-default").with_values(UNITY_4 | {"rigidbody.mass": 1, "wheels.all.mass": 1})
     (finding,) = examine(car)

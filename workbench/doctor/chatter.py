@@ -1,6 +1,7 @@
 """Wheels whose spin is unstable at the car's step, and the substeps that calm them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -47,7 +48,9 @@ def _flicker(trial: Trial, speed: float) -> float:
 def chattering_speeds(trial: Trial) -> list[float]:
     if trial.vehicle.model not in WHEEL_DRIVEN:
         return []
-    fastest = reach(trial.vehicle) or trial.speed_cap
+    fastest = trial.speed_cap
+    with suppress(UnfinishedError):
+        fastest = reach(trial.vehicle) or fastest
     return [s for s in SPEEDS if s <= fastest and _flicker(trial, s) > MOST_FLICKER]
 
 

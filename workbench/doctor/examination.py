@@ -43,13 +43,13 @@ from workbench.labels import label_of
 from workbench.manoeuvres import Outcome
 from workbench.manoeuvres.trial import Trial, UnfinishedError
 
-_GROUPS = standing, suspension, chatter, going, rolling, balance, stopping
-_LESSER_GROUPS = evenness, settings, timesteps
+_GROUPS = [standing, suspension, chatter, going, rolling, balance, stopping]
+_GROUPS += [evenness, settings, timesteps]
 # Causes come before their effects, and whatever may be an error before the rest.
 RULES = {
     rule.name: rule
     for rule in sorted(
-        (rule for group in _GROUPS + _LESSER_GROUPS for rule in group.RULES),
+        (rule for group in _GROUPS for rule in group.RULES),
         key=lambda rule: not rule.may_be_error,
     )
 }
@@ -197,9 +197,10 @@ class _Doctor:
             blamed, fix = prescribed
             self._cures_found.append((sign.severity, blamed))
         else:
-            suspect = next(iter(rule.remedies(vehicle, self._intent)), Remedy("", "", {}))
-            # A cause whose remedy has been tried in vain is not given as the cause.
-            blamed, fix = suspect._replace(cause=UNCURED) if suspect.changes else suspect, {}
+            suspects = list(rule.remedies(vehicle, self._intent)) or [Remedy("", "", {})]
+            blamed, fix = next((each for each in suspects if each.changes), suspects[0]), {}
+            if sign.scene:  # A cause whose remedy has been tried in vain is not given as the cause.
+                blamed = blamed._replace(cause=UNCURED)
         severity, sentences = sign.severity, [sign.evidence, blamed.cause]
         if doubted := self._doubted(sign):
             severity = max(severity, Severity.WARNING)

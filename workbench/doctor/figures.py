@@ -16,7 +16,7 @@ from physics.tyres.law import filtered_load
 from physics.tyres.magic_formula import lateral_curve
 from physics.vehicle import Vehicle
 from workbench.manoeuvres.straight import STRAIGHT_AHEAD
-from workbench.manoeuvres.trial import G, Trial, UnfinishedError
+from workbench.manoeuvres.trial import G, Trial
 
 FLAT_OUT_SECONDS = 60.0
 
@@ -30,7 +30,7 @@ def flat_out(trial: Trial) -> None:
 def reach(vehicle: Vehicle) -> float:
     """The best speed in a minute at full throttle. No rule drives a car faster than that."""
     trial = Trial(vehicle)
-    with suppress(DivergedError, UnfinishedError):
+    with suppress(DivergedError):
         flat_out(trial)
     return min(float(trial.samples.body["forward_speed"].max(initial=0.0)), trial.speed_cap)
 

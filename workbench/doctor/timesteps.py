@@ -10,11 +10,11 @@ from physics.vehicle import Vehicle
 from workbench.comparison import shown
 from workbench.doctor import edits
 from workbench.doctor.chatter import calming_substeps, chattering_speeds
-from workbench.doctor.figures import kmh
+from workbench.doctor.figures import kmh, reach
 from workbench.doctor.rule import SCRIPT, WHEEL_DRIVEN, Changes, Remedy, Rule, Severity, Sign
 from workbench.intent import Intent
 from workbench.manoeuvres import METRICS, TEST_OF, TESTS
-from workbench.manoeuvres.trial import Trial
+from workbench.manoeuvres.trial import Trial, UnfinishedError
 from workbench.measures import Measured, measure
 from workbench.progress import Progress, tracked
 
@@ -113,7 +113,23 @@ def _finer_steps(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
     yield from edits.shorter_timesteps(vehicle, cause)
 
 
+def _too_fine(trial: Trial, _: Intent) -> Sign | None:
+    try:
+        reach(trial.vehicle)
+    except UnfinishedError:
+        evidence = (
+            "A minute's drive takes too many steps, so the rules that need one were left out."
+        )
+        return Sign(Severity.WARNING, evidence, None)
+    return None
+
+
+def _blame_steps(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
+    yield Remedy(edits.TIMESTEP, "Lengthen the timestep, or take fewer substeps.", {})
+
+
 RULES = (
+    Rule("not_examined", "It could not be examined in full", _too_fine, _blame_steps),
     Rule(
         "timestep",
         "It would handle differently at another timestep",
