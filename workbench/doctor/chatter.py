@@ -13,7 +13,7 @@ from physics.vehicle import Vehicle
 from workbench import derived
 from workbench.doctor import edits
 from workbench.doctor.figures import kmh, reach, resting_load, within_reach
-from workbench.doctor.rule import WHEEL_DRIVEN, Changes, Remedy, Rule, Severity, Sign
+from workbench.doctor.rule import SCRIPT, WHEEL_DRIVEN, Changes, Remedy, Rule, Severity, Sign
 from workbench.intent import Intent
 from workbench.manoeuvres.trial import HUNDRED, G, Trial, UnfinishedError
 from workbench.rounding import significant
@@ -116,9 +116,8 @@ def _chatters(trial: Trial, _: Intent) -> Sign | None:
             f"At {span} a tyre's force flips by {flicker:.2g} times its load from step to step, "
             f"against a limit of {MOST_FLICKER:g}. Slip, rpm and skid effects flicker."
         )
-    return Sign(
-        Severity.WARNING, evidence, partial(_roll, speed=speeds[len(speeds) // 2], seconds=5.0)
-    )
+    scene = partial(_roll, speed=speeds[len(speeds) // 2], seconds=5.0)
+    return Sign(Severity.WARNING, evidence, scene, (SCRIPT,))  # Which may set the substeps.
 
 
 def _calm_wheels(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
