@@ -30,7 +30,7 @@ def doctor(options: Namespace) -> bool:
     for name in car.muted:
         note(f"note: {name} is muted" + ("" if name in RULES else ", but no rule has that name"))
     warn_of_compiling()
-    findings = sorted(examine(car), key=lambda finding: finding.severity)
+    findings = examine(car)
     value: dict[str, Any] = {"findings": [_plain(finding) for finding in findings]}
     paragraphs = [_text(finding) for finding in findings]
     paragraphs = paragraphs or [f"No fault was found in this {intent_of(car).key} car."]

@@ -12,15 +12,11 @@ from ui.doctor.visits import Visits
 from ui.lazy import Lazy
 from ui.widgets import keep_keys_driving
 from workbench import Car
-from workbench.doctor import Finding, Severity, examine
+from workbench.doctor import RULES, Finding, Severity, examine
 from workbench.doctor.timesteps import RateResult, check_timesteps
 
 if TYPE_CHECKING:
     from ui.window.main_window import MainWindow
-
-
-def _findings(car: Car, go_on: Callable[[], None]) -> list[Finding]:
-    return sorted(examine(car, go_on), key=lambda finding: finding.severity)
 
 
 def _rates(car: Car, go_on: Callable[[], None]) -> list[RateResult]:
@@ -32,7 +28,7 @@ class DoctorDock(Lazy):
         super().__init__(self._new_panel)
         self._window = window
         self._fixed: Car | None = None  # The last car that Show Me made B.
-        self.findings, self.rates = Visits(self, _findings), Visits(self, _rates)
+        self.findings, self.rates = Visits(self, examine), Visits(self, _rates)
         self.badge = QToolButton()
         self.badge.setToolTip("Show the doctor's findings for car A")
         self.badge.clicked.connect(self._show_findings)
@@ -88,9 +84,8 @@ class DoctorDock(Lazy):
         outcome = finding.shown_on(car.vehicle)
         if len(outcome.samples.body):
             caption = finding.symptom + (" · fixed on the right" if beside else "")
-            window.watching.watch(caption, car.vehicle, outcome, beside)
-            if finding.rule == "wheel_chatter" and window.watching.player:
-                window.watching.player.screen.set_x_ray(True)  # Only the tyres' forces show it.
+            x_ray = RULES[finding.rule].needs_x_ray
+            window.watching.watch(caption, car.vehicle, outcome, beside, x_ray=x_ray)
         else:
             window.statusBar().showMessage("Nothing to watch: it diverges in its first step.", 8000)
 

@@ -31,11 +31,15 @@ class Watching(QObject):
         vehicle: Vehicle,
         outcome: Outcome,
         beside: tuple[Vehicle, Outcome] | None = None,
+        *,
+        x_ray: bool = False,
     ) -> None:
         self.player = self.player or self._new_player()
         self.player.play(caption, vehicle, outcome, beside)
         self._left_at = _standing(self._window.live.drive)
         self._follow_view()
+        if x_ray:
+            self.player.screen.set_x_ray(True)
 
     def _new_player(self) -> Player:
         window, actions = self._window, self._window.menus.actions

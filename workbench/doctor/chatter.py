@@ -146,5 +146,6 @@ RULES = (
         _calm_wheels,
         models=WHEEL_DRIVEN,
         may_be_error=True,
+        needs_x_ray=True,
     ),
 )

@@ -94,14 +94,15 @@ def intent_of(car: Car) -> Intent:
     return Intent.ARCADE if car.vehicle.model is Model.ARCADE else Intent.ROAD
 
 
-def examine(car: Car, between_runs: Callable[[], None] = lambda: None) -> Iterator[Finding]:
-    """Findings as they are made, causes first. `between_runs` may raise, to stop the work."""
-    doctor, vehicle = _Doctor(car, between_runs), car.vehicle
+def examine(car: Car, between_runs: Callable[[], None] = lambda: None) -> list[Finding]:
+    """The worst first, and causes before effects. `between_runs` may raise, to stop the work."""
+    doctor, vehicle, findings = _Doctor(car, between_runs), car.vehicle, []
     for rule in RULES.values():
         if (sign := doctor.sign(rule, vehicle)) and not doctor.is_explained(rule, sign, vehicle):
-            yield doctor.finding(rule, sign, vehicle)
+            findings.append(doctor.finding(rule, sign, vehicle))
             if sign.severity is Severity.ERROR and rule.hides_the_rest:
-                return
+                break
+    return sorted(findings, key=lambda finding: finding.severity)
 
 
 class _Doctor:

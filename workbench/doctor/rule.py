@@ -48,6 +48,7 @@ class Rule:
     models: tuple[Model, ...] = tuple(Model)
     may_be_error: bool = False
     hides_the_rest: bool = False  # Nothing else can be judged on a car that has this fault.
+    needs_x_ray: bool = False  # Only the tyres' forces show it.
 
     def applies_to(self, vehicle: Vehicle) -> bool:
         return vehicle.model in self.models and self.suspects(vehicle)

@@ -138,15 +138,18 @@ def _stiffness(vehicle: Vehicle) -> float:
     )
 
 
+def _free_rolling(vehicle: Vehicle) -> Trial:
+    return Trial(paths.edited(vehicle, edits.scaled(vehicle, "forward_friction.stiffness", 0.01)))
+
+
 def _hops(trial: Trial, _: Intent) -> Sign | None:
     # Where the springs alone are stable, the fault lies in how they roll and pitch the body.
     rests_on = () if _stiffness(trial.vehicle) >= 4.0 else (INERTIA,)
-    # Wheels that chatter shake the body too, which is another rule's business.
-    changes = edits.scaled(trial.vehicle, "forward_friction.stiffness", 0.01)
-    free_rolling = Trial(paths.edited(trial.vehicle, changes))
     moving = f"Rolling at {kmh(min(CRUISE, 0.9 * trial.speed_cap))}"
     for scene, where in ((_stand, "Standing still"), (_cruise, moving)):
-        if (evidence := _shaking(trial, scene, where)) and _shaking(free_rolling, scene, where):
+        evidence = _shaking(trial, scene, where)
+        # Wheels that chatter shake the body too, which is another rule's business.
+        if evidence and _shaking(_free_rolling(trial.vehicle), scene, where):
             return Sign(Severity.ERROR, evidence, scene, rests_on)
     return None
 
