@@ -7,8 +7,9 @@ from physics import paths
 from ui.editing import Editing
 from ui.tune import starters
 from ui.tune.fields import EXTRA, FieldTable, short_label
+from ui.tune.fields_page import FieldsPage
 from ui.tune.numbers import NumberBox, field_unit, metric_unit, reading
-from ui.tune.page import Page, Subject, Work
+from ui.tune.page import Subject, Work
 from ui.tune.picker import MetricPicker
 from ui.tune.sweep_plot import SweepPlot
 from ui.units import Unit
@@ -26,7 +27,7 @@ STEPS_WIDTH = 46
 DRAW_MILLISECONDS = 100
 
 
-class SweepPage(Page):
+class SweepPage(FieldsPage):
     title, busy_text = "Sweep", "Sweeping…"
     hint = "Run tests the car at every step: one field draws a curve, and two a heat map."
 
@@ -35,8 +36,6 @@ class SweepPage(Page):
         self.grid: Grid | None = None
         self.rows: list[Row] = []  # The work's thread adds to it.
         self._steps: dict[str, NumberBox] = {}
-        self._started_for: Subject | None = None
-        self._is_users = False  # The fields are no longer the ones that we began with.
         self._hovered: int | None = None
         self._is_outdated = False
         self.picker = MetricPicker(editing, "understeer_deg_per_g")
@@ -117,19 +116,6 @@ class SweepPage(Page):
             steps = self._steps[span.path] = self.fields.new_box("Steps")
             steps.show_value(FIRST_STEPS, Unit())
             self.fields.add(starters.near_the_car(span), steps)
-
-    def _add_field(self, path: str) -> None:
-        try:
-            self._add_row(range_of(self.vehicle, path))
-        except InputError as error:
-            self.complain(error)
-        else:
-            self._follow_user()
-
-    def _follow_user(self) -> None:
-        self._is_users = True
-        self.refresh()
-        self.complain()
 
     def _axis(self, span: Range) -> Axis:
         steps = self._steps[span.path].value or 0

@@ -4,6 +4,7 @@ from ui import theme
 from ui.editing import Editing
 from ui.tune import starters
 from ui.tune.fields import EXTRA, FieldTable, labelled
+from ui.tune.fields_page import FieldsPage
 from ui.tune.numbers import field_unit
 from ui.tune.page import ProposingPage, Subject, Work
 from ui.tune.present import Present
@@ -13,11 +14,11 @@ from ui.tune.targets import TargetTable
 from workbench import InputError
 from workbench.labels import label_of
 from workbench.tuning.obstacles import Bound
-from workbench.tuning.ranges import range_of, require_apart
+from workbench.tuning.ranges import Range, range_of, require_apart
 from workbench.tuning.search import TargetResult, Tuning, tune
 
 
-class TunerPage(ProposingPage):
+class TunerPage(FieldsPage, ProposingPage):
     title, busy_text, undo_label = "Tuner", "Searching…", "Tune"
     hint = (
         "Run looks for the smallest change to these fields that meets these targets, "
@@ -28,8 +29,6 @@ class TunerPage(ProposingPage):
         super().__init__(editing, proposal)
         self.tuning: Tuning | None = None
         self._ran_with: list[str] = []  # The fields of that search.
-        self._started_for: Subject | None = None
-        self._is_users = False  # The lists are no longer the ones that we began with.
         self.present = Present(self)
         self.present.changed.connect(self._fill)
         self.targets, self.fields = TargetTable(editing), FieldTable(editing, "B")
@@ -101,18 +100,8 @@ class TunerPage(ProposingPage):
         for span in starters.tuner_fields(self.vehicle):
             self.fields.add(span)
 
-    def _add_field(self, path: str) -> None:
-        try:
-            self.fields.add(range_of(self.vehicle, path))
-        except InputError as error:
-            self.complain(error)
-        else:
-            self._follow_user()
-
-    def _follow_user(self) -> None:
-        self._is_users = True
-        self.refresh()
-        self.complain()
+    def _add_row(self, span: Range) -> None:
+        self.fields.add(span)
 
     def _fill(self) -> None:
         self.targets.refresh(self.present.measured, self.tuning)

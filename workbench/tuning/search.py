@@ -96,16 +96,14 @@ def _search(space: Space, random: np.random.Generator) -> Candidate:
     if start.is_met:
         return start
     space.progress(0.05)
-    found = [_descended(space, start)]
-    if found[0].is_met:
-        return found[0]
+    if (found := _descended(space, start)).is_met:
+        return found
     space.progress(0.25)
     samples = sorted(space.at(_sample(space, random)), key=lambda each: each.rank)
     for count, sample in enumerate(samples[:RESTARTS]):
         space.progress(0.35 + 0.3 * count / RESTARTS)
-        found.append(_descended(space, sample))
-        if found[-1].is_met:
-            return found[-1]
+        if (found := _descended(space, sample)).is_met:
+            return found
     best = best_of(space.tried.values())
     if not best.is_met and np.abs(best.misses).max() < NEAR_MISS:
         _evolve(space, best, random)

@@ -1,6 +1,6 @@
 """Measuring many cars at once, on every core.
 
-A third or more of a test's time is Python, so threads cannot keep many cores busy. Processes
+A quarter or more of a test's time is Python, so threads cannot keep many cores busy. Processes
 can, but take seconds to start. Work therefore begins on threads, and moves over if it lasts.
 """
 

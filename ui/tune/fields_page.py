@@ -1,0 +1,26 @@
+"""What the pages that vary fields share: a starting list, which the user may take over."""
+
+from ui.tune.page import Page, Subject
+from workbench import InputError
+from workbench.tuning.ranges import Range, range_of
+
+
+class FieldsPage(Page):
+    _started_for: Subject | None = None
+    _is_users = False  # The lists are no longer the ones that we began with.
+
+    def _add_row(self, span: Range) -> None:
+        raise NotImplementedError
+
+    def _add_field(self, path: str) -> None:
+        try:
+            self._add_row(range_of(self.vehicle, path))
+        except InputError as error:
+            self.complain(error)
+        else:
+            self._follow_user()
+
+    def _follow_user(self) -> None:
+        self._is_users = True
+        self.refresh()
+        self.complain()
