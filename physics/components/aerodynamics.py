@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from physics.body import BodySetup, BodyState, Frame, add_force, add_force_at, arm_of
-from physics.channels import SystemSample
-from physics.chassis import REACH
-from physics.compiling import kernel
-from physics.params import param
-from physics.vectors import ZERO, Vec3, dot, length, scale, to_local, to_world, vec
+from physics.core.channels import SystemSample
+from physics.core.compiling import kernel
+from physics.core.params import param
+from physics.core.vectors import ZERO, Vec3, dot, length, scale, to_local, to_world, vec
+from physics.parts.body import BodySetup, BodyState, Frame, add_force, add_force_at, arm_of
+from physics.parts.chassis import REACH
 
 AIR_DENSITY = 1.225  # kg/m³
 FRONTAL_FILL, SIDE_FILL = 0.85, 0.8  # The share of its box that a car's outline fills.
@@ -42,6 +42,8 @@ class Aerodynamics:
         Vec3(2.0, 1.5, 4.5),
         unit="m",
         limits=(0.0, 1e4),
+        words=("frontal area", "size"),
+        switch="simulate_drag",
         tip="Width, height and length, which give the areas that the air pushes on.",
     )
     simulate_drag: bool = param(True, tip="Slows the car with the square of its speed.")
@@ -51,14 +53,18 @@ class Aerodynamics:
         unit="Cd",
         limits=(0.0, 1.0),
         slider=(0.0, 1.0),
-        tip="Sets the top speed: 0.25 to 0.35 for a sports car, up to 0.5 for a truck, and up to "
-        "0.8 for a bus.",
+        words=("drag coefficient", "air resistance"),
+        switch="simulate_drag",
+        tip="The drag coefficient, which sets the top speed: 0.25 to 0.35 for a sports car, up to "
+        "0.5 for a truck, and up to 0.8 for a bus.",
     )
     side_cd: float = param(
         1.05,
         unit="Cd",
         limits=(0.0, 2.0),
         slider=(0.0, 2.0),
+        words=("side drag coefficient",),
+        switch="simulate_drag",
         tip="Slows a car that is sliding sideways. Usually 0.8 to 1.5.",
     )
     max_downforce_speed: float = param(
@@ -66,6 +72,7 @@ class Aerodynamics:
         unit="m/s",
         limits=(0.01, 1e6),
         slider=(20.0, 120.0),
+        switch="simulate_downforce",
         tip="Downforce grows with the square of speed up to here, and then stays.",
     )
     damage_drag_effect: float = param(
@@ -73,6 +80,7 @@ class Aerodynamics:
         unit="×",
         limits=(0.0, 5.0),
         slider=(0.0, 5.0),
+        switch="simulate_drag",
         tip="The forward drag that full damage adds: 0.5 is half as much again.",
     )
     damage: float = param(
@@ -80,10 +88,15 @@ class Aerodynamics:
         unit="of full",
         limits=(0.0, 1.0),
         slider=(0.0, 1.0),
+        switch="simulate_drag",
         tip="The damage that the car starts with. Hits add to it until the car is reset.",
     )
     downforce_points: tuple[DownforcePoint, ...] = param(
-        (), limits=(0, 1000), tip="Where downforce acts, while Simulate Downforce is on."
+        (),
+        limits=(0, 1000),
+        words=("wing", "spoiler", "splitter"),
+        switch="simulate_downforce",
+        tip="Where downforce acts, usually one at each axle.",
     )
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from physics.body import BodyState, Frame, add_force_at
-from physics.compiling import kernel
-from physics.params import param
-from physics.vectors import clamp, scale, to_world, vec
-from physics.wheel import WheelSetup, WheelState
+from physics.core.compiling import kernel
+from physics.core.params import param
+from physics.core.vectors import clamp, scale, to_world, vec
+from physics.parts.body import BodyState, Frame, add_force_at
+from physics.parts.wheel import WheelSetup, WheelState
 
 _BAR: dict[str, Any] = {"unit": "N", "limits": (-1e12, 1e12), "slider": (0.0, 30e3)}
 _MEANING = "This is its force when one wheel is fully compressed and the other fully extended."

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from physics.body import Frame, slip_angle_of
-from physics.compiling import kernel
-from physics.params import param
-from physics.vectors import clamp, sign
-from physics.wheel import LEAST_SLIP_DIVISOR, WheelSetup, WheelState, road_speed
+from physics.core.compiling import kernel
+from physics.core.params import param
+from physics.core.vectors import clamp, sign
+from physics.parts.body import Frame, slip_angle_of
+from physics.parts.wheel import LEAST_SLIP_DIVISOR, WheelSetup, WheelState, road_speed
 
 SLOWEST_ANTI_LOCK = 2.5  # Below this the brakes may lock, so that the car stops, m/s.
 ANTI_LOCK_GAIN = 0.6  # The share of its error in spin that a wheel makes up in a step.

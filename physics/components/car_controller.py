@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import atan2, degrees, radians, tan
 
-from physics.body import BodyState, Frame, add_force
-from physics.compiling import kernel
-from physics.params import Choice, Model, param
-from physics.vectors import UP, Vec3, about, clamp, heading_of, length, put, rotate, scale, vec
-from physics.wheel import WheelSetup, WheelState
+from physics.core.compiling import kernel
+from physics.core.params import Choice, Model, param
+from physics.core.vectors import UP, Vec3, about, clamp, heading_of, length, put, rotate, scale, vec
+from physics.parts.body import BodyState, Frame, add_force
+from physics.parts.wheel import WheelSetup, WheelState
 
 TRACTION_STEP = 10.0  # N·m for each wheel and step, whatever the step's length, as in the original.
 LARGEST_HELPED_TURN = radians(10.0)
@@ -28,6 +28,7 @@ class CarController:
     drive_type: DriveType = param(
         DriveType.FOUR_WHEEL_DRIVE,
         unity="m_CarDriveType",
+        words=("FWD", "RWD", "AWD", "4WD", "driven wheels"),
         tip="Which wheels share the torque. Driven rear wheels can slide the tail under power.",
     )
     motor_torque: float = param(
@@ -37,6 +38,7 @@ class CarController:
         slider=(200.0, 8000.0),
         unity="m_FullTorqueOverAllWheels",
         replaced_by="drivetrain",
+        words=("power", "engine", "acceleration", "full torque over all wheels"),
         tip="Torque at full throttle, over all driven wheels together (Full Torque Over All "
         "Wheels).",
     )
@@ -56,6 +58,7 @@ class CarController:
         slider=(200.0, 6000.0),
         unity="m_BrakeTorque",
         models=_COLLIDER,
+        words=("brakes", "braking", "stopping"),
         tip="Brake torque on each wheel at an even bias. Too much locks the wheels.",
     )
     brake_bias: float = param(
@@ -64,6 +67,7 @@ class CarController:
         limits=(0.0, 1.0),
         slider=(0.0, 1.0),
         models=_COLLIDER,
+        words=("brake balance",),
         tip="The front's share of the braking. If the rear locks first, the car spins.",
     )
     handbrake_torque: float = param(
@@ -73,6 +77,7 @@ class CarController:
         slider=(0.0, 10e3),
         unity="m_MaxHandbrakeTorque",
         models=_COLLIDER,
+        words=("e-brake", "parking brake", "drift"),
         tip="Torque on each rear wheel. Enough to lock them swings the tail out.",
     )
     maximum_steer_angle: float = param(
@@ -82,6 +87,7 @@ class CarController:
         slider=(5.0, 60.0),
         unity="m_MaximumSteerAngle",
         models=_COLLIDER,
+        words=("steering lock", "turning circle"),
         tip="Steering lock. More gives a tighter turning circle and a twitchier car.",
     )
     ackermann: float = param(
@@ -102,7 +108,7 @@ class CarController:
         unit="°",
         limits=(0.01, 180.0),
         slider=(1.0, 30.0),
-        when=("speed_sensitive_steering", (True,)),
+        switch="speed_sensitive_steering",
         models=_COLLIDER,
         tip="The lock left at High Speed and above.",
     )
@@ -111,7 +117,7 @@ class CarController:
         unit="m/s",
         limits=(0.01, 1e6),
         slider=(5.0, 80.0),
-        when=("speed_sensitive_steering", (True,)),
+        switch="speed_sensitive_steering",
         models=_COLLIDER,
         tip="The speed by which the lock has narrowed fully.",
     )
@@ -122,6 +128,7 @@ class CarController:
         slider=(0.0, 1.0),
         unity="m_SteerHelper",
         models=_COLLIDER,
+        words=("steering assist", "stability"),
         tip="Turns the velocity along with the nose, past the tyres. 1 runs on rails.",
     )
     traction_control: float = param(
@@ -132,6 +139,7 @@ class CarController:
         unity="m_TractionControl",
         models=_COLLIDER,
         replaced_by="drivetrain",
+        words=("TCS", "wheelspin"),
         tip="How quickly torque is taken away while a driven wheel spins. 0 is off.",
     )
     slip_limit: float = param(
@@ -150,6 +158,7 @@ class CarController:
         limits=(0.0, 1e9),
         slider=(5.0, 100.0),
         unity="m_Topspeed",
+        words=("max speed", "speed limit"),
         tip="A hard cap: above it the velocity is scaled back.",
     )
     downforce: float = param(

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from math import pi
 from typing import NamedTuple
 
-from physics.body import BodyState, Frame, add_torque
-from physics.channels import Controls, SystemSample
-from physics.compiling import kernel
-from physics.params import Model, param
-from physics.vectors import Vec3, clamp, scale, sign, to_world, vec
-from physics.wheel import WheelSetup, WheelState, road_speed
+from physics.core.channels import Controls, SystemSample
+from physics.core.compiling import kernel
+from physics.core.params import Model, param
+from physics.core.vectors import Vec3, clamp, scale, sign, to_world, vec
+from physics.parts.body import BodyState, Frame, add_torque
+from physics.parts.wheel import WheelSetup, WheelState, road_speed
 
 RPM = 30.0 / pi  # For each rad/s.
 REVERSE, NEUTRAL = -1, 0
@@ -28,7 +28,8 @@ class Drivetrain:
         (3.4, 2.1, 1.45, 1.08, 0.85),
         unit=": 1",
         limits=(1, 1000),
-        tip="The forward gears, from first up. A larger ratio pulls harder and runs out sooner.",
+        words=("gears", "gearing"),
+        tip="The forward gears, from 1st up. A larger ratio pulls harder and runs out sooner.",
     )
     reverse_ratio: float = param(
         3.2, unit=": 1", limits=(0.0, 1e6), slider=(1.0, 6.0), tip="The ratio of reverse gear."
@@ -39,6 +40,7 @@ class Drivetrain:
         limits=(0.0, 1e6),
         slider=(2.0, 7.0),
         unity="finalDriveRatio",
+        words=("gearing", "axle ratio"),
         tip="Multiplies every gear. Larger gives more pull and a lower top speed.",
     )
     min_rpm: float = param(
@@ -47,6 +49,7 @@ class Drivetrain:
         slider=(400.0, 2000.0),
         label="Min RPM",
         unity="minRPM",
+        words=("idle",),
         tip="Idle. Below it the clutch slips, so the engine never stalls.",
     )
     max_rpm: float = param(
@@ -55,6 +58,7 @@ class Drivetrain:
         slider=(3000.0, 12e3),
         label="Max RPM",
         unity="maxRPM",
+        words=("redline", "rev limiter"),
         tip="The limiter, and where the automatic shifts up at full throttle.",
     )
     max_torque: float = param(
@@ -63,6 +67,7 @@ class Drivetrain:
         limits=(0.0, 1e12),
         slider=(50.0, 1200.0),
         unity="maxTorque",
+        words=("acceleration", "Nm"),
         tip="The engine's greatest torque, which sets the pull in each gear.",
     )
     torque_rpm: float = param(
@@ -79,6 +84,7 @@ class Drivetrain:
         limits=(0.0, 1e15),
         slider=(30e3, 700e3),
         unity="maxPower",
+        words=("horsepower", "hp", "bhp", "kW"),
         tip="The power at Power RPM, which sets the top speed. The curve need not peak there.",
     )
     power_rpm: float = param(
@@ -95,6 +101,7 @@ class Drivetrain:
         limits=(1e-9, 1e9),
         slider=(0.05, 1.0),
         unity="engineInertia",
+        words=("flywheel",),
         tip="A heavy engine revs slowly. On Pacejka wheels it also dulls the low gears.",
     )
     engine_base_friction: float = param(
@@ -128,10 +135,14 @@ class Drivetrain:
         limits=(0.0, 1e12),
         slider=(0.0, 200.0),
         unity="differentialLockCoefficient",
+        words=("LSD", "limited slip"),
         tip="Moves torque from a spinning wheel to a gripping one. 0 is an open differential.",
     )
     automatic: bool = param(
-        True, unity="automatic", tip="Shifts by itself. Off, shift with E and Q."
+        True,
+        unity="automatic",
+        words=("manual",),
+        tip="Shifts by itself. Off, only the driver shifts.",
     )
     shift_speed: float = param(
         0.4,
@@ -139,6 +150,7 @@ class Drivetrain:
         limits=(0.0, 1e3),
         slider=(0.0, 1.5),
         unity="shiftSpeed",
+        words=("shift time",),
         tip="How long the throttle takes to come back after a manual shift.",
     )
 

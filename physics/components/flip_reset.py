@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from math import atan2, radians
 
-from physics.body import BodyState
-from physics.compiling import kernel
-from physics.params import param
-from physics.vectors import (
+from physics.core.compiling import kernel
+from physics.core.params import param
+from physics.core.vectors import (
     UP,
     ZERO,
     Vec3,
@@ -19,6 +18,7 @@ from physics.vectors import (
     quat,
     vec,
 )
+from physics.parts.body import BodyState
 
 FLIPPED_ROLL = radians(80.0)
 LIFT = 0.5  # m

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from math import radians
 
-from physics.body import Frame, slip_angle_of
-from physics.channels import Controls
-from physics.compiling import kernel
-from physics.params import param
-from physics.vectors import clamp, length, sign
+from physics.core.channels import Controls
+from physics.core.compiling import kernel
+from physics.core.params import param
+from physics.core.vectors import clamp, length, sign
+from physics.parts.body import Frame, slip_angle_of
 
 # For a car without the component, in full travels a second.
 PEDAL_RATE = 4.0

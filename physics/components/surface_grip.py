@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from physics.compiling import kernel
-from physics.materials import Combine, PhysicsMaterial, combined
-from physics.params import param
+from physics.core.compiling import kernel
+from physics.core.params import param
+from physics.world.materials import Combine, PhysicsMaterial, combined
 
 
 @dataclass(frozen=True)

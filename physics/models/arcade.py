@@ -7,11 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import cos, radians, sqrt
 
-from physics.body import BodySetup, BodyState, Frame, add_force, frame_of, set_pose
-from physics.channels import Controls, SystemSample
-from physics.compiling import kernel
-from physics.models.arcade_settings import Arcade
-from physics.vectors import (
+from physics.core.channels import Controls, SystemSample
+from physics.core.compiling import kernel
+from physics.core.vectors import (
     Vec3,
     about,
     add,
@@ -27,14 +25,15 @@ from physics.vectors import (
     to_world,
     vec,
 )
-from physics.wheel import WheelSetup, WheelState
+from physics.parts.arcade_settings import FULL_GRIP, Arcade
+from physics.parts.body import BodySetup, BodyState, Frame, add_force, frame_of, set_pose
+from physics.parts.wheel import WheelSetup, WheelState
 
 # The original multiplies its forces by the timestep. Its own step keeps the feel at any other.
 FORCE_SCALE = 0.02
 HANDBRAKE_SIDE_DRAG = 0.5
 LONGEST_RECOVERY = 5.0  # s
 SLOW_SLIDE = 5.0  # Below this side speed the side drag is linear, m/s.
-FULL_GRIP = 300.0  # The tyres' extremum value, from which the square of side speed is taken.
 COASTING = 2.0  # Without the quirks, lifting off slows the car by this, m/s².
 PARKING_SPEED = 0.3  # m/s
 

@@ -8,17 +8,9 @@ from collections.abc import Sequence
 from math import asin, ceil, cos, inf, radians, sin, sqrt
 from typing import NamedTuple
 
-from physics.body import BodyState, Frame, add_force_at, velocity_at
-from physics.channels import Controls
-from physics.compiling import kernel
-from physics.ground import Ground, cast_ray
-from physics.tyres.magic_formula import (
-    Curve,
-    combined_forces,
-    lateral_curve,
-    longitudinal_curve,
-)
-from physics.vectors import (
+from physics.core.channels import Controls
+from physics.core.compiling import kernel
+from physics.core.vectors import (
     ZERO,
     Vec3,
     add,
@@ -34,7 +26,22 @@ from physics.vectors import (
     unit,
     vec,
 )
-from physics.wheel import LEAST_SLIP_DIVISOR, WheelSetup, WheelState, ask_to_hold, leave_ground
+from physics.parts.body import BodyState, Frame, add_force_at, velocity_at
+from physics.parts.wheel import (
+    LEAST_SLIP_DIVISOR,
+    WheelSetup,
+    WheelState,
+    ask_to_hold,
+    leave_ground,
+)
+from physics.tyres.magic_formula import (
+    Curve,
+    combined_forces,
+    lateral_curve,
+    longitudinal_curve,
+)
+from physics.world.ground import Ground, cast_ray
+from physics.world.scene_casts import colliding_with
 
 FULL_ANGLE_SPEED = 2.0  # Below this the slip angle fades, m/s.
 LOCKED_SLIP = -0.8
@@ -76,7 +83,9 @@ def find_ground(wheel: WheelSetup, state: WheelState, ground: Ground, frame: Fra
     """Leaves the jounce in the sample, counted from half travel."""
     start = add(frame.centre, to_world(frame.axes, vec(wheel.force_point)))
     reach = wheel.declared.radius + wheel.bump_travel + wheel.droop_travel
-    hit = cast_ray(ground.shapes, start, scale(frame.axes.up, -1.0), reach)
+    hit = cast_ray(
+        ground, start, scale(frame.axes.up, -1.0), reach, colliding_with(wheel.declared.layer)
+    )
     state.ray_hit, state.surface = hit.distance < inf, hit.surface
     put(state.ground_normal, hit.normal)
     state.sample.jounce = max(reach - hit.distance, 0.0) - wheel.droop_travel
@@ -109,6 +118,7 @@ def update_wheel(
             tyre = _grip(wheel, state, frame, velocity, dt)
         # The original pushes along the strut, so a car that sits nose-down drives itself.
         strut = load - wheel.pacejka.damping * dot(velocity, normal)
+        sample.mean_load = strut
         add_force_at(body, along(tyre, up if quirks else normal, strut), arm)
         sample.long_slip_speed = state.spin * wheel.declared.radius - state.rolling_speed
         sample.skid = clamp(abs(sample.long_slip) - 0.2, 0.0, 1.0)

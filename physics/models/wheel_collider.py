@@ -10,14 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.body import Frame, velocity_at
-from physics.compiling import kernel
-from physics.ground import Ground, cast_ray
-from physics.rig import Setup
-from physics.solver import Motion
-from physics.tyres.curves import CurveType, FrictionCurve, grip_limit
-from physics.tyres.law import Grip, Slip, tyre_forces
-from physics.vectors import (
+from physics.car.rig import Setup
+from physics.core.compiling import kernel
+from physics.core.vectors import (
     ZERO,
     Quat,
     Vec3,
@@ -38,7 +33,10 @@ from physics.vectors import (
     unit,
     vec,
 )
-from physics.wheel import (
+from physics.parts.body import Frame, velocity_at
+from physics.parts.solver import Motion
+from physics.parts.tyre_law import Grip, Slip, tyre_forces
+from physics.parts.wheel import (
     LEAST_SLIP_DIVISOR,
     Hold,
     WheelSetup,
@@ -47,6 +45,9 @@ from physics.wheel import (
     leave_ground,
     lose_grip,
 )
+from physics.tyres.curves import CurveType, FrictionCurve, grip_limit
+from physics.world.ground import Ground, cast_ray
+from physics.world.scene_casts import colliding_with
 
 STICKY_SPEED = 0.2  # Below this a tyre starts to stick, m/s.
 STICKY_SECONDS = 1.0
@@ -103,7 +104,7 @@ def find_ground(wheel: WheelSetup, state: WheelState, ground: Ground, frame: Fra
     """One ray a step. Every substep then takes the hit for an endless plane."""
     start, down = add(frame.centre, _ray_start(wheel, frame)), scale(frame.axes.up, -1.0)
     reach = 3.0 * wheel.declared.radius + wheel.bump_travel + wheel.droop_travel
-    hit = cast_ray(ground.shapes, start, down, reach)
+    hit = cast_ray(ground, start, down, reach, colliding_with(wheel.declared.layer))
     state.ray_hit = hit.distance < inf
     if state.ray_hit:
         put(state.ground_normal, hit.normal)
@@ -151,6 +152,7 @@ def _push_of_wheel(
     if gravity_down > 0.0:
         load -= wheel.sprung_mass * dot(normal, along(gravity, up, gravity_down))
     sample.load, sample.grounded = load, 1.0
+    sample.mean_load += load * substep.share
 
     straight = unit(cross(frame.axes.right, normal))
     square = cross(normal, straight)

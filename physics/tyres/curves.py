@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from physics.compiling import kernel
-from physics.params import Choice, param
+from physics.core.compiling import kernel
+from physics.core.params import Choice, param
 
 STICKING_SPEED = 0.5  # The legacy curve sticks below one skin width, 0.01 m, in a 0.02 s step.
 _SLIP = "On a WheelCollider curve it is a ratio forwards and radians sideways; on the others, m/s."

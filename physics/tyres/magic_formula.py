@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.compiling import kernel
-from physics.params import param
+from physics.core.compiling import kernel
+from physics.core.params import param
 
 RATED_LOAD = 4000.0  # At which the slips that weigh combined slip are found, N.
 # On a curve with no peak, the original's search ends only by single-precision rounding, here.

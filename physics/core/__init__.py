@@ -1,0 +1,1 @@
+"""Vectors, parameter declarations, records and compiling."""

@@ -1,0 +1,1 @@
+"""The body, the wheels and each model's settings."""

@@ -1,0 +1,1 @@
+"""The stepper, its state, and the engine that runs it."""
