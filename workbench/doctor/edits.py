@@ -1,17 +1,23 @@
-"""Changes that several rules try."""
+"""Changes that several rules try. They are to the values in force, which scripts may have set."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import isfinite
+from pathlib import PurePosixPath
 from typing import Any
 
-from physics import paths
-from physics.axles import selected
-from physics.params import Model
-from physics.vehicle import Vehicle
-from workbench import derived
-from workbench.differences import with_wheels_grouped
+from physics.car import paths
+from physics.car.scripted import as_started, program_of
+from physics.car.vehicle import Vehicle
+from physics.parts.axles import selected
+from workbench.analysis.efforts import Effort, field_for
+from workbench.cars import derived
+from workbench.cars.differences import with_wheels_grouped
+from workbench.cars.models import roles_of
+from workbench.cars.roles import is_per_wheel, on_wheels
+from workbench.common.rounding import significant
 from workbench.doctor.rule import Changes, Remedy
-from workbench.rounding import significant
+from workbench.scripting.overwritten import findings_of
+from workbench.scripting.redirecting import redirected
 
 SUBSTEP_COUNTS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48)
 SHORTER_TIMESTEPS = (0.02, 0.01, 0.005, 0.002)
@@ -28,35 +34,42 @@ def tidied(vehicle: Vehicle, changes: Changes) -> dict[str, Any]:
     return {path: value for path, _, value in with_wheels_grouped(vehicle, vehicle, pairs)}
 
 
-def on_wheels(
-    vehicle: Vehicle, field: str, new: Callable[[Any], Any], selector: str = "all"
-) -> dict[str, Any]:
-    targets = (f"wheels.{index}.{field}" for index in selected(vehicle.wheels, selector))
-    return {path: new(paths.values_at(vehicle, path)[0]) for path in targets}
+def changed(vehicle: Vehicle, path: str, new: Callable[[Any], Any]) -> dict[str, Any]:
+    """A new value from the old one, for each wheel that the path selects."""
+    vehicle = as_started(vehicle)
+    return {each: new(paths.values_at(vehicle, each)[0]) for each in paths.expanded(vehicle, path)}
 
 
-def scaled(vehicle: Vehicle, field: str, factor: float, selector: str = "all") -> dict[str, Any]:
-    return on_wheels(vehicle, field, lambda value: factor * value, selector)
+def scaled(vehicle: Vehicle, path: str, factor: float, selector: str = "all") -> dict[str, Any]:
+    if is_per_wheel(path) and not selected(vehicle.wheels, selector):
+        return {}
+    return changed(vehicle, on_wheels(path, selector), lambda value: factor * value)
 
 
-def grip_field(vehicle: Vehicle) -> str:
-    return "pacejka.grip" if vehicle.model is Model.PACEJKA else "sideways_friction.stiffness"
+def applied(vehicle: Vehicle, changes: Changes) -> Vehicle:
+    """An OverwrittenError where only a change to a script's line would do."""
+    return paths.edited(vehicle, redirected(vehicle, changes))
 
 
-def spring_field(vehicle: Vehicle) -> str:
-    return {
-        Model.WHEEL_COLLIDER: "wheels.all.suspension_spring.spring",
-        Model.PACEJKA: "wheels.all.pacejka.mass_fraction",
-        Model.ARCADE: "arcade.suspension_spring_front",
-    }[vehicle.model]
+def driving_files(vehicle: Vehicle) -> str:
+    names = [PurePosixPath(file).name for file in findings_of(vehicle).drivers]
+    return " or ".join(names) or "the script"
 
 
-def damper_field(vehicle: Vehicle) -> str:
-    return {
-        Model.WHEEL_COLLIDER: "wheels.all.suspension_spring.damper",
-        Model.PACEJKA: "wheels.all.pacejka.damping",
-        Model.ARCADE: "arcade.suspension_damper",
-    }[vehicle.model]
+def of_scripts(
+    vehicle: Vehicle, effort: Effort, factors: Iterable[float], cause: str
+) -> Iterator[Remedy]:
+    """More or less of an effort, through the field that trials find. Only where scripts drive."""
+    if not program_of(vehicle):
+        return
+    if field := field_for(vehicle, effort):
+        (value,) = paths.values_at(vehicle, field)
+        for factor in factors:
+            new = factor * value
+            yield Remedy(field, cause, {field: round(new) if isinstance(value, int) else new})
+    else:
+        where = driving_files(vehicle)
+        yield Remedy("", cause, {}, f"No field sets the {effort.value}; change it in {where}.")
 
 
 def known(values: list[float]) -> dict[int, float]:
@@ -67,7 +80,7 @@ def known(values: list[float]) -> dict[int, float]:
 def ride(vehicle: Vehicle, new: Callable[[float], float]) -> dict[str, float]:
     """New ride frequencies at the same damping ratios."""
     now = known(derived.ride_frequencies(vehicle))
-    if not (now and vehicle.simulation.gravity.y):
+    if not (now and as_started(vehicle).simulation.gravity.y):
         return {}
     return derived.for_ride_frequencies(vehicle, {index: new(f) for index, f in now.items()})
 
@@ -78,23 +91,23 @@ def damping(vehicle: Vehicle, new: Callable[[float], float]) -> dict[str, float]
 
 
 def more_substeps(vehicle: Vehicle, counts: tuple[int, ...] = SUBSTEP_COUNTS) -> Iterator[Changes]:
-    if vehicle.model is Model.WHEEL_COLLIDER:
+    if roles_of(vehicle).substeps:
         for count in counts:
             if changes := at_least(vehicle, {ABOVE: count, BELOW: count}):
                 yield changes
 
 
 def at_least(vehicle: Vehicle, least: Changes) -> dict[str, Any]:
+    vehicle = as_started(vehicle)
     return {path: low for path, low in least.items() if paths.values_at(vehicle, path)[0] < low}
 
 
 def shorter_timesteps(vehicle: Vehicle, cause: str) -> Iterator[Remedy]:
     for step in SHORTER_TIMESTEPS:
-        if step < 0.9 * vehicle.simulation.fixed_timestep:
+        if step < 0.9 * as_started(vehicle).simulation.fixed_timestep:
             yield Remedy(TIMESTEP, cause, {TIMESTEP: step})
 
 
 def without_quirks(vehicle: Vehicle) -> Iterator[Remedy]:
-    path = f"{vehicle.model.key}.original_quirks"
-    if vehicle.model is not Model.WHEEL_COLLIDER and paths.values_at(vehicle, path)[0]:
+    if (path := roles_of(vehicle).quirks) and paths.values_at(vehicle, path)[0]:
         yield Remedy(path, "This is an accident of the tutorial's script.", {path: False})

@@ -4,32 +4,29 @@ from contextlib import suppress
 from functools import lru_cache
 from statistics import fmean
 
-import numpy as np
-
-from physics.axles import selected
-from physics.driver import Driver
-from physics.engine import DivergedError
-from physics.models.adapting import shares_of
-from physics.params import Model
-from physics.tyres.curves import CurveType, grip_limit
-from physics.tyres.law import filtered_load
-from physics.tyres.magic_formula import lateral_curve
-from physics.vehicle import Vehicle
-from workbench.manoeuvres.straight import STRAIGHT_AHEAD
-from workbench.manoeuvres.trial import G, Trial
+from physics.car.adapting import shares_of
+from physics.car.scripted import as_started
+from physics.car.vehicle import Vehicle
+from physics.parts.axles import selected
+from physics.sim.engine import DivergedError
+from workbench.analysis.manoeuvres.keeping_straight import drive_straight
+from workbench.analysis.manoeuvres.trial import G, Trial
+from workbench.cars.models import formulas_of
 
 FLAT_OUT_SECONDS = 60.0
 
 
 def flat_out(trial: Trial) -> None:
     trial.start()
-    trial.drive(FLAT_OUT_SECONDS, Driver(), STRAIGHT_AHEAD, throttle=1.0)
+    drive_straight(trial, FLAT_OUT_SECONDS, throttle=1.0)
 
 
 @lru_cache(maxsize=64)
 def reach(vehicle: Vehicle) -> float:
     """The best speed in a minute at full throttle. No rule drives a car faster than that."""
     trial = Trial(vehicle)
+    if trial.is_scripted:
+        return trial.speed_cap
     with suppress(DivergedError):
         flat_out(trial)
     return min(float(trial.samples.body["forward_speed"].max(initial=0.0)), trial.speed_cap)
@@ -41,28 +38,21 @@ def within_reach(trial: Trial, *speeds: float) -> list[float]:
 
 
 def resting_load(trial: Trial) -> float:
-    return trial.vehicle.rigidbody.mass * G / len(trial.vehicle.wheels)
+    return trial.started.rigidbody.mass * G / len(trial.vehicle.wheels)
 
 
 def sideways_grip(vehicle: Vehicle, selector: str = "all") -> float:
     """The peak of these tyres at rest, in g."""
-    peaks, shares = [], shares_of(vehicle)
-    for index in selected(vehicle.wheels, selector):
-        wheel, load = vehicle.wheels[index], max(shares[index] * G, 1e-9)
-        curve = wheel.sideways_friction
-        if vehicle.model is Model.PACEJKA and (tyre := wheel.pacejka):
-            peaks.append(tyre.grip * abs(lateral_curve(tyre.lateral, load).peak) / load)
-            continue
-        slips = np.linspace(0.0, 2.0 * curve.extremum_slip, 21)
-        filtered = filtered_load(1.0, 1.0) if curve.curve is CurveType.WHEEL_COLLIDER else 1.0
-        peaks.append(filtered * max(grip_limit(curve, slip) for slip in slips))
+    vehicle = as_started(vehicle)
+    shares, formulas = shares_of(vehicle), formulas_of(vehicle)
+    peaks = [
+        formulas.peak_grip(vehicle.wheels[index], max(shares[index] * G, 1e-9))
+        for index in selected(vehicle.wheels, selector)
+    ]
     return fmean(peaks) if peaks else 0.0
 
 
 def torque_for(vehicle: Vehicle, level: float) -> float:
     """Over all wheels, to push or brake the car at this many g."""
+    vehicle = as_started(vehicle)
     return level * G * vehicle.rigidbody.mass * vehicle.wheels[0].radius
-
-
-def kmh(speed: float) -> str:
-    return f"{3.6 * speed:.0f} km/h"

@@ -4,19 +4,29 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from physics import paths
-from physics.params import Model
-from physics.vehicle import Vehicle
-from workbench.comparison import shown
+from physics.car import paths
+from physics.car.scripted import as_started, program_of
+from physics.car.vehicle import Vehicle
+from workbench.analysis.comparison import shown
+from workbench.analysis.manoeuvres import METRICS, TEST_OF, TESTS
+from workbench.analysis.manoeuvres.trial import Trial, UnfinishedError
+from workbench.analysis.measures import Measured, measure
+from workbench.cars.intent import Intent
+from workbench.cars.models import roles_of
+from workbench.common.progress import Progress, tracked
+from workbench.common.sentences import Sentence, amount, kmh
 from workbench.doctor import edits
-from workbench.doctor.chatter import calming_substeps, chattering_speeds
-from workbench.doctor.figures import kmh, reach
-from workbench.doctor.rule import SCRIPT, WHEEL_DRIVEN, Changes, Remedy, Rule, Severity, Sign
-from workbench.intent import Intent
-from workbench.manoeuvres import METRICS, TEST_OF, TESTS
-from workbench.manoeuvres.trial import Trial, UnfinishedError
-from workbench.measures import Measured, measure
-from workbench.progress import Progress, tracked
+from workbench.doctor.figures import reach
+from workbench.doctor.rule import (
+    SCRIPT,
+    WHEEL_DRIVEN,
+    Changes,
+    Evidence,
+    Remedy,
+    Rule,
+    Severity,
+)
+from workbench.doctor.rules.chatter import calming_substeps, chattering_speeds
 
 RATES = (30, 50, 100, 200)  # Hz
 CHECKED = ("zero_to_100_s", "top_speed_mps", "braking_100_m", "peak_lateral_g", "yaw_gain_per_s")
@@ -62,25 +72,32 @@ def departure(measured: Measured, finest: Measured, metric: str) -> float:
     return 1.0 if value is None else abs(value / exact - 1.0)
 
 
+def _figure(measured: Measured, metric: str, template: str) -> str:
+    value, unit = measured.values[metric], METRICS[metric].unit
+    text = f"{shown(value)} {unit}" if "{unit}" in template else shown(value)
+    return text if value is None else amount(text, value, unit, template)
+
+
 def timestep_rows(vehicle: Vehicle, results: list[RateResult]) -> list[tuple[str, list[Cell]]]:
     """A title and a cell for each rate."""
-    rows, finest = [], results[-1].measured
+    rows, finest = list[tuple[str, list[Cell]]](), results[-1].measured
     for name in SHOWN:
         cells = [
             Cell(
-                each.measured.reasons.get(name) or shown(each.measured.values[name]),
+                each.measured.reasons.get(name) or _figure(each.measured, name, "{:.4g}"),
                 departure(each.measured, finest, name) > MOST_CHANGE,
             )
             for each in results
         ]
-        rows.append((f"{METRICS[name].label}, {METRICS[name].unit}", cells))
-    if vehicle.model in WHEEL_DRIVEN:
+        unit = METRICS[name].unit
+        rows.append((METRICS[name].label + ", " + amount(unit, 0.0, unit, "{unit}"), cells))
+    if vehicle.wheels and vehicle.model in WHEEL_DRIVEN:
         speeds = [each.chatters_up_to for each in results]
         rows.append(
-            ("Wheel chatter", [Cell(f"up to {kmh(s)}" if s else "none", s > 0) for s in speeds])
+            ("Wheel chatter", [Cell("up to " + kmh(s) if s else "none", s > 0) for s in speeds])
         )
-    if vehicle.model is Model.WHEEL_COLLIDER:
-        title = f"Calm substeps below, above {vehicle.simulation.speed_threshold:g} m/s"
+    if vehicle.wheels and roles_of(vehicle).substeps:
+        title = f"Calm substeps below, above {as_started(vehicle).simulation.speed_threshold:g} m/s"
         rows.append((title, [_substeps_cell(vehicle, each.substeps) for each in results]))
     return rows
 
@@ -88,22 +105,27 @@ def timestep_rows(vehicle: Vehicle, results: list[RateResult]) -> list[tuple[str
 def _substeps_cell(vehicle: Vehicle, changes: Changes | None) -> Cell:
     if changes is None:
         return Cell(f"over {edits.SUBSTEP_COUNTS[-1]}", True)
-    then = paths.edited(vehicle, changes).simulation
+    then = paths.edited(as_started(vehicle), changes).simulation
     return Cell(f"{then.steps_below_threshold}, {then.steps_above_threshold}", bool(changes))
 
 
-def _depends_on_rate(trial: Trial, _: Intent) -> Sign | None:
+def _depends_on_rate(trial: Trial, _: Intent) -> Evidence | None:
     own, finest = _measured(trial.vehicle), _measured(_at(trial.vehicle, RATES[-1]))
-    name = max(CHECKED, key=lambda name: departure(own, finest, name))
+    # A script that sets the speed reaches 100 km/h in a step, however long that is.
+    is_instant = (own.values.get("zero_to_100_s") or 1.0) < 0.5
+    name = max(CHECKED[is_instant:], key=lambda name: departure(own, finest, name))
     if departure(own, finest, name) <= MOST_CHANGE:
         return None
-    metric = METRICS[name]
-    here = own.reasons.get(name) or f"{shown(own.values[name])} {metric.unit}"
-    evidence = (
-        f"{metric.label} at its own {1.0 / trial.dt:.0f} Hz: {here}. At {RATES[-1]} Hz: "
-        f"{shown(finest.values[name])} {metric.unit}, over {MOST_CHANGE:.0%} apart."
+    here, there = (_figure(each, name, "{:.4g} {unit}") for each in (own, finest))
+    evidence = Sentence(
+        METRICS[name].label,
+        f" at its own {1.0 / trial.dt:.0f} Hz: ",
+        own.reasons.get(name) or here,
+        f". At {RATES[-1]} Hz: ",
+        there,
+        f", over {MOST_CHANGE:.0%} apart.",
     )
-    return Sign(Severity.ADVICE, evidence, TESTS[TEST_OF[name]].drive, (SCRIPT,))
+    return Evidence(Severity.ADVICE, evidence, TESTS[TEST_OF[name]].drive, (SCRIPT,))
 
 
 def _finer_steps(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
@@ -113,28 +135,42 @@ def _finer_steps(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
     yield from edits.shorter_timesteps(vehicle, cause)
 
 
-def _too_fine(trial: Trial, _: Intent) -> Sign | None:
+def _not_examined(trial: Trial, _: Intent) -> Evidence | None:
+    if not trial.vehicle.wheels and trial.is_scripted:
+        evidence = "It has no wheels, so the rules for tyres and suspension were left out."
+        return Evidence(Severity.ADVICE, evidence, None)
+    if not trial.vehicle.wheels:
+        return Evidence(Severity.WARNING, "It has no wheels, and the other rules need them.", None)
     try:
         reach(trial.vehicle)
     except UnfinishedError:
         evidence = (
             "A minute's drive takes too many steps, so the rules that need one were left out."
         )
-        return Sign(Severity.WARNING, evidence, None)
+        return Evidence(Severity.WARNING, evidence, None)
     return None
 
 
-def _blame_steps(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
-    yield Remedy(edits.TIMESTEP, "Lengthen the timestep, or take fewer substeps.", {})
+def _blame_steps_or_wheels(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
+    if vehicle.wheels:
+        yield Remedy(edits.TIMESTEP, "Lengthen the timestep, or take fewer substeps.", {})
+    elif not program_of(vehicle):
+        yield Remedy("wheels", "", {})
 
 
 RULES = (
-    Rule("not_examined", "It could not be examined in full", _too_fine, _blame_steps),
+    Rule(
+        "not_examined",
+        "It could not be examined in full",
+        _not_examined,
+        _blame_steps_or_wheels,
+        needs_wheels=False,
+    ),
     Rule(
         "timestep",
         "It would handle differently at another timestep",
         _depends_on_rate,
         _finer_steps,
-        lambda vehicle: vehicle.simulation.fixed_timestep >= 1.0 / RATES[-1],
+        lambda vehicle: as_started(vehicle).simulation.fixed_timestep >= 1.0 / RATES[-1],
     ),
 )

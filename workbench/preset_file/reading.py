@@ -5,18 +5,20 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from physics.params import InputError, declared
-from physics.vehicle import Vehicle
-from workbench.car import Car
-from workbench.files import MEGABYTE, blaming, read_text
-from workbench.intent import intent_called
-from workbench.preset_file.source_table import report_of, source_of
+from physics.car.vehicle import Vehicle
+from physics.core.params import InputError, declared
+from workbench.cars.car import Car
+from workbench.cars.intent import intent_called
+from workbench.common.files import MEGABYTE, blaming, read_text
+from workbench.common.trees import parse_toml, require_known
+from workbench.preset_file.model_table import model_link_of
+from workbench.preset_file.report_table import report_of
+from workbench.preset_file.source_table import source_of
 from workbench.preset_file.toml_tables import text_in
 from workbench.preset_file.values import vehicle_of
-from workbench.trees import parse_toml, require_known
 
 FORMAT = 1
-HEADER = ("format", "name", "description", "intent", "muted", "source")
+HEADER = ("format", "name", "description", "intent", "muted", "uncoupled", "model_file", "source")
 
 
 def read_preset(path: Path) -> Car:
@@ -38,6 +40,8 @@ def parse_preset(text: str, path: Path) -> Car:
         intent=intent_called(text_in(tree, "intent", "")) if "intent" in tree else None,
         muted=_muted(tree.get("muted", [])),
         preset_text=text,
+        uncoupled=_uncoupled(tree.get("uncoupled", False)),
+        model_file=model_link_of(tree.get("model_file"), path),
     )
 
 
@@ -59,3 +63,9 @@ def _muted(names: object) -> tuple[str, ...]:
     if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
         raise InputError('muted must be a list of the doctor\'s rules, such as ["wheelspin"]')
     return tuple(names)
+
+
+def _uncoupled(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"uncoupled is {value!r:.40}; use true or false")
+    return value

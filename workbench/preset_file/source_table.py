@@ -1,19 +1,25 @@
 """The table in which a preset remembers the Unity file that it came from."""
 
 import json
-import os
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from physics.params import InputError
-from workbench.car import UNITY_SUFFIXES, ImportReport, UnitySource
+from physics.car import paths
+from physics.core.params import InputError
+from workbench.cars.car import UNITY_SUFFIXES, Car, UnitySource
+from workbench.common.trees import parse_json, require_known
+from workbench.preset_file.links import link_to, linked_file
+from workbench.preset_file.report_table import report_table
 from workbench.preset_file.toml_tables import text_in
 from workbench.preset_file.values import tree_of, vehicle_of
-from workbench.trees import parse_json, require_known
 
-_SOURCE_KEYS = ("file", "car", "digest", "values_digest", "baseline", "report")
+_OBSOLETE_KEY = "values_digest"  # The first release wrote it. Saving drops it.
+_SOURCE_KEYS = (
+    *("file", "car", "digest", "other_digests", "baseline"),
+    *("jointed_mass", "edited", "report", _OBSOLETE_KEY),
+)
 
 
 def source_of(table: object, preset: Path) -> UnitySource | None:
@@ -23,20 +29,37 @@ def source_of(table: object, preset: Path) -> UnitySource | None:
         require_known(table, _SOURCE_KEYS, "source.")
     if not (isinstance(table, dict) and "file" in table and "car" in table):
         raise InputError("source must be a table with file and car")
-    link = text_in(table, "file", "")
-    # Applying writes to this file, so a preset must not be able to aim it at any other kind.
-    if "\0" in link or Path(link).suffix.lower() not in UNITY_SUFFIXES:
-        raise InputError(f"source.file is {link!r:.100}; name a .prefab or .unity file")
-    file = preset.absolute().parent / link
-    return with_state(UnitySource(Path(os.path.normpath(file)), text_in(table, "car", "")), table)
+    file = linked_file(table, "source", UNITY_SUFFIXES, preset)
+    mass, edited = table.get("jointed_mass", 0.0), table.get("edited", [])
+    if type(mass) not in (int, float) or not 0 <= mass < 1e300:
+        raise InputError(f"source.jointed_mass is {mass!r:.60}; use a mass in kg")
+    if not _is_list_of_text(edited):
+        raise InputError("source.edited must be a list of field paths")
+    source = UnitySource(file, text_in(table, "car", ""))
+    return replace(with_state(source, table), jointed_mass=float(mass), edited=frozenset(edited))
 
 
-def state_table(source: UnitySource) -> dict[str, str]:
+def source_table(car: Car, preset: Path) -> dict[str, Any]:
+    source = car.unity_source
+    # Listed so that they still count as edits when they are set back after an Apply.
+    pairs = paths.differences(source.baseline or car.vehicle, car.vehicle)
+    edited = source.edited | {path for path, pair in pairs.items() if None not in pair}
+    optional = {
+        "jointed_mass": source.jointed_mass,
+        "edited": sorted(edited),
+        "report": report_table(car.report),
+    }
+    link = {"file": link_to(source.file, preset), "car": source.car}
+    return link | state_table(source) | {key: value for key, value in optional.items() if value}
+
+
+def state_table(source: UnitySource) -> dict[str, Any]:
     """The baseline is whole, so that a value edited by hand in the preset counts as an edit too."""
     if not source.baseline:
         return {}
     baseline = json.dumps(tree_of(source.baseline), separators=(",", ":"))
-    return {"digest": source.digest, "values_digest": source.values_digest, "baseline": baseline}
+    others = {"other_digests": dict(source.other_digests)} if source.other_digests else {}
+    return {"digest": source.digest, "baseline": baseline, **others}
 
 
 def with_state(source: UnitySource, table: Mapping[str, Any]) -> UnitySource:
@@ -46,25 +69,11 @@ def with_state(source: UnitySource, table: Mapping[str, Any]) -> UnitySource:
         baseline = vehicle_of({**parse_json(text)})
     except (InputError, TypeError) as error:
         raise InputError(f"source.baseline is damaged ({error}); delete that line") from None
-    digest, values = text_in(table, "digest", ""), text_in(table, "values_digest", "")
-    return replace(source, digest=digest, values_digest=values, baseline=baseline)
+    digest, others = text_in(table, "digest", ""), table.get("other_digests", {})
+    if not (isinstance(others, dict) and _is_list_of_text([*others.values()])):
+        raise InputError("source.other_digests is damaged; delete that table")
+    return replace(source, digest=digest, other_digests=others, baseline=baseline)
 
 
-def report_of(table: object) -> ImportReport:
-    names = [each.name for each in fields(ImportReport)]
-    if isinstance(table, dict):
-        require_known(table, names, "source.report.")
-    if not isinstance(table, dict) or not all(
-        isinstance(lines, list) and all(isinstance(line, str) for line in lines)
-        for lines in table.values()
-    ):
-        raise InputError(f"source.report takes only lists of text called {', '.join(names)}")
-    return ImportReport(**{name: tuple(lines) for name, lines in table.items()})
-
-
-def link_to(file: Path, preset: Path) -> str:
-    """Relative inside the Unity project, so that the pair can move together; absolute outside."""
-    folder = preset.absolute().parent
-    project = next((p.parent for p in file.parents if p.name == "Assets"), file.parent)
-    inside = folder.is_relative_to(project)
-    return Path(os.path.relpath(file, folder) if inside else file).as_posix()
+def _is_list_of_text(lines: object) -> bool:
+    return isinstance(lines, list) and all(isinstance(line, str) for line in lines)

@@ -6,7 +6,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable
 
-from physics.params import InputError
+from physics.core.params import InputError
 
 Table = MutableMapping[str, Any]
 
@@ -23,7 +23,7 @@ def styled(value: Any) -> Any:
         return [styled(row) for row in value]
     if not isinstance(value, dict):
         return value
-    if list(value) == ["x", "y", "z"]:
+    if list(value) == ["x", "y", "z"] and all(isinstance(v, int | float) for v in value.values()):
         return tomlkit.value(
             "{ "
             + ", ".join(f"{k} = {tomlkit.item(v).as_string()}" for k, v in value.items())

@@ -6,19 +6,22 @@ from typing import Any
 
 import tomlkit
 
-from physics import paths
-from physics.axles import SELECTORS, selected
-from physics.models.arcade_settings import Arcade
-from physics.models.pacejka_settings import PacejkaWheel
-from physics.params import InputError
-from physics.vehicle import Vehicle
-from physics.wheel import Wheel
+from physics.car import paths
+from physics.car.overrides import with_overrides
+from physics.car.vehicle import Vehicle
+from physics.core.params import InputError
+from physics.parts.arcade_settings import Arcade
+from physics.parts.axles import AXLE_SELECTORS, SELECTORS, selected
+from physics.parts.pacejka_settings import PacejkaWheel
+from physics.parts.wheel import Wheel
+from workbench.preset_file import own_fields
 from workbench.preset_file.toml_tables import Table, has, put, update_table
 
 
 def vehicle_of(tree: dict[str, Any]) -> Vehicle:
     layers = tree.pop("wheels", None)
-    vehicle = Vehicle()
+    own = tree.pop(own_fields.KEY, None)
+    vehicle = Vehicle(scripts=None if own is None else own_fields.group_of(own))
     if isinstance(layers, dict):
         numbered = sorted((key for key in layers if key.isdigit()), key=lambda key: (len(key), key))
         if numbered != [str(index) for index in range(len(numbered))]:
@@ -45,12 +48,18 @@ def vehicle_of(tree: dict[str, Any]) -> Vehicle:
 
 
 def tree_of(vehicle: Vehicle) -> dict[str, Any]:
-    return {**paths.plain(vehicle), "wheels": _wheel_layers(vehicle.wheels)}
+    tree = {
+        **paths.plain(vehicle),
+        "wheels": _wheel_layers(vehicle.wheels) if vehicle.wheels else [],
+    }
+    if vehicle.scripts:
+        tree[own_fields.KEY] = own_fields.declarations_of(with_overrides(vehicle.scripts, {}))
+    return tree
 
 
 def _wheel_layers(wheels: tuple[Wheel, ...]) -> dict[str, Any]:
     """Each value once, under the widest selector whose wheels agree on it."""
-    groups = {name: selected(wheels, name) for name in ("all", "front", "rear")}
+    groups = {name: selected(wheels, name) for name in AXLE_SELECTORS}
     groups |= {str(index): [index] for index in range(len(wheels))}
     layers: dict[str, Any] = {name: {} for name in groups}
     rows = [dict(_entries(paths.plain(wheel))) for wheel in wheels]

@@ -1,29 +1,34 @@
 """From a car to a preset's text, changing as little of an earlier text as it can."""
 
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
-from physics import paths
-from physics.params import InputError
-from workbench.car import Car
-from workbench.files import write_bytes
+from physics.car import paths
+from physics.core.params import InputError
+from workbench.cars.car import Car
+from workbench.cars.notes import NoteKind
+from workbench.common.outputs import write_output
+from workbench.preset_file.model_table import model_table
 from workbench.preset_file.reading import FORMAT, HEADER, parse_preset, read_preset
-from workbench.preset_file.source_table import link_to, state_table
+from workbench.preset_file.source_table import source_table
 from workbench.preset_file.toml_tables import styled, update_table
 from workbench.preset_file.values import tree_of, update_wheels
 
 
-def write_preset(car: Car, path: Path) -> None:
-    write_bytes(path, preset_text(car, path).encode())
+def write_preset(car: Car, path: Path) -> Path | None:
+    """Gives the backup of the preset that it replaces, if any."""
+    return write_output(path, preset_text(car, path).encode())
 
 
 def preset_text(car: Car, path: Path) -> str:
     """Comments come from the file that is being replaced, or else from the car's own preset."""
-    earlier = [car.preset_text]
+    notes = tuple(note for note in car.report.notes if note.kind is not NoteKind.REMEMBERED)
+    vehicle, report = replace(car.vehicle, code=None), replace(car.report, notes=notes)
+    car, earlier = replace(car, vehicle=vehicle, report=report), [car.preset_text]
     with suppress(InputError):
         on_disk = read_preset(path)
         earlier.insert(
@@ -47,11 +52,12 @@ def _header(car: Car, path: Path) -> dict[str, Any]:
         header["intent"] = car.intent.key
     if car.muted:
         header["muted"] = list(car.muted)
+    if car.uncoupled:
+        header["uncoupled"] = True
+    if car.model_file:
+        header["model_file"] = model_table(car.model_file, path)
     if car.source:
-        header["source"] = {"file": link_to(car.source.file, path), "car": car.source.car}
-        header["source"] |= state_table(car.source)
-        if report := {name: list(lines) for name, lines in asdict(car.report).items() if lines}:
-            header["source"]["report"] = report
+        header["source"] = source_table(car, path)
     return header
 
 
@@ -70,10 +76,11 @@ def _updated(text: str, car: Car, path: Path) -> str:
     for key in HEADER[1:]:
         if key not in header:
             document.pop(key, None)
-        elif key == "source" and key in old_header:
-            update_table(document[key], old_header[key], header[key])
+        elif key in ("model_file", "source") and key in old_header:
+            # Against the text, which may spell the same link or report with an absolute path.
+            update_table(document[key], document[key].unwrap(), header[key])
         elif old_header.get(key) != header[key]:
-            document[key] = header[key]
+            document[key] = styled(header[key])
     ours, theirs = paths.plain(car.vehicle), paths.plain(old.vehicle)
     wheels, old_wheels = ours.pop("wheels"), theirs.pop("wheels")
     update_table(document, theirs, ours)

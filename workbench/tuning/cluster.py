@@ -1,15 +1,16 @@
 """A Dask cluster in place of this computer's workers. Only this imports Dask, which is optional."""
 
 import logging
+import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from time import monotonic
 from typing import Any
 
-from physics.params import InputError
+from physics.core.params import InputError
 from workbench.tuning.workers import Pool
 
 CONNECT_SECONDS = 10.0
@@ -20,6 +21,21 @@ RECOUNT_SECONDS = 5.0  # Workers may join and leave.
 class _Cluster:
     submit: Callable[..., Any]
     size: Callable[[], int]
+
+
+@dataclass
+class _Call:
+    """Is carried out by being unpickled.
+
+    Dask then sees only bytes, and a worker that cannot import the work reports that as the task's
+    error. Given the work itself, such a worker would shut down and leave the task waiting.
+    """
+
+    work: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.work, self.arguments
 
 
 @contextmanager
@@ -40,20 +56,20 @@ def cluster_at(address: str) -> Iterator[Pool]:
     except (ValueError, RuntimeError) as error:
         raise InputError(f"cannot use {address} as a Dask scheduler: {error}") from None
 
+    def submit(work: Callable[..., Any], *arguments: Any) -> Any:
+        return client.submit(pickle.loads, pickle.dumps(_Call(work, arguments)), pure=False)
+
     @lru_cache(maxsize=1)
     def threads_in(period: float) -> int:
         return int(sum(client.nthreads().values()))
 
     with client:
         try:
-            yield _Cluster(
-                partial(client.submit, pure=False),
-                lambda: threads_in(monotonic() // RECOUNT_SECONDS),
-            )
+            yield _Cluster(submit, lambda: threads_in(monotonic() // RECOUNT_SECONDS))
         except (CancelledError, KilledWorker, OSError) as error:
             raise InputError(f"the cluster at {address} dropped the work: {error}") from None
-        except (ImportError, RuntimeError) as error:
+        except (ImportError, AttributeError, RuntimeError) as error:
             raise InputError(
                 f"the cluster at {address} cannot run the work; install this version of the "
-                f"workbench on its scheduler and workers ({error!s:.120})"
+                f"workbench on every worker ({error!s:.120})"
             ) from None

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from physics import paths
-from physics.params import InputError
-from physics.vehicle import Vehicle
-from workbench.measures import ROLLS_OVER, measure_named
-from workbench.progress import Progress, never_falling
+from physics.car import paths
+from physics.car.vehicle import Vehicle
+from physics.core.params import InputError
+from workbench.analysis.measures import ROLLS_OVER, measure_named
+from workbench.common.progress import Progress, never_falling
 from workbench.tuning.ranges import Range, movable
 from workbench.tuning.targets import STEPS, tolerance_of
 from workbench.tuning.workers import Workers

@@ -12,20 +12,22 @@ from typing import Any
 
 import numpy as np
 
-from physics import paths
-from physics.params import InputError
-from physics.telemetry import Series
-from physics.vehicle import Vehicle
-from workbench.measures import ROLLS_OVER
-from workbench.progress import Progress, never_falling
+from physics.car import paths
+from physics.car.vehicle import Vehicle
+from physics.core.params import InputError
+from physics.sim.telemetry import Series
+from workbench.analysis.manoeuvres.trial import HUNDRED
+from workbench.analysis.measures import ROLLS_OVER
+from workbench.common.progress import Progress, never_falling
 from workbench.tuning.obstacles import FELT, Bound, bounds_in_the_way, is_unaffected
-from workbench.tuning.ranges import Range, require_apart
+from workbench.tuning.ranges import Range, handing_over, require_apart
 from workbench.tuning.space import CHANGE_WEIGHT, Candidate, Space, best_of, softened
 from workbench.tuning.targets import STEPS, Target
 from workbench.tuning.workers import Workers
 
 SLOPE_STEP, COARSE_SLOPE_STEP = 0.02, 0.15
 MOST_STEPS = 20
+ROUGH_STEPS = 4
 RESTARTS = 3
 GENERATIONS = 15
 NEAR_MISS = 15.0  # In tolerances.
@@ -67,6 +69,7 @@ def tune(
     seed: int = 0,
     workers: int | None = None,
     progress: Progress | None = None,
+    test_speed: float = HUNDRED,
 ) -> Tuning:
     """The result depends on the seed, and not on the workers, which are all cores unless given."""
     if not targets or not ranges:
@@ -74,9 +77,10 @@ def tune(
     if seed < 0:
         raise InputError(f"the seed is {seed}; use 0 or more")
     require_apart(vehicle, ranges)
-    report = never_falling(progress)
+    report, handed = never_falling(progress), handing_over(vehicle, ranges)
+    vehicle = paths.edited(vehicle, handed) if handed else vehicle
     with Workers(workers) as pool:
-        space = Space(vehicle, targets, ranges, pool, report)
+        space = Space(vehicle, targets, ranges, pool, report, test_speed)
         (before,) = space.measured([{}])
         best = _search(space, np.random.default_rng(seed))
         report(0.85)
@@ -87,8 +91,42 @@ def tune(
             for index, target in enumerate(targets)
         )
     report(1.0)
-    changes = space.changes(best.values)
+    changes = handed | space.changes(best.values)
     return Tuning(paths.edited(vehicle, changes), changes, results, len(space.tried))
+
+
+def roughly_tuned(
+    vehicle: Vehicle,
+    targets: Sequence[Target],
+    ranges: Sequence[Range],
+    *,
+    insists: bool,
+    progress: Progress,
+    test_speed: float = HUNDRED,
+) -> Vehicle:
+    """For a user who waits: the first car that meets the targets, with nothing taken back.
+
+    Unless it `insists`, it follows the slopes for a few steps, and settles for what that finds.
+    """
+    with Workers(1) as pool:
+        space = Space(vehicle, targets, ranges, pool, never_falling(progress), test_speed)
+        (best,) = space.at([np.zeros(len(space.axes))])
+        for step in range(ROUGH_STEPS):
+            space.progress(0.0 if insists else step / ROUGH_STEPS)
+            if best.is_met or (found := _newton_step(space, best)) is best:
+                break
+            best = found
+        if insists and not best.is_met:
+            best = _search(space, np.random.default_rng(0))
+    return paths.edited(vehicle, space.changes(best.values))
+
+
+def _newton_step(space: Space, start: Candidate) -> Candidate:
+    """The shortest step that the slopes say will do, or a part of it, if that is any nearer."""
+    slopes = _slopes(space, start.point)
+    step = np.linalg.solve(slopes.T @ slopes + np.eye(len(start.point)), -slopes.T @ start.misses)
+    points = (np.clip(start.point + k * step, space.low, space.high) for k in (0.4, 1.0, 2.0))
+    return best_of([start, *space.at(points)])
 
 
 def _search(space: Space, random: np.random.Generator) -> Candidate:

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics import paths
-from physics.telemetry import Series
-from physics.vehicle import Vehicle
-from workbench.measures import Measured
-from workbench.progress import Progress
+from physics.car import paths
+from physics.car.vehicle import Vehicle
+from physics.sim.telemetry import Series
+from workbench.analysis.measures import Measured
+from workbench.common.progress import Progress
 from workbench.tuning.ranges import Range
 from workbench.tuning.targets import Target
 from workbench.tuning.workers import Workers
@@ -84,13 +84,14 @@ class Space:
         ranges: Sequence[Range],
         workers: Workers,
         progress: Progress,
+        test_speed: float,
     ) -> None:
         self.vehicle, self.targets, self.progress = vehicle, targets, progress
         self.axes = [Axis(span) for span in ranges]
         self.low = np.array([axis.place(axis.span.low) for axis in self.axes])
         self.high = np.array([axis.place(axis.span.high) for axis in self.axes])
         self.tried: dict[Values, Candidate] = {}
-        self._workers = workers
+        self._workers, self._test_speed = workers, test_speed
 
     def changes(self, values: Values) -> dict[str, float]:
         found: dict[str, float] = {}
@@ -120,7 +121,8 @@ class Space:
 
     def measured(self, changes: Iterable[dict[str, float]]) -> list[Measured]:
         cars = (paths.edited(self.vehicle, each) for each in changes)
-        return list(self._workers.measured(cars, [t.name for t in self.targets], self.progress))
+        names = [target.name for target in self.targets]
+        return list(self._workers.measured(cars, names, self.progress, self._test_speed))
 
 
 def miss_of(target: Target, value: float | None) -> float:

@@ -4,18 +4,18 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from math import floor, log10, prod
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from physics import paths
-from physics.params import InputError, checked
-from physics.vehicle import Vehicle
-from workbench.files import replacing
-from workbench.manoeuvres import TESTS
-from workbench.measures import MEASURES, measure, measure_named
-from workbench.tuning.ranges import Range, range_of, require_apart
+from physics.car import paths
+from physics.car.vehicle import Vehicle
+from physics.core.params import InputError, checked
+from workbench.analysis.manoeuvres import TESTS
+from workbench.analysis.measures import MEASURES, measure, measure_named
+from workbench.common.files import replacing
+from workbench.tuning.ranges import Range, handing_over, range_of, require_apart
 from workbench.tuning.workers import Pool, in_order
 
 MOST_CARS = 10_000_000
@@ -68,6 +68,10 @@ class Grid:
     def columns(self) -> list[str]:
         return [*(axis.span.path for axis in self.axes), *self.metrics, "reason"]
 
+    @cached_property
+    def _handing_over(self) -> dict[str, Any]:
+        return handing_over(self.vehicle, [axis.span for axis in self.axes])
+
     def values_at(self, index: int) -> tuple[float, ...]:
         values = []
         for axis in reversed(self.axes):
@@ -75,8 +79,8 @@ class Grid:
             values.append(axis.value(place))
         return tuple(reversed(values))
 
-    def changes(self, values: Sequence[float]) -> dict[str, float]:
-        return {
+    def changes(self, values: Sequence[float]) -> dict[str, Any]:
+        return self._handing_over | {
             path: own
             for axis, value in zip(self.axes, values, strict=True)
             for path, own in axis.span.changes(value).items()

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import Enum
 from math import isfinite
 
-from physics.params import InputError
-from workbench.manoeuvres import Metric
-from workbench.measures import ROLLS_OVER, measure_named
+from physics.core.params import InputError
+from workbench.analysis.manoeuvres import Metric
+from workbench.analysis.measures import ROLLS_OVER, measure_named
 
 TOLERANCE = 0.01  # Of the wanted value, unless the test cannot tell values that near apart.
 # These move in steps, of a search for the fastest clean run or of the usual timestep.
@@ -18,6 +18,7 @@ STEPS = {
     "bump_airborne_s": 0.02,
     "drop_settling_s": 0.02,
     "handbrake_recovery_s": 0.02,
+    "drift_hold_s": 0.25,
 }
 # These may be wanted at or near zero, where a share of the value is no tolerance at all.
 _LEAST_TOLERANCES = STEPS | {

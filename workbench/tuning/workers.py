@@ -15,11 +15,12 @@ from threading import Thread
 from time import monotonic
 from typing import Any, Protocol, TypeVar
 
-from physics import engine
-from physics.params import InputError
-from physics.vehicle import Vehicle
-from workbench.measures import Measured, measure
-from workbench.progress import Progress
+from physics.car.vehicle import Vehicle
+from physics.core.params import InputError
+from physics.sim import engine
+from workbench.analysis.manoeuvres.trial import HUNDRED
+from workbench.analysis.measures import Measured, measure
+from workbench.common.progress import Progress
 
 MOST_THREADS = 2
 MOST_PROCESSES = 61  # Windows allows no more.
@@ -93,9 +94,15 @@ class Workers:
         return any(each.done() and not each.exception() for each in self._started)
 
     def measured(
-        self, vehicles: Iterable[Vehicle], names: Sequence[str], progress: Progress | None = None
+        self,
+        vehicles: Iterable[Vehicle],
+        names: Sequence[str],
+        progress: Progress | None = None,
+        test_speed: float = HUNDRED,
     ) -> Iterator[Measured]:
-        return in_order(self, partial(_measure, names=names), vehicles, progress)
+        return in_order(
+            self, partial(_measure, names=names, test_speed=test_speed), vehicles, progress
+        )
 
     def submit(self, work: Callable[..., Any], /, *arguments: Any) -> Future[Any]:
         return self._pool().submit(work, *arguments)
@@ -105,16 +112,25 @@ class Workers:
 
     def _pool(self) -> Executor:
         if self.count > MOST_THREADS and not self._processes and monotonic() >= self._switch_time:
-            # A fork would copy the locks that other threads hold.
-            context = multiprocessing.get_context("spawn")
-            self._processes = ProcessPoolExecutor(self.count, context, _start_process)
-            self._started = [self._processes.submit(engine.warm_up) for _ in range(self.count)]
+            with ThreadPoolExecutor(1) as starter:
+                starter.submit(self._start_processes).result()
         return self._processes if self._processes and self.uses_processes else self._threads
 
+    def _start_processes(self) -> None:
+        """On a thread of its own, where Ctrl+C cannot leave a process half started."""
+        # A fork would copy the locks that other threads hold.
+        context = multiprocessing.get_context("spawn")
+        self._processes = ProcessPoolExecutor(self.count, context, _start_process)
+        # The processes inherit this, and so are deaf to Ctrl+C during their imports too.
+        # It comes after the pool is made, for that unblocks the signal.
+        if hasattr(signal, "pthread_sigmask"):
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        self._started = [self._processes.submit(engine.warm_up) for _ in range(self.count)]
 
-def _measure(vehicle: Vehicle, names: Sequence[str]) -> Measured:
+
+def _measure(vehicle: Vehicle, names: Sequence[str], test_speed: float) -> Measured:
     try:
-        return measure(vehicle, names)
+        return measure(vehicle, names, test_speed)
     except (ArithmeticError, ValueError, LookupError) as error:  # One car must not end a search.
         return Measured(dict.fromkeys(names), dict.fromkeys(names, f"could not be tested: {error}"))
 

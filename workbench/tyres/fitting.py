@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from physics.telemetry import Series
+from physics.sim.telemetry import Series
 from physics.tyres.curves import CurveType, FrictionCurve, grip_limit
 from physics.tyres.magic_formula import Curve, magic
 from workbench.tyres.outline import LEAST_GRIP, MOST_CURVATURE, SHAPES

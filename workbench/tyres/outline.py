@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import atan, degrees, pi, tan
 from typing import NamedTuple
 
-from physics.models.pacejka_settings import PacejkaWheel
+from physics.parts.pacejka_settings import PacejkaWheel
 from physics.tyres.magic_formula import (
     RATED_LOAD,
     Curve,

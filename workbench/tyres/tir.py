@@ -9,31 +9,28 @@ from dataclasses import dataclass
 from math import atan, copysign, exp, sin
 from pathlib import Path
 
-from physics.params import InputError
+from physics.core.params import InputError
 from physics.tyres.magic_formula import Curve, magic
-from workbench.files import MEGABYTE, blaming, read_text
-from workbench.tables import number
+from workbench.common.files import MEGABYTE, blaming, read_text
+from workbench.common.tables.columns import number
+from workbench.common.tables.headings import NEWTONS, unit_called
 
-_NEWTONS = {
-    **dict.fromkeys(("newton", "n"), 1.0),
-    **dict.fromkeys(("knewton", "kilonewton", "kn"), 1000.0),
-    **dict.fromkeys(("pound_force", "lbf"), 4.4482216152605),
-    **dict.fromkeys(("kg_force", "kilogram_force"), 9.80665),
-}
 _VERSIONS = {5: "MF 5.2", 6: "MF 5.2", 21: "MF 5.2", 52: "MF 5.2", 61: "MF 6.1", 62: "MF 6.1"}
-_NEEDED = ("FNOMIN", "PCX1", "PDX1", "PKX1", "PCY1", "PDY1", "PKY1", "PKY2")
+_NEEDED = {"X": ("PCX1", "PDX1", "PKX1"), "Y": ("PCY1", "PDY1", "PKY1", "PKY2")}
+_WORDS = ("FORCE", "ANGLE", "PROPERTY_FILE_FORMAT")
 _USED = re.compile(
     r"P[CDEKHVP][XY]\d|L(FZO|(C|MU|E|K|H|V)[XY])|FNOMIN|FITTYP|INFLPRES|NOMPRES"
-    r"|FORCE|PROPERTY_FILE_FORMAT"
+    r"|FORCE|ANGLE|PROPERTY_FILE_FORMAT"
 )
 
 
 @dataclass(frozen=True)
 class TyreFile:
-    """Loads and forces are in newtons, and angles in radians, whatever the file's units."""
+    """Loads and forces are in newtons, whatever the file's unit, and angles in radians."""
 
     version: str
     nominal_load: float
+    axes: tuple[str, ...]  # X, Y or both: a tyre may have been tested in one direction only.
     values: Mapping[str, float]
 
     def __getitem__(self, name: str) -> float:
@@ -87,16 +84,27 @@ def read_tir(path: Path) -> TyreFile:
     text = read_text(path, 16 * MEGABYTE)
     with blaming(path):
         values, words = _entries(text)
-        if missing := [name for name in _NEEDED if not values.get(name)]:
+        axes = tuple(a for a in _NEEDED if values.get(f"PD{a}1") or values.get(f"PK{a}1"))
+        needed = ["FNOMIN", *(name for axis in axes or _NEEDED for name in _NEEDED[axis])]
+        if missing := [name for name in needed if not values.get(name)]:
             raise InputError(f"{missing[0]} is missing or 0; use a PAC2002, MF 5.2 or MF 6.1 file")
-        unit = words.get("FORCE", "newton").lower()
-        if (newtons := _NEWTONS.get(unit.removesuffix("s"))) is None:
-            raise InputError(f"FORCE is {unit!r:.40}; use one of {', '.join(_NEWTONS)}")
-        for name in ("FNOMIN", "LFZO", "LCX", "LCY", "LMUX", "LMUY"):
+        # Lengths, masses and times play no part in these forces, and pressure only as a ratio.
+        unit = words.get("FORCE", "newton")
+        if (newtons := NEWTONS.get(unit_called(unit))) is None:
+            raise InputError(
+                f"FORCE is {unit!r:.40}; use newton, kilonewton, pound_force or kg_force"
+            )
+        # The file does not say whether the unit covers the coefficients or only the slip ranges.
+        if "Y" in axes and unit_called(unit := words.get("ANGLE", "radians")) != "rad":
+            raise InputError(
+                f"ANGLE is {unit!r:.40}; export the file in radians, or write "
+                "ANGLE = 'radians' if its coefficients are per radian already"
+            )
+        for name in ("FNOMIN", "LFZO", *(stem + axis for stem in ("LC", "LMU") for axis in axes)):
             if values.get(name, 1.0) <= 0.0:
                 raise InputError(f"{name} is {values[name]:g}; use a positive number")
         load = values["FNOMIN"] * values.get("LFZO", 1.0) * newtons
-        return TyreFile(_version(values, words), load, values)
+        return TyreFile(_version(values, words), load, axes, values)
 
 
 def _entries(text: str) -> tuple[dict[str, float], dict[str, str]]:
@@ -105,10 +113,10 @@ def _entries(text: str) -> tuple[dict[str, float], dict[str, str]]:
     words: dict[str, str] = {}
     for line, content in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         name, _, value = re.split(r"[$!]", content)[0].partition("=")
-        name, value = name.strip().upper(), value.strip().strip("'\"‘’").strip()
+        name, value = name.strip().upper(), value.strip().strip("'\"‘’“”").strip()
         if not (value and _USED.fullmatch(name)):
             continue
-        if name in ("FORCE", "PROPERTY_FILE_FORMAT"):
+        if name in _WORDS:
             words.setdefault(name, value)
             continue
         found = number(re.sub(r"(?<=[\d.])[dD](?=[-+\d])", "e", value), name, line)  # Fortran's D.

@@ -4,15 +4,16 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from workbench.progress import Progress, share_of
+from workbench.common.progress import Progress, share_of
 
 _ASSET_FOLDERS = ("Assets", "Packages")
 _GENERATED = ("library", "temp", "logs", "obj")
-_GUID = re.compile(rb"(?:^|[\r\n])guid: *([0-9a-fA-F]{32})")
-_MOST_NEARBY = 20_000  # Outside a project, the folder above a file could be a whole disk.
+GUID = re.compile(rb"(?:^|[\r\n])guid: *([0-9a-fA-F]{32})")
+MOST_NEARBY = 20_000  # Outside a project, the folder above a file could be a whole disk.
 
 
 def is_folder(path: Path) -> bool:
@@ -58,27 +59,41 @@ def files_under(folder: Path, progress: Progress | None = None) -> Iterator[Path
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 
+def files_round(folder: Path, progress: Progress) -> Iterator[Path]:
+    """Those of its project, or outside one, those nearby."""
+    if folders := asset_folders(folder):
+        for each in folders:
+            yield from files_under(each, progress)
+    else:
+        for each in (folder, folder.parent):
+            yield from islice(files_under(each, progress), MOST_NEARBY)
+
+
 class GuidIndex:
     """Reads the .meta files round a folder, only as far as is needed to find each GUID."""
 
     def __init__(self, folder: Path, progress: Progress | None = None) -> None:
         self._paths: dict[str, Path] = {}
         self._keep_alive = share_of(progress, 0.0, 0.0)
-        self._unread = self._files_round(folder)
+        self._unread = files_round(folder, self._keep_alive)
 
     def path_of(self, guid: str) -> Path | None:
         while guid not in self._paths and (file := next(self._unread, None)):
             if file.suffix.lower() == ".meta" and size_of(file):
                 self._keep_alive(0.0)
                 with suppress(OSError), file.open("rb") as meta:
-                    if found := _GUID.search(meta.read(1024)):
+                    if found := GUID.search(meta.read(1024)):
                         self._paths.setdefault(found[1].decode().lower(), file.with_suffix(""))
         return self._paths.get(guid)
 
-    def _files_round(self, folder: Path) -> Iterator[Path]:
-        if folders := asset_folders(folder):
-            for each in folders:
-                yield from files_under(each, self._keep_alive)
-        else:
-            for each in (folder, folder.parent):
-                yield from islice(files_under(each, self._keep_alive), _MOST_NEARBY)
+    def named(self, name: str) -> dict[str, Path]:
+        """By GUID, the files with that name in any letter case."""
+        return self._by_name.get(name.lower(), {})
+
+    @cached_property
+    def _by_name(self) -> dict[str, dict[str, Path]]:
+        self.path_of("")  # Reads them all.
+        found: dict[str, dict[str, Path]] = {}
+        for guid, path in self._paths.items():
+            found.setdefault(path.name.lower(), {})[guid] = path
+        return found

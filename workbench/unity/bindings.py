@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from physics.chassis import CONSTRAINT_BITS, Constraints
-from physics.params import Field, InputError, Kind, checked, declared
-from physics.paths import leaves
-from physics.vectors import Vec3, from_euler
+from physics.car.paths import leaves
+from physics.core.params import Field, InputError, Kind, checked, declared
+from physics.core.vectors import Vec3, from_euler
+from physics.parts.chassis import CONSTRAINT_BITS, Constraints
+from workbench.cars.notes import Note, NoteKind
 from workbench.unity.document import Scalar, UnityObject
 from workbench.unity.floats import computed, single
 from workbench.unity.poses import Pose, euler_angles, numbers_in, rotation_in
 
-IN_CSHARP = "the C# export (.cs) sets it"
+IN_CSHARP = "an exported script (.cs) sets it"
 UNSCALED = Vec3(1.0, 1.0, 1.0)
 
 
@@ -37,26 +38,34 @@ class Part:
     bindings: list[Binding] = field(default_factory=list)
     unwritable: dict[str, str] = field(default_factory=dict)  # Why, by field; "" for the rest.
     missing: dict[str, str] = field(default_factory=dict)  # Unity's key, by field.
-    notes: list[str] = field(default_factory=list)  # On what was ignored.
-    guesses: list[str] = field(default_factory=list)
+    origin: UnityObject | None = None  # The place that its notes name.
+    notes: list[Note] = field(default_factory=list)
     guessed: list[str] = field(default_factory=list)  # Fields; "" for them all.
+    digests: dict[str, str] = field(default_factory=dict)  # Of other files; empty if unreadable.
     switch: Scalar | None = None  # Says whether the car has this component.
 
-    def guess(self, sentence: str, *paths: str) -> None:
-        self.guesses.append(sentence)
+    def guess(self, text: str, *paths: str) -> None:
+        self.notes.append(self.note(NoteKind.GUESSED, text, paths[0] if len(paths) == 1 else ""))
         self.guessed += paths
+
+    def ignore(self, text: str, path: str = "") -> None:
+        self.notes.append(self.note(NoteKind.IGNORED, text, path))
+
+    def note(self, kind: NoteKind, text: str, path: str) -> Note:
+        return self.origin.note(kind, text, path) if self.origin else Note(kind, text, path)
 
     def read_declared(
         self, source: UnityObject, scale: Vec3 = UNSCALED, skip: Collection[str] = ()
     ) -> None:
         """Reads every field whose declaration has a Unity key."""
+        self.origin = source
         for name, declaration in declared(self.group).items():
             if name not in skip:
                 self._read_field(source, name, declaration, declaration.spec.unity, scale)
 
-    def read(self, source: UnityObject, name: str, *keys: str) -> None:
+    def read(self, source: UnityObject, name: str, *keys: str, scale: Vec3 = UNSCALED) -> None:
         """Reads one field from a key that its declaration does not name."""
-        self._read_field(source, name, declared(self.group)[name], keys, UNSCALED)
+        self._read_field(source, name, self._declaration(name), keys, scale)
 
     def read_number(self, path: str, scalar: Scalar, factor: float = 1.0) -> None:
         """Reads a number that the file holds in other units: value = stored × factor."""
@@ -103,7 +112,7 @@ class Part:
         first, *rest = path.split(".")
         found = declared(self.group)[first]
         for name in rest:
-            found = found.row if found.kind is Kind.VECTOR else declared(found.type)[name]
+            found = declared(found.type)[name] if found.kind is Kind.GROUP else found.row
         return found
 
     def _read_field(

@@ -2,19 +2,16 @@
 
 from collections import defaultdict
 from contextlib import suppress
-from math import pi, prod
 from pathlib import Path
 
-from physics.chassis import Shape
-from physics.materials import PhysicsMaterial
-from physics.params import InputError
-from physics.paths import edited, plain
-from physics.vehicle import Vehicle
+from physics.car.paths import plain
+from physics.core.params import InputError
+from physics.world.materials import PhysicsMaterial
 from workbench.unity.assets import GuidIndex
 from workbench.unity.bindings import Part
-from workbench.unity.colliders import read_collider, solid_colliders
+from workbench.unity.colliders import solid_colliders, volume_in
 from workbench.unity.document import ClassId, UnityFile, UnityObject
-from workbench.unity.hierarchy import Attached, Body
+from workbench.unity.hierarchy import Body
 from workbench.unity.materials import SUFFIX, read_material
 from workbench.unity.project import settings_folder
 
@@ -25,7 +22,7 @@ def read_body_material(body: Body, index: GuidIndex) -> Part:
     default = _default_guid(body.scene.file.path)
     volumes: defaultdict[str, list[float]] = defaultdict(list)
     for solid in solid_colliders(body):
-        volumes[_guid(solid.component, "m_Material") or default].append(_volume(body, solid))
+        volumes[_guid(solid.component, "m_Material") or default].append(volume_in(body, solid))
     guid = max(volumes, key=lambda g: (sum(volumes[g]), len(volumes[g])), default=default)
     path = index.path_of(guid) if guid else None
     if len(volumes) > 1:
@@ -36,14 +33,15 @@ def read_body_material(body: Body, index: GuidIndex) -> Part:
         )
     if not guid:
         return part
+    part.digests[guid] = ""
     try:
         if not path:
             raise InputError(f"no .meta file in the project has the GUID {guid:.32}")
-        part.values = plain(read_material(path).material)
+        read = read_material(path)
+        part.values, part.digests[guid] = plain(read.material), read.file.digest
         part.unwritable[""] = f"it is an asset of its own; export the material over {path.name}"
     except InputError as error:  # No reason to refuse a car that can be read.
-        cause = str(error).replace(str(path), path.name) if path else error
-        part.guess(f"Unity's default stands in for the colliders' physic material ({cause}).", "")
+        part.guess(f"Unity's default stands in for the colliders' physic material ({error}).", "")
     return part
 
 
@@ -59,14 +57,3 @@ def _default_guid(file: Path) -> str:
             for manager in settings.of_class(ClassId.PHYSICS_MANAGER):
                 return _guid(manager, "m_DefaultMaterial")
     return ""
-
-
-def _volume(body: Body, solid: Attached) -> float:
-    if solid.component.class_id == ClassId.MESH_COLLIDER or not body.can_place(solid):
-        return 0.0
-    (collider,) = edited(Vehicle(), {"colliders": [read_collider(body, solid).values]}).colliders
-    if collider.shape is Shape.BOX:
-        return prod(collider.size)
-    radius = collider.radius
-    shaft = max(collider.height - 2 * radius, 0.0) if collider.shape is Shape.CAPSULE else 0.0
-    return pi * radius**2 * (shaft + 4 / 3 * radius)

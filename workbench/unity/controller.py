@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from physics.components.car_controller import CarController
-from physics.params import declared
+from physics.core.params import declared
+from physics.parts.wheel import Wheel
 from physics.tyres.curves import CurveType
-from physics.wheel import Wheel
-from workbench.rounding import significant
+from workbench.cars.stock_controller import SIGNATURE
+from workbench.common.rounding import significant
 from workbench.unity.bindings import IN_CSHARP, Part
 from workbench.unity.document import UnityObject
 from workbench.unity.hierarchy import Body
 
-CENTRE_OF_MASS_KEY = "m_CentreOfMassOffset"
-_SIGNATURE = ("m_FullTorqueOverAllWheels", "m_MaximumSteerAngle")
 _SPEED_UNITS = {0: 0.44704, 1: 1 / 3.6}  # m/s in a mile and a kilometre an hour, by m_SpeedType.
 _HANDBRAKE = "the stock CarController replaces it with the largest float when the game starts"
 
@@ -24,7 +23,7 @@ _LEAST_CRUISE = 15.0  # m/s that it must reach against the wheels' damping.
 
 def find_controller(body: Body) -> UnityObject | None:
     """The first enabled CarController, or else a disabled one: games often enable it later."""
-    known = body.scripts_with(*_SIGNATURE)
+    known = body.scripts_with(*SIGNATURE)
     return max(known, key=body.is_on).component if known else None
 
 
@@ -40,12 +39,13 @@ def read_controller(script: UnityObject) -> Part:
         part.missing["top_speed"] = speed_keys[0]
     if "handbrake_torque" in part.values:
         part.add_caveat("handbrake_torque", _HANDBRAKE)
-        part.notes.append(
+        part.ignore(
             f"Handbrake Torque is the stored value, but {_HANDBRAKE}, "
-            "so in Unity the handbrake always locks the rear wheels."
+            "so in Unity the handbrake always locks the rear wheels.",
+            "handbrake_torque",
         )
     if not script.flag("m_Enabled", True):
-        part.notes.append("The CarController is disabled in the file; it is used all the same.")
+        part.ignore("The CarController is disabled in the file; it is used all the same.")
     return part
 
 
@@ -72,13 +72,14 @@ def stand_in_controller(mass: float, wheels: Sequence[Wheel]) -> Part:
         name: min(significant(torque, 3), declared(CarController)[name].spec.limits[1])
         for name, torque in torques.items()
     }
-    return Part(
+    part = Part(
         CarController,
         {**values, "brake_bias": 0.6, "speed_sensitive_steering": True},
         unwritable={"": f"the car has no known controller script; {IN_CSHARP}"},
-        guessed=[""],
-        guesses=[
-            "No known controller script was found. Torque, brakes and steering are guessed from "
-            "the mass and the wheel radius; enter your own script's values."
-        ],
     )
+    part.guess(
+        "No known controller script was found. Torque, brakes and steering are guessed from "
+        "the mass and the wheel radius; enter your own script's values.",
+        "",
+    )
+    return part

@@ -1,4 +1,4 @@
-"""The unified diff of a file in which lines were changed or added at known places.
+"""The unified diff of a file in which lines were changed, added or removed at known places.
 
 difflib searches for moved lines: on a large scene that is slow, and among four identical wheels
 it can pair the wrong ones.
@@ -9,13 +9,18 @@ from io import BytesIO
 from itertools import groupby, islice
 
 _CONTEXT = 3
-_Row = tuple[bytes, bytes]  # A line before and after. An added one is empty before.
+_Row = tuple[
+    bytes, bytes
+]  # A line before and after. One that is added or removed has an empty side.
 
 
 def unified_diff(
     name: str, before: bytes, after: bytes, added: Mapping[int, int] | None = None
 ) -> str:
-    """`added` has the number of new lines that follow an old one, by that line's index."""
+    """`added` has the number of new lines that follow an old one, by that line's index.
+
+    A negative one is the number of the following lines that are removed.
+    """
     if before == after:
         return ""
     rows = list(_rows(before, after, added or {}))
@@ -26,25 +31,27 @@ def unified_diff(
             if hunks and start <= hunks[-1].stop:
                 start = hunks.pop().start
             hunks.append(range(start, min(index + _CONTEXT + 1, len(rows))))
-    lines, shift = [f"--- a/{name}\n", f"+++ b/{name}\n"], 0
+    lines, gained, lost = [f"--- a/{name}\n", f"+++ b/{name}\n"], 0, 0
     for hunk in hunks:
         shown = rows[hunk.start : hunk.stop]
-        kept = sum(bool(old) for old, _ in shown)
-        lines.append(f"@@ -{hunk.start + 1 - shift},{kept} +{hunk.start + 1},{len(hunk)} @@\n")
-        shift += len(hunk) - kept
+        olds, news = (sum(bool(row[side]) for row in shown) for side in (0, 1))
+        lines.append(f"@@ -{hunk.start + 1 - gained},{olds} +{hunk.start + 1 - lost},{news} @@\n")
+        gained, lost = gained + len(hunk) - olds, lost + len(hunk) - news
         for same, group in groupby(shown, lambda row: row[0] == row[1]):
             run = list(group)
             lines += [_marked(" " if same else "-", old) for old, _ in run if old]
-            lines += [_marked("+", new) for _, new in run if not same]
+            lines += [_marked("+", new) for _, new in run if new and not same]
     return "".join(lines)
 
 
 def _rows(before: bytes, after: bytes, added: Mapping[int, int]) -> Iterator[_Row]:
-    new_lines = BytesIO(after)
+    new_lines, removed = BytesIO(after), 0
     for index, old in enumerate(BytesIO(before)):
-        yield old, new_lines.readline()
-        if index in added:
-            yield from ((b"", new) for new in islice(new_lines, added[index]))
+        yield old, b"" if removed else new_lines.readline()
+        removed = max(removed - 1, 0)
+        if (count := added.get(index, 0)) > 0:
+            yield from ((b"", new) for new in islice(new_lines, count))
+        removed -= min(count, 0)
 
 
 def _marked(mark: str, line: bytes) -> str:

@@ -6,18 +6,21 @@ are found with a pattern, and an object's body is parsed only when it is first a
 
 import codecs
 import re
+import struct
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 import yaml
 
-from physics.params import InputError
-from workbench.files import MEGABYTE, read_bytes
-from workbench.progress import Progress, tracked
+from physics.core.params import InputError
+from workbench.cars.notes import Note, NoteKind
+from workbench.common.files import MEGABYTE, digest_of, read_bytes
+from workbench.common.progress import Progress, tracked
 from workbench.unity.floats import single
 
 _HEADER = re.compile(r"^---(?: +!u!(\d{1,19}) +&(-?\d{1,20})( +stripped)?[ \t]*\r?$)?", re.M)
@@ -25,6 +28,8 @@ _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |\r?$)", re.M)
 _MARKER = re.compile(r"\n(?:---|<{7}|>{7})")
 _ROW_LINK = re.compile(r"\.Array\.data\[(\d{1,18})\].*\.fileID")
 _NUMBER = re.compile(r"[-+]?(?:(?:\d++\.?\d*+|\.\d+)(?:[eE][-+]?\d+)?|Infinity)|NaN", re.ASCII)
+# A float's bits, which Unity may follow with the decimal for people to read.
+_HEXADECIMAL = re.compile(r"0[xX]([0-9a-fA-F]{8})(?: *\([^()]*\))?")
 _INTEGER = re.compile(r"[-+]?\d{1,20}", re.ASCII)
 # What a YAML parser would reject or miscount: control codes, stray bytes and exotic line breaks.
 _UNPARSABLE = re.compile(
@@ -42,22 +47,40 @@ class ClassId(IntEnum):
     GAME_OBJECT = 1
     TRANSFORM = 4
     TIME_MANAGER = 5
+    MATERIAL = 21
+    MESH_RENDERER = 23
+    MESH_FILTER = 33
+    MESH = 43
     RIGIDBODY = 54
     PHYSICS_MANAGER = 55
     HINGE_JOINT = 59
     MESH_COLLIDER = 64
     BOX_COLLIDER = 65
+    CONSTANT_FORCE = 75
     MONO_BEHAVIOUR = 114
     PHYSIC_MATERIAL = 134
     SPHERE_COLLIDER = 135
     CAPSULE_COLLIDER = 136
+    SKINNED_MESH_RENDERER = 137
     FIXED_JOINT = 138
     CHARACTER_JOINT = 144
     SPRING_JOINT = 145
     WHEEL_COLLIDER = 146
     CONFIGURABLE_JOINT = 153
+    TERRAIN_COLLIDER = 154
+    LOD_GROUP = 205
+    TERRAIN = 218
     RECT_TRANSFORM = 224
     PREFAB_INSTANCE = 1001
+
+
+JOINTS = (
+    ClassId.HINGE_JOINT,
+    ClassId.FIXED_JOINT,
+    ClassId.CHARACTER_JOINT,
+    ClassId.SPRING_JOINT,
+    ClassId.CONFIGURABLE_JOINT,
+)
 
 
 class Splice(NamedTuple):
@@ -79,13 +102,26 @@ class UnityFile:
         self._check_is_unity_text()
         self.objects = self._split(progress)
 
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.data)
+
     def of_class(self, *class_ids: ClassId) -> list["UnityObject"]:
         """Objects with values of their own: stubs that stand for a prefab's objects are not."""
         return [o for o in self.objects.values() if o.class_id in class_ids and not o.stripped]
 
     def error_at(self, offset: int, cause: str) -> InputError:
-        line = self.text.count("\n", 0, offset) + 1
-        return InputError(f"{self.path}: line {line}: {cause}")
+        return InputError(f"{self.path}: line {self.line_at(offset)}: {cause}")
+
+    def line_at(self, offset: int) -> int:
+        window = offset // _WINDOW
+        return self._first_lines[window] + self.text.count("\n", window * _WINDOW, offset)
+
+    @cached_property
+    def _first_lines(self) -> list[int]:
+        """Of each window, so that a large scene's many notes do not each count from the top."""
+        starts = range(0, len(self.text), _WINDOW)
+        return list(accumulate((self.text.count("\n", s, s + _WINDOW) for s in starts), initial=1))
 
     def replaced(self, splices: Iterable[Splice]) -> bytes:
         """The file with new characters in these places, and every other byte as it was."""
@@ -172,6 +208,8 @@ class Scalar:
         return self.owner.file.error_at(self.start, f"{self.property_path}: {cause}")
 
     def number(self) -> float:
+        if bits := _HEXADECIMAL.fullmatch(self.text):
+            return single(struct.unpack(">f", bytes.fromhex(bits[1]))[0])
         if not _NUMBER.fullmatch(self.text):
             raise self.error(f"{self.text!r:.60} is not a number; write it like 1500 or 0.35")
         return single(float(self.text))
@@ -220,8 +258,20 @@ class UnityObject:
         except (ValueError, OverflowError):  # The Python parser does not check an escape's range.
             raise self.error(f"broken YAML (an escape is no character); {REPAIR}") from None
 
+    @cached_property
+    def groups(self) -> Mapping[str, list[Scalar]]:
+        """The values at and below each path, in the file's order."""
+        found: dict[str, list[Scalar]] = {}
+        for path, scalar in self.properties.items():
+            for above in accumulate(path.split("."), lambda head, name: f"{head}.{name}"):
+                found.setdefault(above, []).append(scalar)
+        return found
+
     def error(self, cause: str) -> InputError:
         return self.file.error_at(self.start, cause)
+
+    def note(self, kind: NoteKind, text: str, path: str = "") -> Note:
+        return Note(kind, text, path, self.file.path.name, self.file.line_at(self.start))
 
     def find(self, *spellings: str) -> Scalar | None:
         return next((self.properties[key] for key in spellings if key in self.properties), None)
@@ -275,7 +325,7 @@ class UnityObject:
 
     def _flattened(self, events: Iterable[yaml.Event]) -> dict[str, Scalar]:
         found: dict[str, Scalar] = {}
-        room = _MOST_PATH_TEXT
+        room, opened = _MOST_PATH_TEXT, None
         # For each open mapping its pending key, or None; for each open array its next index.
         trail: list[str | int | None] = []
         for event in events:
@@ -286,23 +336,28 @@ class UnityObject:
             if isinstance(event, yaml.CollectionStartEvent):
                 if len(trail) > DEEPEST:
                     raise self.error(f"broken YAML (nested more than {DEEPEST} deep); {REPAIR}")
+                opened = event
                 trail.append(0 if isinstance(event, yaml.SequenceStartEvent) else None)
                 continue
             if isinstance(event, yaml.CollectionEndEvent):
-                trail.pop()
+                if trail.pop() == 0 and opened:  # An empty array has only its size to show for it.
+                    path = f"{_path_of(trail)}.Array.size"
+                    marks = opened.start_mark, event.end_mark
+                    size = yaml.ScalarEvent(None, None, (True, False), "0", *marks)
+                    found[path] = self._scalar(path, size)
+                    room -= len(path)
             elif isinstance(event, yaml.ScalarEvent) and trail:
                 if trail[-1] is None:
                     trail[-1] = event.value
                     continue
-                # The outermost key is only the name of the type.
-                path = ".".join(f"Array.data[{s}]" if type(s) is int else f"{s}" for s in trail[1:])
+                path = _path_of(trail)
                 found[path] = self._scalar(path, event)
                 room -= len(path)
-                if room < 0 or len(found) > MOST_VALUES:
-                    raise self.error(
-                        f"this object has over {MOST_VALUES:,} values, or over "
-                        f"{_MOST_PATH_TEXT // MEGABYTE} MB of names for them"
-                    )
+            if room < 0 or len(found) > MOST_VALUES:
+                raise self.error(
+                    f"this object has over {MOST_VALUES:,} values, or over "
+                    f"{_MOST_PATH_TEXT // MEGABYTE} MB of names for them"
+                )
             if trail:
                 trail[-1] = trail[-1] + 1 if isinstance(trail[-1], int) else None
         return found
@@ -314,6 +369,11 @@ class UnityObject:
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         start, end = self.start + event.start_mark.index, self.start + event.end_mark.index
         return Scalar(self, path, text, start, end)
+
+
+def _path_of(trail: list[str | int | None]) -> str:
+    """The outermost key is only the name of the type."""
+    return ".".join(f"Array.data[{s}]" if type(s) is int else f"{s}" for s in trail[1:])
 
 
 @lru_cache

@@ -1,26 +1,20 @@
 """Which object hangs under which, and so which Rigidbody each component belongs to."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
 
-from physics.params import InputError
-from workbench.progress import Progress, share_of, tracked
-from workbench.unity.document import REPAIR, ClassId, UnityObject
+from physics.core.params import InputError
+from workbench.common.progress import Progress, share_of, tracked
+from workbench.unity.document import JOINTS, REPAIR, ClassId, UnityObject
 from workbench.unity.instances import PARENT, instance_of, source_key
+from workbench.unity.nodes import Node
 from workbench.unity.poses import Pose
+from workbench.unity.renderers import Renderers
 from workbench.unity.scene import TRANSFORMS, Scene
 
 DEEPEST_HIERARCHY = 1000  # Placing each part walks up all of it.
 COLLIDERS = (ClassId.BOX_COLLIDER, ClassId.SPHERE_COLLIDER, ClassId.CAPSULE_COLLIDER)
-JOINTS = (
-    ClassId.HINGE_JOINT,
-    ClassId.FIXED_JOINT,
-    ClassId.CHARACTER_JOINT,
-    ClassId.SPRING_JOINT,
-    ClassId.CONFIGURABLE_JOINT,
-)
 _COMPONENTS = (
     ClassId.WHEEL_COLLIDER,
     ClassId.MESH_COLLIDER,
@@ -28,32 +22,6 @@ _COMPONENTS = (
     *COLLIDERS,
     *JOINTS,
 )
-
-
-@dataclass(eq=False)
-class Node:
-    """A GameObject with its transform. All that is unknown in an instance is one node without."""
-
-    game_object: UnityObject | None = None
-    transform: UnityObject | None = None
-    parent: "Node | None" = None
-    instance: int = 0  # The id of the record, for a node that stands for the unknown.
-
-    @property
-    def name(self) -> str:
-        name = self.game_object.find("m_Name") if self.game_object else None
-        return name.text if name else ""
-
-    @property
-    def is_active(self) -> bool:
-        return not self.game_object or self.game_object.flag("m_IsActive", True)
-
-    def lineage(self, below: "Node | None" = None) -> Iterator["Node"]:
-        """This node and its ancestors, nearest first, stopping short of `below`."""
-        node: Node | None = self
-        while node and node is not below:
-            yield node
-            node = node.parent
 
 
 @dataclass(frozen=True)
@@ -71,8 +39,11 @@ class Body:
     rigidbody: UnityObject
     node: Node
     scene: Scene
+    renderers: Renderers  # Of the whole scene.
     attached: list[Attached] = field(default_factory=list)
     nodes: dict[int, Node] = field(default_factory=dict)  # What references can point at, by id.
+    own_nodes: list[Node] = field(default_factory=list)
+    activated: frozenset[Node] = frozenset()  # Inactive in the file, and taken to be active.
 
     def of_class(self, *class_ids: ClassId) -> list[Attached]:
         return [part for part in self.attached if part.component.class_id in class_ids]
@@ -84,17 +55,24 @@ class Body:
 
     def is_on(self, part: Attached) -> bool:
         """Whether a component works once the body's own object is active."""
-        nodes = part.node.lineage(below=self.node)
+        nodes = (node for node in part.node.lineage(below=self.node) if node not in self.activated)
         return part.component.flag("m_Enabled", True) and all(node.is_active for node in nodes)
 
     def can_place(self, part: Attached) -> bool:
         """Whether every transform from the body down to the component is known."""
-        return all(node.transform for node in [self.node, *part.node.lineage(below=self.node)])
+        return self.can_place_node(part.node)
+
+    def can_place_node(self, node: Node) -> bool:
+        return all(each.transform for each in [self.node, *node.lineage(below=self.node)])
 
     def pose_of(self, node: Node) -> Pose:
         """In metres from the body's origin, along the body's axes."""
-        own = _descended(Pose(), list(self.node.lineage())).own_frame()
+        own = pose_in_world(self.node).own_frame()
         return _descended(own, list(node.lineage(below=self.node)))
+
+
+def pose_in_world(node: Node) -> Pose:
+    return _descended(Pose(), list(node.lineage()))
 
 
 def _descended(start: Pose, lineage: list[Node]) -> Pose:
@@ -102,13 +80,20 @@ def _descended(start: Pose, lineage: list[Node]) -> Pose:
 
 
 def bodies_in(scene: Scene, progress: Progress | None = None) -> list[Body]:
+    return hierarchy_of(scene, progress)[1]
+
+
+def hierarchy_of(scene: Scene, progress: Progress | None) -> tuple[dict[int, Node], list[Body]]:
     nodes = _nodes(scene, share_of(progress, 0.0, 0.6))
-    bodies = {}
+    bodies, renderers = {}, Renderers(scene, nodes)
     for rigidbody in scene.of_class(ClassId.RIGIDBODY):
         if rigidbody.link("m_GameObject") not in scene.removed:
             node = _linked(nodes, rigidbody, "m_GameObject")
-            bodies[node] = Body(rigidbody, node, scene, nodes=nodes)
+            bodies[node] = Body(rigidbody, node, scene, renderers, nodes=nodes)
     owners = _nearest_bodies(scene, nodes, bodies, share_of(progress, 0.6, 0.8))
+    for node, holder_of_node in owners.items():
+        if holder_of_node:
+            holder_of_node.own_nodes.append(node)
     placed = [(r, nodes[r.file_id]) for r in _instances(scene)]
     for component in tracked(scene.of_class(*_COMPONENTS), share_of(progress, 0.8, 1.0)):
         holder = component.link("m_GameObject")
@@ -119,7 +104,7 @@ def bodies_in(scene: Scene, progress: Progress | None = None) -> list[Body]:
     for component, node in placed:
         if owner := owners[node]:
             owner.attached.append(Attached(component, node))
-    return list(bodies.values())
+    return nodes, list(bodies.values())
 
 
 def _instances(scene: Scene) -> list[UnityObject]:

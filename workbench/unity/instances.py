@@ -2,18 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count, takewhile
 
-from physics.params import InputError
+from physics.core.params import InputError
 from workbench.unity.document import ClassId, Scalar, UnityFile, UnityObject
 
 PARENT = "m_Modification.m_TransformParent"
 ENTRIES = "m_Modification.m_Modifications"
 _SOURCE_KEYS = ("m_SourcePrefab", "m_ParentPrefab")
 _STRUCTURE = ("m_GameObject", "m_Father")  # Never overridden, so they need no record parsed.
+_NEEDS_OTHERS = re.compile(r"\.(?:Array\.|(?:fileID|guid|type)$)")  # Rows and references.
 _ROW = re.compile(r"\.Array\.data\[(\d{1,18})\]")
 
 
@@ -90,9 +91,9 @@ class InstanceObject(UnityObject):
                 found[path] = replace(scalar, text=str(self._inherited_link(path[:-7])))
         for path, entry in self.entries.items():
             self._override(found, path, entry)
-        sizes = {p[:-11]: found.pop(p).integer() for p in [*found] if p.endswith(".Array.size")}
+        sizes = {p[:-11]: s.integer() for p, s in found.items() if p.endswith(".Array.size")}
         return {
-            path: replace(scalar, property_path=path, seen_in=self)
+            path: self._seen(scalar, path)
             for path, scalar in found.items()
             if all(
                 int(row[1]) < sizes.get(path[: row.start()], 2**63) for row in _ROW.finditer(path)
@@ -101,11 +102,23 @@ class InstanceObject(UnityObject):
 
     def find(self, *spellings: str) -> Scalar | None:
         """A newer editor may override a value under a name that the source does not have yet."""
+        if len(spellings) == 1 and not _NEEDS_OTHERS.search(path := spellings[0]):
+            # A scene has thousands of instances, of which most values are never asked for.
+            entry, found = self.entries.get(path), self.source.find(path)
+            if found:
+                return self._seen(
+                    self.instance.record.require(f"{entry}.value") if entry else found, path
+                )
+            if not entry and "." not in path:
+                return None
         if not self.properties.keys() & spellings:
             return None
         overridden = [key for key in spellings if key in self.entries]
         inherited = self.source.find(*spellings)
         return super().find(*overridden, inherited.property_path if inherited else "", *spellings)
+
+    def _seen(self, scalar: Scalar, path: str) -> Scalar:
+        return Scalar(scalar.owner, path, scalar.text, scalar.start, scalar.end, self)
 
     def has_field(self, name: str) -> bool:
         return self.source.has_field(name)
@@ -167,3 +180,17 @@ def seen_through(
         target,
         relinked,
     )
+
+
+def stored(seen: UnityObject) -> UnityObject:
+    """The object as its own prefab has it."""
+    return stored(seen.source) if isinstance(seen, InstanceObject) else seen
+
+
+def records_behind(seen: UnityObject | None) -> Iterator[UnityObject]:
+    """The instances through which an object is seen, outermost first, and itself if it is one."""
+    while isinstance(seen, InstanceObject) and not seen.is_copy:
+        yield seen.instance.record
+        seen = seen.source
+    if seen and seen.class_id == ClassId.PREFAB_INSTANCE:
+        yield seen

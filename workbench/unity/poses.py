@@ -6,8 +6,8 @@ from math import isfinite
 
 import numpy as np
 
-from physics.mass import Floats
-from physics.vectors import IDENTITY, Axes, Quat, Vec3, axes_of, euler_of, normalised
+from physics.core.vectors import IDENTITY, Axes, Quat, Vec3, axes_of, euler_of, normalised
+from physics.parts.mass import Floats
 from workbench.unity.document import Scalar, UnityObject
 from workbench.unity.floats import computed, single
 
@@ -24,6 +24,12 @@ class Pose:
     def scale(self) -> Vec3:
         """Unity's lossyScale: the scale along the object's own axes, leaving out any shear."""
         return Vec3(*map(single, np.diag(self.rotation.T @ self.linear)))
+
+    @property
+    def matrix(self) -> Floats:
+        matrix = np.eye(4)
+        matrix[:3, :3], matrix[:3, 3] = self.linear, self.position
+        return matrix
 
     def point(self, local: Sequence[float]) -> Floats:
         return self.position + self.linear @ np.array(local, np.float64)

@@ -1,15 +1,18 @@
 """The physics settings of the Unity project that a file lies in."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
-from physics.chassis import Simulation
-from physics.params import InputError
+from physics.core.params import InputError
+from physics.parts.chassis import Simulation
+from workbench.cars.notes import Note, NoteKind
 from workbench.unity.bindings import IN_CSHARP, Part
 from workbench.unity.document import ClassId, UnityFile, UnityObject
 from workbench.unity.floats import single
 
 _TIMESTEP_KEY = "Fixed Timestep"
+_OTHER_SOLVER = "The project uses the Temporal Gauss Seidel solver; the default one is simulated."
 _PHYSICS_KEYS = {
     "gravity": ("m_Gravity",),
     "bounce_threshold": ("m_BounceThreshold",),
@@ -23,7 +26,7 @@ _PHYSICS_KEYS = {
 
 
 def read_project_settings(file: Path) -> Part:
-    part = Part(Simulation)
+    part = Part(Simulation, digests={"TimeManager": "", "DynamicsManager": ""})
     part.unwritable = {
         "": f"only a script can set it; {IN_CSHARP}",
         "fixed_timestep": "it belongs to the project; set it in Project Settings > Time",
@@ -33,12 +36,11 @@ def read_project_settings(file: Path) -> Part:
     }
     folder = settings_folder(file)
     if folder is None:
-        part.guess(
+        text = (
             "No ProjectSettings folder lies above the file, so the timestep, gravity and solver "
-            "settings are Unity's defaults.",
-            "fixed_timestep",
-            *_PHYSICS_KEYS,
+            "settings are Unity's defaults."
         )
+        part.notes.append(Note(NoteKind.DEFAULT, text))
         return part
     if time := _manager(part, folder / "TimeManager.asset", ClassId.TIME_MANAGER):
         _read_timestep(part, time)
@@ -46,9 +48,7 @@ def read_project_settings(file: Path) -> Part:
         for name, keys in _PHYSICS_KEYS.items():
             part.read(physics, name, *keys)
         if physics.flag("m_SolverType", False):
-            part.notes.append(
-                "The project uses the Temporal Gauss Seidel solver; the default one is simulated."
-            )
+            part.notes.append(physics.note(NoteKind.IGNORED, _OTHER_SOLVER))
     part.bindings.clear()  # Exporting one car must not change the whole project.
     part.missing.clear()  # Older projects lack the newer keys.
     return part
@@ -65,13 +65,19 @@ def settings_folder(file: Path) -> Path | None:
 def _manager(part: Part, path: Path, class_id: ClassId) -> UnityObject | None:
     """A missing or binary settings file is no reason to refuse a car that can be read."""
     try:
-        if found := UnityFile(path).of_class(class_id):
+        file = UnityFile(path)
+        part.digests[path.stem] = file.digest
+        if found := file.of_class(class_id):
             return found[0]
         cause = "it holds no settings"
     except InputError as error:
         cause = str(error).removeprefix(f"{path}: ")
     fields = ["fixed_timestep"] if class_id == ClassId.TIME_MANAGER else _PHYSICS_KEYS
-    part.guess(f"Unity's defaults stand in for ProjectSettings/{path.name} ({cause}).", *fields)
+    text = f"Unity's defaults stand in for ProjectSettings/{path.name} ({cause})."
+    if os.path.lexists(path):
+        part.guess(text, *fields)
+    else:
+        part.notes.append(Note(NoteKind.DEFAULT, text))
     return None
 
 

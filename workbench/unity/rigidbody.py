@@ -1,8 +1,8 @@
 """The Rigidbody, in each layout that Unity has given it."""
 
-from physics.chassis import Rigidbody
+from physics.parts.chassis import Rigidbody
+from workbench.cars.stock_controller import CENTRE_OF_MASS_KEY
 from workbench.unity.bindings import IN_CSHARP, Part
-from workbench.unity.controller import CENTRE_OF_MASS_KEY
 from workbench.unity.document import UnityObject
 
 _CENTRE = ("automatic_center_of_mass", "center_of_mass")
@@ -28,5 +28,5 @@ def read_rigidbody(source: UnityObject, controller: UnityObject | None) -> Part:
                 f"a Rigidbody saved before Unity 2022.2 does not store it; {IN_CSHARP}"
             )
     if source.flag("m_IsKinematic", False):
-        part.notes.append("The Rigidbody is kinematic in the file; here it moves freely.")
+        part.ignore("The Rigidbody is kinematic in the file; here it moves freely.")
     return part

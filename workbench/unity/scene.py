@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from physics.params import InputError
-from workbench.progress import Progress, share_of, tracked
-from workbench.unity.document import ClassId, UnityFile, UnityObject
+from physics.core.params import InputError
+from workbench.common.progress import Progress, share_of, tracked
+from workbench.unity.document import JOINTS, ClassId, UnityFile, UnityObject
+from workbench.unity.graphics.models import lost_model
 from workbench.unity.instances import (
     PARENT,
     Instance,
@@ -16,10 +17,11 @@ from workbench.unity.instances import (
     seen_through,
     source_guid,
 )
-from workbench.unity.sources import Source, Sources, lost_model, wheels_in
+from workbench.unity.sources import Source, Sources, wheels_in
 
 TRANSFORMS = (ClassId.TRANSFORM, ClassId.RECT_TRANSFORM)
 MOST_OBJECTS = 1_000_000  # A few small prefabs that each hold the next many times make billions.
+MOST_OBJECTS_FOR_SCRIPTS = 10_000  # In the instances that are opened only for their scripts.
 _ID_BITS = 2**63 - 1
 
 
@@ -29,34 +31,107 @@ class Scene:
 
     file: UnityFile
     objects: dict[int, UnityObject]
+    sources: Sources
     # By the id of an instance's record: the root that it was opened to, or why it was not.
     roots: dict[int, int] = field(default_factory=dict)
-    models: set[int] = field(default_factory=set)
+    models: dict[int, str] = field(default_factory=dict)  # Those of which only the root is known.
     unopened: dict[int, str] = field(default_factory=dict)
     removed: set[int] = field(default_factory=set)
     problems: list[str] = field(default_factory=list)  # Of every source, near a car or not.
+    digests: set[str] = field(default_factory=set)  # Of the prefabs that were opened.
 
     def of_class(self, *class_ids: ClassId) -> list[UnityObject]:
         return [o for o in self.objects.values() if o.class_id in class_ids and not o.stripped]
 
 
-def load_scene(file: UnityFile, sources: Sources, progress: Progress | None = None) -> Scene:
-    """Opens only the instances that a car can depend on. With no wheel, the scene is empty."""
+def load_scene(
+    file: UnityFile, sources: Sources, progress: Progress | None = None, every_body: bool = False
+) -> Scene:
+    """Opens only the instances that a car can depend on. With no sign of one, the scene is empty.
+
+    With `every_body`, any Rigidbody is such a sign.
+    """
     records = instances_in(file)
     guids = {r.file_id: source_guid(r) for r in tracked(records, share_of(progress, 0.0, 0.1))}
     members = _members(file, share_of(progress, 0.1, 0.4))
     found = {i: sources.get(guid) for i, guid in guids.items() if not _is_copied(members[i])}
     seeds = [wheel.link("m_GameObject") for wheel in wheels_in(file)]
     seeds += [i for i, source in found.items() if source.holds_wheels]
-    scene = Scene(file, {})
+    seeds += _moved(file, found, members, sources, every_body)
+    scene = Scene(file, {}, sources)
     if seeds:
-        near = _near_cars(file, seeds, guids, share_of(progress, 0.4, 0.7))
-        loader = _Loader(share_of(progress, 0.7, 0.7))
+        near = _near_cars(file, [*seeds, *_jointed(file)], guids, share_of(progress, 0.4, 0.7))
+        near |= _with_scripts(found, members, sources)
+        loader = _Loader(sources, share_of(progress, 0.7, 0.7))
         scene = loader.expanded(file, found, members, near, share_of(progress, 0.7, 1.0))
+        scene.digests = {source.file.digest for source in loader.loaded if source.file}
     closed = [source for i, source in found.items() if i not in scene.models]
     problems = (p for source in closed for p in (source.problem, *source.inner_problems) if p)
     scene.problems = list(dict.fromkeys(problems))
     return scene
+
+
+def whole_scene(file: UnityFile, sources: Sources, progress: Progress) -> Scene:
+    """With every instance opened."""
+    members = _members(file, share_of(progress, 0.0, 0.1))
+    records = tracked(instances_in(file), share_of(progress, 0.1, 0.4), every=20)
+    found = {record.file_id: sources.get(source_guid(record)) for record in records}
+    loader = _Loader(sources, share_of(progress, 0.4, 0.4))
+    return loader.expanded(file, found, members, None, share_of(progress, 0.4, 1.0))
+
+
+def _moved(
+    file: UnityFile,
+    found: Mapping[int, Source],
+    members: Mapping[int, list[UnityObject]],
+    sources: Sources,
+    every_body: bool,
+) -> list[int]:
+    """Where there may be a Rigidbody that scripts move."""
+    own = [body.link("m_GameObject") for body in file.of_class(ClassId.RIGIDBODY)]
+    holders = [i for i, source in found.items() if source.holds_bodies]
+    if every_body or not (own or holders):
+        return own + holders
+
+    def moves(guid: str) -> bool:
+        return sources.scripts.look(guid).moves
+
+    moving = {source for source in set(found.values()) if any(map(moves, source.scripts))}
+    scripts = file.of_class(ClassId.MONO_BEHAVIOUR)
+    movers = [script.link("m_GameObject") for script in scripts if moves(script.guid("m_Script"))]
+    movers += [i for i, source in found.items() if source in moving]
+    named = [i for i in holders if any(m.class_id == ClassId.RIGIDBODY for m in members[i])]
+    return [*movers, *own, *named] if movers else []
+
+
+def _with_scripts(
+    found: Mapping[int, Source],
+    members: Mapping[int, list[UnityObject]],
+    sources: Sources,
+) -> set[int]:
+    """Instances whose scripts are referred to, and the first to hold each of the user's classes."""
+    wanted, seen, room = set(), set[str](), MOST_OBJECTS_FOR_SCRIPTS
+    named = {i for i in found if any(m.class_id == ClassId.MONO_BEHAVIOUR for m in members[i])}
+    for i, source in sorted(found.items(), key=lambda entry: entry[1].size):
+        own = {guid for guid in source.scripts if sources.scripts.file_of(guid)}
+        is_input = any(sources.scripts.look(guid).reads_input for guid in own)
+        if own and (i in named or is_input or own - seen) and source.size <= room:
+            wanted.add(i)
+            seen |= own
+            room -= source.size
+    return wanted
+
+
+def _jointed(file: UnityFile) -> Iterator[int]:
+    """Both ends of each joint that the file has or relinks. A trailer need have no wheels."""
+    for joint in file.of_class(*JOINTS):
+        yield from (joint.link("m_GameObject"), joint.link("m_ConnectedBody"))
+    for record in instances_in(file):
+        if file.text.find("m_ConnectedBody", record.start, record.end) >= 0:
+            yield record.file_id
+            for entries in Instance(record).overrides.values():
+                if entry := entries.get("m_ConnectedBody"):
+                    yield record.link(f"{entry}.objectReference")
 
 
 def _members(file: UnityFile, progress: Progress) -> defaultdict[int, list[UnityObject]]:
@@ -110,9 +185,9 @@ def _with_all_below(tops: Iterable[int], above: Mapping[int, int]) -> set[int]:
 
 
 class _Loader:
-    def __init__(self, keep_alive: Progress) -> None:
-        self._keep_alive = keep_alive
-        self._loaded: dict[Source, Scene] = {}
+    def __init__(self, sources: Sources, keep_alive: Progress) -> None:
+        self._sources, self._keep_alive = sources, keep_alive
+        self.loaded: dict[Source, Scene] = {}
         self._count = 0
 
     def expanded(
@@ -123,7 +198,7 @@ class _Loader:
         wanted: set[int] | None,
         progress: Progress,
     ) -> Scene:
-        scene = Scene(file, dict(file.objects))
+        scene = Scene(file, dict(file.objects), self._sources)
         for record in tracked(instances_in(file), progress, every=20):
             instance, own = Instance(record), members.get(record.file_id, [])
             if _is_copied(own):
@@ -136,26 +211,27 @@ class _Loader:
         return scene
 
     def _whole(self, source: Source, file: UnityFile) -> Scene:
-        if source not in self._loaded:
+        if source not in self.loaded:
             nested = {r.file_id: source.nested[source_guid(r)] for r in instances_in(file)}
             members = _members(file, self._keep_alive)
-            self._loaded[source] = self.expanded(file, nested, members, None, self._keep_alive)
-        return self._loaded[source]
+            self.loaded[source] = self.expanded(file, nested, members, None, self._keep_alive)
+        return self.loaded[source]
 
     def _open(
         self, scene: Scene, instance: Instance, source: Source, stubs: list[UnityObject]
     ) -> None:
         record = instance.record
         instance.ids = {original_of(stub): stub.file_id for stub in stubs}
-        if not source.file:
-            source = lost_model(scene.file.path, {*instance.ids, *instance.overrides}) or source
+        named = {*instance.ids, *instance.overrides}
+        if not source.file and (lost := lost_model(scene.file.path, source_guid(record), named)):
+            source = Source(model=lambda: lost)
         if not source.file:
             scene.unopened[record.file_id] = source.problem
             return
-        if self._count + source.size > MOST_OBJECTS:
+        if self._count + max(source.size, len(source.file.objects)) > MOST_OBJECTS:
             raise InputError(
-                f"{scene.file.path}: the prefabs round its cars hold over {MOST_OBJECTS:,} "
-                "objects; open the car's own prefab"
+                f"{scene.file.path}: its prefabs hold over {MOST_OBJECTS:,} objects; "
+                "open the car's own prefab, or a smaller scene"
             )
         inner = self._whole(source, source.file)
         self._count += len(inner.objects)
@@ -176,9 +252,9 @@ class _Loader:
         scene.removed |= {ids[old] for old in inner.removed if old in ids}
         scene.roots |= {ids[i]: ids[root] for i, root in inner.roots.items() if i not in removed}
         scene.unopened |= {ids[i]: why for i, why in inner.unopened.items()}
-        scene.models |= {ids[i] for i in inner.models}
-        if source.is_model:
-            scene.models.add(record.file_id)
+        scene.models |= {ids[i]: why for i, why in inner.models.items()}
+        if source.model and (problem := source.model().problem):
+            scene.models[record.file_id] = problem
 
 
 def _free_id(scene: Scene, wish: int) -> int:

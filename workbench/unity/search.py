@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from physics.params import InputError
-from workbench.car import UNITY_SUFFIXES, Car
-from workbench.files import read_bytes
-from workbench.progress import Progress, never_falling, share_of
+from physics.core.params import InputError
+from workbench.cars.car import UNITY_SUFFIXES, Car
+from workbench.common.files import read_bytes
+from workbench.common.progress import Progress, never_falling, share_of
 from workbench.unity.assets import asset_folders, files_under, is_folder, size_of
 from workbench.unity.reader import NoCarError, cars_of
 from workbench.unity.sources import SCRIPT_WHEEL_FIELDS, Sources

@@ -1,34 +1,24 @@
 """The prefabs and models that instances are made from, each read once."""
 
-import re
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from physics.params import InputError
-from workbench.files import read_bytes
-from workbench.progress import Progress, share_of
+from physics.core.params import InputError
+from workbench.common.progress import Progress, share_of
 from workbench.unity.assets import GuidIndex
 from workbench.unity.document import ClassId, UnityFile, UnityObject
+from workbench.unity.graphics import Graphics
+from workbench.unity.graphics.models import ImportedModel
 from workbench.unity.instances import instances_in, source_guid
+from workbench.unity.own_fields import is_wheel
+from workbench.unity.script_files import ScriptFiles
 
 DEEPEST_NESTING = 32
 # Scripts that are wheels, or that make them when the game starts.
 SCRIPT_WHEEL_FIELDS = ("suspensionSpringFront", "suspensionTravel")
-_MODEL_ROOT = (919132149155446097, -8679921383154817045)  # Its GameObject and its transform.
-_OLD_MODEL_ROOT = re.compile(r"\b4(\d{5})(?::|\s+second:) //RootNode")
-_MODEL = """%YAML 1.1
---- !u!1 &{0}
-GameObject:
-  m_Name:
---- !u!4 &{1}
-Transform:
-  m_GameObject: {{fileID: {0}}}
-  m_LocalRotation: {{x: 0, y: 0, z: 0, w: 1}}
-  m_LocalPosition: {{x: 0, y: 0, z: 0}}
-  m_LocalScale: {{x: 1, y: 1, z: 1}}
-"""
 
 
 class NestingError(InputError):
@@ -37,20 +27,26 @@ class NestingError(InputError):
 
 @dataclass(eq=False)
 class Source:
-    file: UnityFile | None = None
-    is_model: bool = False  # Then the file is a stand-in that holds only the root.
+    prefab: UnityFile | None = None
+    model: Callable[[], ImportedModel] | None = None  # Most of a scene's are never needed.
     problem: str = ""  # Why there is no file, with the remedy.
     nested: dict[str, "Source"] = field(default_factory=dict)  # By GUID.
     holds_wheels: bool = False
+    holds_bodies: bool = False
+    scripts: frozenset[str] = frozenset()  # The GUID of each, also in its instances.
     depth: int = 1
     size: int = 0  # In objects, with every nested instance opened.
     inner_problems: tuple[str, ...] = ()
+
+    @property
+    def file(self) -> UnityFile | None:
+        return self.model().prefab if self.model else self.prefab
 
 
 def wheels_in(file: UnityFile) -> list[UnityObject]:
     scripts = file.of_class(ClassId.MONO_BEHAVIOUR)
     return file.of_class(ClassId.WHEEL_COLLIDER) + [
-        script for script in scripts if any(map(script.has_field, SCRIPT_WHEEL_FIELDS))
+        s for s in scripts if any(map(s.has_field, SCRIPT_WHEEL_FIELDS)) or is_wheel(s)
     ]
 
 
@@ -60,6 +56,8 @@ class Sources:
     def __init__(self, folder: Path, keep_alive: Progress | None = None) -> None:
         self._keep_alive = share_of(keep_alive, 0.0, 0.0)
         self.index = GuidIndex(folder.resolve(), keep_alive)
+        self.scripts = ScriptFiles(folder.resolve(), self._keep_alive)
+        self.graphics = Graphics(self.index)
         self._prefabs: dict[Path, UnityFile] = {}
         self._sources: dict[str, Source] = {}
 
@@ -97,10 +95,11 @@ class Sources:
                 "project, or put that prefab and its .meta file under Assets"
             )
         if path.suffix.lower() != ".prefab":
-            return _model(path)
+            return Source(model=partial(self.graphics.model, guid, path))
         try:
             file = self.open(path, self._keep_alive)
             guids = Counter(source_guid(record) for record in instances_in(file))
+            scripts = frozenset(s.guid("m_Script") for s in file.of_class(ClassId.MONO_BEHAVIOUR))
         except InputError as error:
             return Source(problem=f"a source prefab cannot be read: {error}")
         nested = {inner: self._get(inner, (*outer, guid)) for inner in guids}
@@ -110,24 +109,10 @@ class Sources:
             file,
             nested=nested,
             holds_wheels=bool(wheels_in(file)) or any(source.holds_wheels for source in inner),
+            holds_bodies=bool(file.of_class(ClassId.RIGIDBODY))
+            or any(source.holds_bodies for source in inner),
+            scripts=scripts.union(*(source.scripts for source in inner)),
             depth=1 + max((source.depth for source in inner), default=0),
             size=len(file.objects) + sum(nested[each].size * n for each, n in guids.items()),
             inner_problems=tuple(dict.fromkeys(problems)),
         )
-
-
-def _model(path: Path) -> Source:
-    """Only the root of a model can be known, since its objects are in no text file."""
-    ids = _MODEL_ROOT
-    with suppress(InputError):
-        meta = read_bytes(path.with_name(f"{path.name}.meta")).decode(errors="replace")
-        if old := _OLD_MODEL_ROOT.search(meta):
-            ids = (100_000 + int(old[1]), 400_000 + int(old[1]))
-    return Source(UnityFile(path, data=_MODEL.format(*ids).encode()), is_model=True)
-
-
-def lost_model(path: Path, named: set[int]) -> Source | None:
-    """A model whose .meta file is missing still shows by the ids that its instance names."""
-    if not named & set(_MODEL_ROOT):
-        return None
-    return Source(UnityFile(path, data=_MODEL.format(*_MODEL_ROOT).encode()), is_model=True)

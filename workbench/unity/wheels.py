@@ -1,14 +1,15 @@
 """WheelColliders, and where they sit on the body."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import isclose
 from typing import NamedTuple
 
-from physics.axles import corners
-from physics.paths import edited
+from physics.car.paths import edited
+from physics.car.vehicle import Vehicle
+from physics.parts.axles import corners
+from physics.parts.wheel import Wheel
 from physics.tyres.curves import CurveType
-from physics.vehicle import Vehicle
-from physics.wheel import Wheel
 from workbench.unity.bindings import Part
 from workbench.unity.document import ClassId, UnityObject
 from workbench.unity.hierarchy import COLLIDERS, Attached, Body
@@ -28,8 +29,21 @@ def is_from_unity_4(wheel: UnityObject) -> bool:
     return bool(old_curve) and not wheel.find("m_WheelDampingRate")
 
 
+def with_wheels_activated(body: Body) -> Body:
+    """If all are on inactive objects, as where a script picks a model, the first set is taken."""
+    wheels = body.of_class(ClassId.WHEEL_COLLIDER)
+    if not wheels or any(map(body.is_on, wheels)):
+        return body
+    inactive = [[n for n in each.node.lineage(body.node) if not n.is_active] for each in wheels]
+    for nodes in (inactive[0], [node for each in inactive for node in each]):
+        tried = replace(body, activated=frozenset(nodes))
+        if sum(map(tried.is_on, wheels)) > 1:
+            return tried
+    return body
+
+
 def read_wheels(body: Body, colliders: Sequence[Attached]) -> list[ImportedWheel]:
-    parts = [_read_wheel(body, collider) for collider in colliders]
+    parts = [read_wheel(body, collider) for collider in colliders]
     ordered = in_car_order(parts).items()
     return [ImportedWheel(wheel, parts[i], colliders[i].component.file_id) for i, wheel in ordered]
 
@@ -42,11 +56,12 @@ def in_car_order(parts: Sequence[Part]) -> dict[int, Wheel]:
     return {index: wheels[index] for index in order}
 
 
-def _read_wheel(body: Body, collider: Attached) -> Part:
+def placed_wheel(body: Body, collider: Attached) -> Part:
+    """What a wheel takes from the object that its component is on."""
     node, pose = collider.node, body.pose_of(collider.node)
     part = Part(Wheel, {"name": node.name, "transform.rotation": euler_angles(pose.rotation)})
-    collider.component.require("m_Radius")  # No default can stand in for the wheel's size.
-    part.read_declared(collider.component, pose.scale)
+    part.values["layer"] = node.layer
+    part.unwritable["layer"] = "change the layer of the wheel's object in Unity"
     part.unwritable["name"] = "rename the wheel's object in Unity"
     part.unwritable["transform.rotation"] = "turn the wheel's object in Unity"
     if node is body.node:
@@ -60,7 +75,16 @@ def _read_wheel(body: Body, collider: Attached) -> Part:
             body.pose_of(node.parent),
             locked=shared if _carries_others(body, collider) else "",
         )
-    if not all(isclose(abs(factor), abs(pose.scale.y), rel_tol=1e-3) for factor in pose.scale):
+    return part
+
+
+def read_wheel(body: Body, collider: Attached) -> Part:
+    node, pose = collider.node, body.pose_of(collider.node)
+    collider.component.require("m_Radius")  # No default can stand in for the wheel's size.
+    part = placed_wheel(body, collider)
+    part.read_declared(collider.component, pose.scale)
+    # Public cars go by Y, and not by X, Z or the largest factor. None rules out the smallest.
+    if not isclose(min(map(abs, pose.scale)), abs(pose.scale.y), rel_tol=1e-3):
         part.guess(
             f"Wheel {node.name!r} is scaled unevenly. Its radius and suspension distance are "
             f"assumed to follow its Y scale, {abs(pose.scale.y):g}.",

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 from physics.components.flip_reset import FlipReset
-from physics.models.arcade_settings import Arcade
-from physics.params import Model
-from workbench.rounding import significant
+from physics.core.params import Model
+from physics.parts.arcade_settings import Arcade
+from workbench.cars.notes import Note, NoteKind
+from workbench.common.rounding import significant
 from workbench.unity.bindings import Part
 from workbench.unity.hierarchy import Attached, Body
 from workbench.unity.tutorial.links import linked_nodes
@@ -34,9 +35,10 @@ class ArcadeCar(ScriptedCar):
     def _read_scripts(self) -> None:
         script = self.script.component
         self.known.append(script)
-        self.was_read.append("The Car Tutorial's Car.js, as the arcade model with its quirks.")
+        text = "The Car Tutorial's Car.js, as the arcade model with its quirks."
+        self.notes.append(script.note(NoteKind.READ, text, "arcade"))
         if not self.body.is_on(self.script):
-            self.ignored.append("Car.js is disabled in the file; it is used all the same.")
+            self._ignore("Car.js is disabled in the file; it is used all the same.", script)
         arcade, flip_reset = Part(Arcade), Part(FlipReset)
         arcade.read_declared(script, skip=("top_speed",))
         arcade.read_number("top_speed", script.require("topSpeed"), _MILE_AN_HOUR)
@@ -47,9 +49,10 @@ class ArcadeCar(ScriptedCar):
         self._read_rigidbody(script)
         self._read_wheels()
         if set(linked_nodes(self.body, script, "frontWheels")) != self._front_nodes():
-            self.ignored.append(
+            self._ignore(
                 "Car.js's Front Wheels are not the wheels at the front. Here their positions "
-                "decide which get the front spring and the steering."
+                "decide which get the front spring and the steering.",
+                script,
             )
 
     def _read_wheels(self) -> None:
@@ -65,9 +68,11 @@ class ArcadeCar(ScriptedCar):
             part.unwritable["radius"] = "Car.js takes it from the tyre's mesh; resize that in Unity"
             self.guessed_fields.append(f"wheels.{index}.radius")
         basis = "the wheels' height above the car's origin" if stands else "the wheelbase"
-        self.guessed.append(
+        text = (
             f"The wheel radius is guessed from {basis}. Car.js takes it from the tyre's mesh, "
             "which is not in the file."
         )
+        self.notes.append(Note(NoteKind.GUESSED, text, "wheels.all.radius"))
         self._take_wheels(parts)
-        self.was_read.append(f"The positions of the {len(parts)} wheels that Car.js lists.")
+        text = f"The positions of the {len(parts)} wheels that Car.js lists."
+        self.notes.append(self.script.component.note(NoteKind.READ, text, "wheels"))

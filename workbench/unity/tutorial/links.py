@@ -1,7 +1,8 @@
 """Following a script's references to the objects of its car."""
 
 from workbench.unity.document import UnityObject
-from workbench.unity.hierarchy import Body, Node
+from workbench.unity.hierarchy import Body
+from workbench.unity.nodes import Node
 
 
 def linked_node(body: Body, script: UnityObject, key: str) -> Node | None:

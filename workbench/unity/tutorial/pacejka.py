@@ -6,21 +6,23 @@ from statistics import fmean
 
 import numpy as np
 
-from physics.axles import corners
 from physics.components.aerodynamics import AerodynamicResistance, Wing
 from physics.components.anti_roll_bar import AntiRollBar
 from physics.components.assists import TractionControl, TractionHelper
 from physics.components.car_controller import CarController, DriveType
 from physics.components.drivetrain import Drivetrain
 from physics.components.input_ramps import InputRamps
-from physics.models.pacejka_settings import Pacejka, PacejkaWheel
-from physics.params import Model, declared
+from physics.core.params import Model, declared
+from physics.parts.axles import corners
+from physics.parts.pacejka_settings import Pacejka, PacejkaWheel
 from physics.tyres.magic_formula import Lateral, Longitudinal, peak_slips
+from workbench.cars.notes import Note, NoteKind
 from workbench.unity.bindings import Binding, Part
 from workbench.unity.controller import stand_in_controller
 from workbench.unity.document import Scalar, UnityObject
 from workbench.unity.floats import computed, single
-from workbench.unity.hierarchy import Attached, Body, Node
+from workbench.unity.hierarchy import Attached, Body
+from workbench.unity.nodes import Node
 from workbench.unity.poses import numbers_in
 from workbench.unity.tutorial.links import linked_node, linked_nodes
 from workbench.unity.tutorial.scripted import ScriptedCar
@@ -51,9 +53,8 @@ class PacejkaCar(ScriptedCar):
     scripts: dict[str, list[Attached]] = field(default_factory=dict)  # The enabled ones, by kind.
 
     def _read_scripts(self) -> None:
-        self.was_read.append(
-            "The Car Tutorial's AlternatePhysicsModel, as the Pacejka model with its quirks."
-        )
+        text = "The Car Tutorial's AlternatePhysicsModel, as the Pacejka model with its quirks."
+        self.notes.append(Note(NoteKind.READ, text, "pacejka"))
         self._sort_scripts()
         self.anchors += [wing.node for wing in self.scripts["Wing"]]
         controller, drivetrain = self._only("CarController"), self._only("Drivetrain")
@@ -79,20 +80,18 @@ class PacejkaCar(ScriptedCar):
             found = self.body.scripts_with(*signature)
             self.known += [script.component for script in found]
             enabled = self.scripts[kind] = [s for s in found if self.body.is_on(s)]
-            self.ignored += [
-                f"The {kind} script on {script.node.name!r} is disabled, and is left out."
-                for script in found
-                if not self.body.is_on(script)
-            ]
+            for script in found:
+                text = f"The {kind} script on {script.node.name!r} is disabled, and is left out."
+                if not self.body.is_on(script):
+                    self._ignore(text, script.component)
             if enabled:
-                many = len(enabled) > 1
-                self.was_read.append(
-                    f"{len(enabled)} {kind} scripts." if many else f"The {kind} script."
-                )
+                text = f"{len(enabled)} {kind} scripts." if enabled[1:] else f"The {kind} script."
+                self.notes.append(enabled[0].component.note(NoteKind.READ, text))
 
     def _only(self, kind: str) -> UnityObject | None:
         if len(found := self.scripts[kind]) > 1:
-            self.ignored.append(f"Only the first of {len(found)} {kind} scripts is used.")
+            text = f"Only the first of {len(found)} {kind} scripts is used."
+            self._ignore(text, found[1].component)
         return found[0].component if found else None
 
     def _read_group(self, name: str, group: type, kind: str, script: UnityObject | None) -> Part:
@@ -104,6 +103,7 @@ class PacejkaCar(ScriptedCar):
 
     def _read_wheel(self, script: Attached) -> Part:
         part = self._placed_wheel(script.node)
+        part.origin = script.component
         script.component.require("radius")  # No default can stand in for the wheel's size.
         part.read(script.component, "radius", "radius")  # In metres, whatever the object's scale.
         part.read(script.component, "suspension_distance", "suspensionTravel")
@@ -117,12 +117,12 @@ class PacejkaCar(ScriptedCar):
             part.values |= {prefix + path: value for path, value in inner.values.items()}
             part.missing |= {prefix + path: key for path, key in inner.missing.items()}
             part.bindings += [replace(b, paths=(prefix + b.paths[0],)) for b in inner.bindings]
-        self._note_tilt("Wheel", script.node)
+        self._note_tilt("Wheel", script)
         return part
 
-    def _note_tilt(self, kind: str, node: Node) -> None:
-        if self.body.pose_of(node).rotation[1, 1] < _UPRIGHT:
-            self.ignored.append(f"{kind} {node.name!r} is tilted; here it is upright.")
+    def _note_tilt(self, kind: str, script: Attached) -> None:
+        if self.body.pose_of(node := script.node).rotation[1, 1] < _UPRIGHT:
+            self._ignore(f"{kind} {node.name!r} is tilted; here it is upright.", script.component)
 
     def _read_drivetrain(self, script: UnityObject | None, controller: UnityObject | None) -> None:
         part = self._read_group("drivetrain", Drivetrain, "Drivetrain", script)
@@ -140,9 +140,11 @@ class PacejkaCar(ScriptedCar):
         reverse, neutral, *forward = stored
         part.read_number("reverse_ratio", reverse, 1.0 if reverse.number() > 0 else -1.0)
         if reverse.number() > 0 or neutral.number() != 0:
-            self.ignored.append(
+            self._ignore(
                 "The first two Gear Ratios should be a negative reverse and a neutral of 0. "
-                "Here the first drives backwards and the second is neutral all the same."
+                "Here the first drives backwards and the second is neutral all the same.",
+                script,
+                "drivetrain.gear_ratios",
             )
         part.values["gear_ratios"] = numbers_in(forward)
         part.bindings += [Binding((f"gear_ratios.{i}",), (s,), list) for i, s in enumerate(forward)]
@@ -169,16 +171,16 @@ class PacejkaCar(ScriptedCar):
         if not drivetrain:
             mass = self.groups["rigidbody"].values["mass"]
             part.values |= stand_in_controller(mass, self.wheels).values
-            self.guessed.append(
+            self._guess(
                 "The car has no enabled Drivetrain, so its torque is guessed from the mass and "
-                "the wheel radius."
+                "the wheel radius.",
+                "car_controller",
             )
-            self.guessed_fields.append("car_controller")
         elif listed != choices[drive]:
-            self.guessed.append(
-                f"The Drivetrain's Powered Wheels match no drive type; {drive.label} is used."
+            self._guess(
+                f"The Drivetrain's Powered Wheels match no drive type; {drive.label} is used.",
+                "car_controller.drive_type",
             )
-            self.guessed_fields.append("car_controller.drive_type")
         return choices[drive]
 
     def _read_traction_control(self, controller: UnityObject | None, driven: set[Node]) -> None:
@@ -216,7 +218,8 @@ class PacejkaCar(ScriptedCar):
                 axles = bars["front" if one.is_front else "rear"]
                 axles.setdefault(one.axle, []).append(bar.component.require("coefficient"))
             else:
-                self.ignored.append("An AntiRollBar that does not span one axle is left out.")
+                text = "An AntiRollBar that does not span one axle is left out."
+                self._ignore(text, bar.component)
         if not any(bars.values()):
             return
         for end, axles in bars.items():
@@ -227,7 +230,8 @@ class PacejkaCar(ScriptedCar):
             else:
                 part.values[end] = 0.0
             if axles and count > 1:
-                self.ignored.append(f"The {end} anti-roll bars are averaged over {count} axles.")
+                text = f"The {end} anti-roll bars are averaged over {count} axles."
+                self.notes.append(Note(NoteKind.IGNORED, text, f"anti_roll_bar.{end}"))
 
     def _read_wings(self) -> None:
         part = self._read_group("wing", Wing, "Wing", None)
@@ -237,7 +241,7 @@ class PacejkaCar(ScriptedCar):
         stored = [wing.component.require("liftCoefficient") for wing in wings]
         _read_sum(part, "lift_coefficient", stored)
         for wing in wings:
-            self._note_tilt("Wing", wing.node)
+            self._note_tilt("Wing", wing)
         if len(wings) == 1:
             self._read_position(part, "position", wings[0].node)
             return
@@ -245,7 +249,8 @@ class PacejkaCar(ScriptedCar):
         middle = np.array(_shares(numbers_in(stored))) @ np.array(points)
         part.values["position"] = [computed(number) for number in middle]
         part.unwritable["position"] = f"it has {len(wings)} Wings; move them in Unity"
-        self.ignored.append(f"The {len(wings)} Wings act as one, at the centre of their lift.")
+        text = f"The {len(wings)} Wings act as one, at the centre of their lift."
+        self._ignore(text, wings[0].component, "wing")
 
 
 def _lacking(kind: str) -> str:

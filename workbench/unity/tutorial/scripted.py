@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from physics.axles import corners
-from physics.params import Model
-from physics.paths import edited
-from physics.vehicle import Vehicle
-from physics.wheel import MOST_WHEELS, Wheel
-from workbench.car import ImportReport
-from workbench.unity import notes
+from physics.car.paths import edited
+from physics.car.vehicle import Vehicle
+from physics.core.params import Model
+from physics.parts.axles import corners
+from physics.parts.wheel import MOST_WHEELS, Wheel
+from workbench.cars.notes import ImportReport, Note, NoteKind
 from workbench.unity.bindings import Part
 from workbench.unity.colliders import read_colliders
 from workbench.unity.document import UnityObject
-from workbench.unity.hierarchy import COLLIDERS, Body, Node
+from workbench.unity.hierarchy import COLLIDERS, Body
+from workbench.unity.nodes import Node
+from workbench.unity.notes import counted, on_balance, on_what_is_ignored
 from workbench.unity.poses import Pose
+from workbench.unity.report import notes_of
 from workbench.unity.rigidbody import read_rigidbody
 from workbench.unity.tutorial.links import linked_node
 from workbench.unity.wheels import in_car_order
@@ -35,17 +37,15 @@ class ScriptedCar(ABC):
     wheel_parts: list[Part] = field(default_factory=list)
     groups: dict[str, Part] = field(default_factory=dict)  # One with no values is not on the car.
     known: list[UnityObject] = field(default_factory=list)  # The scripts that were recognised.
-    was_read: list[str] = field(default_factory=list)
-    guessed: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     guessed_fields: list[str] = field(default_factory=list)
-    ignored: list[str] = field(default_factory=list)
     anchors: list[Node] = field(default_factory=list)  # Other objects whose place matters.
 
     @property
     def refusal(self) -> str:
         """Why it cannot be read as a car, to follow its name."""
         if not 2 <= len(self.wheel_nodes) <= MOST_WHEELS:
-            found = notes.counted(len(self.wheel_nodes), "working wheel")
+            found = counted(len(self.wheel_nodes), "working wheel")
             return f"has {found} in its Car Tutorial scripts; a car needs 2 to {MOST_WHEELS}"
         if not all(n.transform for w in self.wheel_nodes for n in w.lineage(self.body.node)):
             return "has wheels whose places are inside a model; unpack it in Unity"
@@ -65,18 +65,20 @@ class ScriptedCar(ABC):
             **{f"colliders.{i}": part for i, part in enumerate(colliders)},
         }
         others = [part for part in self.body.attached if part.component not in self.known]
-        ignored = (
-            *self.ignored,
-            *(note for part in parts.values() for note in part.notes),
-            *remarks,
-            *notes.on_what_is_ignored(replace(self.body, attached=others), None),
-            *notes.on_balance(vehicle),
-        )
-        found = (self.was_read, self.guessed, ignored, self.guessed_fields)
-        return vehicle, parts, ImportReport(*(tuple(dict.fromkeys(each)) for each in found))
+        notes = [*self.notes, *notes_of(parts, NoteKind.IGNORED), *remarks]
+        notes += on_what_is_ignored(replace(self.body, attached=others), None)
+        notes += on_balance(vehicle)
+        return vehicle, parts, ImportReport(tuple(notes), tuple(self.guessed_fields))
 
     @abstractmethod
     def _read_scripts(self) -> None: ...
+
+    def _guess(self, text: str, path: str) -> None:
+        self.notes.append(Note(NoteKind.GUESSED, text, path))
+        self.guessed_fields.append(path)
+
+    def _ignore(self, text: str, origin: UnityObject, path: str = "") -> None:
+        self.notes.append(origin.note(NoteKind.IGNORED, text, path))
 
     def _take_model(self, part: Part) -> None:
         part.values["original_quirks"] = True
@@ -88,7 +90,7 @@ class ScriptedCar(ABC):
         centre = linked_node(self.body, script, "centerOfMass") if script else None
         if not (centre and centre.transform):
             if script and script.link("centerOfMass"):
-                self.ignored.append("The script's Center Of Mass object is not in the car.")
+                self._ignore("The script's Center Of Mass object is not in the car.", script)
             return
         part.bindings = [b for b in part.bindings if "center_of_mass" not in b.paths[0]]
         self.anchors.append(centre)
@@ -99,7 +101,8 @@ class ScriptedCar(ABC):
         part.unwritable["automatic_center_of_mass"] = (
             f"the script always takes the centre of mass from {centre.name!r}"
         )
-        self.was_read.append(f"The centre of mass, from the position of {centre.name!r}.")
+        text = f"The centre of mass, from the position of {centre.name!r}."
+        self.notes.append(centre.transform.note(NoteKind.READ, text, "rigidbody.center_of_mass"))
 
     def _placed_wheel(self, node: Node) -> Part:
         part = Part(Wheel, {"name": node.name})

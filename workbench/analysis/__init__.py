@@ -1,0 +1,1 @@
+"""The standard tests, their metrics, and reports."""

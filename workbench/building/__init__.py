@@ -1,0 +1,1 @@
+"""A new car, worked out from a spec sheet."""

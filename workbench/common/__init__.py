@@ -1,0 +1,1 @@
+"""Files, tables and numbers, with no knowledge of cars."""

@@ -1,0 +1,136 @@
+"""Reading and writing users' files: clear errors in, atomic replacement out."""
+
+import hashlib
+import logging
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, BinaryIO
+
+from physics.core.params import InputError
+
+if TYPE_CHECKING:
+    from bs4 import UnicodeDammit
+
+MEGABYTE = 1 << 20
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of an empty file.
+_reads: ContextVar[dict[Path, str] | None] = ContextVar("reads", default=None)
+
+
+@contextmanager
+def blaming(source: Path | str) -> Iterator[None]:
+    """Puts the file's name before any complaint about what is in it."""
+    try:
+        yield
+    except InputError as error:
+        if str(error).startswith(f"{source}: "):
+            raise
+        raise InputError(f"{source}: {error}") from None
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+@contextmanager
+def noting_reads() -> Iterator[dict[Path, str]]:
+    """The digest of each file that this thread reads meanwhile; empty for one that it cannot."""
+    token = _reads.set(found := dict[Path, str]())
+    try:
+        yield found
+    finally:
+        _reads.reset(token)
+
+
+def read_bytes(path: Path, limit: int = 512 * MEGABYTE) -> bytes:
+    if (reads := _reads.get()) is not None:
+        reads[path] = ""
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder; name a file")
+        with path.open("rb") as file:
+            size = path.stat().st_size
+            data = file.read((size or limit) + 1) if size <= limit else b""
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it: {error.strerror}") from None
+    if max(size, len(data)) > limit:
+        raise InputError(f"{path}: it is larger than the limit of {limit // MEGABYTE} MB")
+    if reads is not None:
+        reads[path] = digest_of(data)
+    return data
+
+
+def decoded(data: bytes) -> str:
+    return _unicode(data).unicode_markup or ""
+
+
+def _unicode(data: bytes) -> "UnicodeDammit":
+    """Text as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252."""
+    from bs4 import UnicodeDammit  # Slow to import, and a Unity file does not need it.
+
+    # Latin-1 takes any bytes, so ending with it keeps the library from guessing further.
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
+
+
+def read_text(path: Path, limit: int = 512 * MEGABYTE) -> str:
+    found = _unicode(read_bytes(path, limit))
+    text = found.unicode_markup or ""
+    if found.original_encoding == "latin-1" or "\0" in text:
+        raise InputError(f"{path}: this is not a text file; save it as UTF-8")
+    return text
+
+
+def require_writable(path: Path) -> None:
+    """Tries the folder, for permissions say too little on network drives and for administrators."""
+    try:
+        _require_replaceable(path)
+        if not (folder := path.resolve().parent).is_dir():
+            raise InputError(f"{path}: cannot write it: there is no such folder")
+        TemporaryFile(prefix=".", dir=folder).close()
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it: {error.strerror}") from None
+
+
+def _require_replaceable(path: Path) -> None:
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path}: cannot write it: it is not an ordinary file")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise InputError(f"{path}: cannot write it: the file is read-only")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole."""
+    target = path.resolve()  # Write through a link rather than over it.
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")  # Unity skips names that start with a dot.
+    try:
+        _require_replaceable(path)
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot make it: {error.strerror}") from None
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)

@@ -1,0 +1,1 @@
+"""Live drives, their recordings, and scripted runs."""

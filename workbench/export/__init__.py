@@ -1,0 +1,1 @@
+"""The formats that a car can be written in."""

@@ -1,0 +1,1 @@
+"""FBX 6 and 7, binary and ASCII."""

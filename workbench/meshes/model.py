@@ -1,0 +1,111 @@
+"""A model file as Unity imports it: a tree of objects, some with a mesh."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from physics.core.params import InputError
+from physics.core.vectors import IDENTITY, ZERO, Quat, Vec3, axes_of
+from physics.parts.mass import Floats
+from workbench.common.files import MEGABYTE, blaming
+from workbench.meshes.looks import Paint, Piece
+from workbench.meshes.mesh import Mesh
+from workbench.meshes.neighbours import file_beside
+
+MOST_BYTES = 256 * MEGABYTE
+MOST_NODES = 100_000
+MOST_TRIANGLES = 5_000_000  # In one mesh.
+DEEPEST = 200
+FARTHEST = 1e12  # Of any number in a transform or a mesh.
+
+
+@dataclass(frozen=True)
+class ImportSettings:
+    """From the .meta file. The defaults are for a model without one."""
+
+    global_scale: float = 1.0
+    use_file_scale: bool = True
+    bake_axis_conversion: bool = False
+    keeps_root: bool = False  # Preserve Hierarchy or a humanoid rig: no node becomes the root.
+
+
+@dataclass(frozen=True)
+class ModelMaterial:
+    name: str = "No Name"  # As Unity calls the material of a mesh that has none.
+    paint: Paint = field(default_factory=Paint)  # With no texture.
+    texture: str = ""  # As the file names it.
+
+    def painted(self, texture: Path | None) -> Paint:
+        """Unity gives a texture the place of the colour."""
+        return (
+            replace(self.paint, colour=(1.0, 1.0, 1.0), texture=texture) if texture else self.paint
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Geometry:
+    """Read when it is first needed, which may raise an InputError."""
+
+    file: Path
+    name: str
+    read: Callable[[], Mesh]
+
+    @cached_property
+    def mesh(self) -> Mesh:
+        with blaming(self.file):
+            return self.read()
+
+
+@dataclass(frozen=True, eq=False)
+class ModelNode:
+    name: str
+    parent: int = -1  # An earlier node.
+    position: Vec3 = ZERO
+    rotation: Quat = IDENTITY
+    scale: Vec3 = Vec3(1.0, 1.0, 1.0)
+    geometry: Geometry | None = None
+    materials: tuple[ModelMaterial, ...] = ()  # One for each submesh.
+    is_skinned: bool = False
+    is_visible: bool = True
+
+    @property
+    def placement(self) -> Floats:
+        """Within its parent."""
+        matrix = np.eye(4)
+        matrix[:3, :3] = np.transpose(axes_of(self.rotation)) * self.scale
+        matrix[:3, 3] = self.position
+        return matrix
+
+
+@dataclass(frozen=True, eq=False)
+class ModelFile:
+    path: Path
+    nodes: tuple[ModelNode, ...]  # Depth first, from the root.
+    digest: str = ""  # Of the file's bytes.
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Each node's, from the root's empty one, as in `wheels/front`."""
+        found = [""]
+        for node in self.nodes[1:]:
+            found.append(f"{found[node.parent]}/{node.name}" if node.parent else node.name)
+        return found
+
+    def own_paint(self, material: ModelMaterial) -> Paint:
+        return material.painted(file_beside(self.path, material.texture))
+
+    def pieces(self, paint: Callable[[ModelMaterial], Paint] | None = None) -> Iterator[Piece]:
+        """As an instance at a scene's origin would show them."""
+        placements: list[Floats] = []
+        for node in self.nodes:
+            placements.append(
+                (placements[node.parent] if placements else np.eye(4)) @ node.placement
+            )
+            if not (np.abs(placements[-1]) <= FARTHEST).all():
+                raise InputError(f"{self.path}: an object is absurdly large or far away")
+            if node.geometry and node.is_visible:
+                paints = tuple(map(paint or self.own_paint, node.materials))
+                yield Piece(node.name, node.geometry.mesh, paints, placements[-1])

@@ -1,0 +1,1 @@
+"""The ways in which scripts read the player's controls."""

@@ -1,0 +1,1 @@
+"""GameObjects and their components, the physics scene, and time."""

@@ -1,0 +1,1 @@
+"""The open cars, with their undo history and their drives."""

@@ -1,0 +1,63 @@
+"""The start and the lap line that the user has set in a scene, which outlive a restart."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from physics.core.params import InputError
+from physics.core.vectors import Vec3
+from workbench.common.files import MEGABYTE, blaming, digest_of, make_folder, read_text, write_bytes
+from workbench.common.folders import user_folder
+from workbench.common.trees import field, number, parse_json
+from workbench.tracks.track import Place
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Marks:
+    start: Place | None = None
+    lap_line: Place | None = None
+
+
+def place_tree(place: Place) -> dict[str, Any]:
+    tree = {"name": place.name, **place.spot._asdict(), "heading": place.heading}
+    return tree | ({"speed": place.speed} if place.speed else {})
+
+
+def place_in(tree: Any) -> Place:
+    spot = Vec3(*(number(tree, axis) for axis in "xyz"))
+    speed = number(tree, "speed") if "speed" in tree else 0.0
+    return Place(field(tree, "name", str), spot, number(tree, "heading"), speed=speed)
+
+
+def read_marks(scene: Path) -> Marks:
+    if not os.path.lexists(file := file_for(scene)):
+        return Marks()
+    with blaming(file):
+        tree = parse_json(read_text(file, MEGABYTE))
+        if (version := field(tree, "format", int)) > FORMAT:
+            raise _NewerError(f"{file}: it has format {version}, and this version reads {FORMAT}")
+        return Marks(**{name: place_in(tree[name]) for name in vars(Marks()) if name in tree})
+
+
+def store_marks(scene: Path, marks: Marks) -> None:
+    try:
+        read_marks(scene)
+    except _NewerError:
+        raise
+    except InputError:
+        pass  # What is damaged is of no use to anyone.
+    places = {name: place_tree(place) for name, place in vars(marks).items() if place}
+    make_folder((file := file_for(scene)).parent)
+    write_bytes(file, json.dumps({"format": FORMAT, "file": str(scene), **places}).encode())
+
+
+class _NewerError(InputError):
+    """A later release wrote it, and it is not ours to replace."""
+
+
+def file_for(scene: Path) -> Path:
+    return user_folder() / "tracks" / f"{digest_of(bytes(scene))}.json"

@@ -1,0 +1,1 @@
+"""The places that a car can be driven on."""

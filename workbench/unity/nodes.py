@@ -1,0 +1,53 @@
+"""A GameObject's place in a hierarchy."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from workbench.unity.document import UnityObject
+
+
+@dataclass(eq=False)
+class Node:
+    """A GameObject with its transform. All that is unknown in an instance is one node without."""
+
+    game_object: UnityObject | None = None
+    transform: UnityObject | None = None
+    parent: "Node | None" = None
+    instance: int = 0  # The id of the record, for a node that stands for the unknown.
+
+    @property
+    def name(self) -> str:
+        name = self.game_object.find("m_Name") if self.game_object else None
+        return name.text if name else ""
+
+    @property
+    def layer(self) -> int:
+        layer = self.game_object.find("m_Layer") if self.game_object else None
+        return layer.integer() % 32 if layer else 0
+
+    @property
+    def is_active(self) -> bool:
+        return not self.game_object or self.game_object.flag("m_IsActive", True)
+
+    def lineage(self, below: "Node | None" = None) -> Iterator["Node"]:
+        """This node and its ancestors, nearest first, stopping short of `below`."""
+        node: Node | None = self
+        while node and node is not below:
+            yield node
+            node = node.parent
+
+
+def children_of(nodes: Mapping[int, Node]) -> dict[Node | None, list[Node]]:
+    found = defaultdict(list)
+    for node in dict.fromkeys(nodes.values()):
+        found[node.parent].append(node)
+    return found
+
+
+def subtree(top: Node, children: Mapping[Node | None, list[Node]]) -> Iterator[Node]:
+    """Itself first."""
+    waiting = [top]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += reversed(children.get(node, ()))

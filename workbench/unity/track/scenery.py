@@ -1,0 +1,88 @@
+"""What is drawn of a track: its renderers, its terrains as meshes, and if need be its solids."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from physics.core.vectors import Vec3
+from workbench.meshes.looks import Piece
+from workbench.meshes.mesh import Mesh, placed
+from workbench.unity.track.contents import Contents, Land
+
+MOST_CELLS = 1024 * 1024  # Of all terrains. More are drawn coarser.
+SEEN_WITHIN = 1.0  # Something drawn this near above or below a point shows the ground there, m.
+
+
+def scenery_of(contents: Contents, start: Vec3) -> tuple[tuple[Piece, ...], list[str]]:
+    """With notes."""
+    drawn: list[Piece | Land] = [*contents.pieces, *contents.lands]
+    notes = []
+    if not any(passes_through(each, start, SEEN_WITHIN) for each in drawn):
+        drawn += contents.undrawn
+        notes.append("No ground is drawn at the start, so colliders without a renderer are shown.")
+    stride = _stride([each for each in drawn if isinstance(each, Land)])
+    if stride > 1:
+        notes.append(f"Terrain is drawn from 1 height in {stride}, and driven on at all of them.")
+    return tuple(each if isinstance(each, Piece) else _piece(each, stride) for each in drawn), notes
+
+
+def passes_through(drawn: Piece | Land, point: Vec3, within: float) -> bool:
+    """Whether it has a face this near above or below the point."""
+    if isinstance(drawn, Land):
+        field = drawn.field
+        x, y, z = np.subtract(point, field.corner) / (field.cell_x, 1.0, field.cell_z)
+        if min(x, z) < 0.0:
+            return False
+        cell = field.heights[int(z) : int(z) + 2, int(x) : int(x) + 2]
+        return cell.size == 4 and bool(cell.min() - within <= y <= cell.max() + within)
+    points = placed(drawn.mesh.points, drawn.placement) - point
+    if not len(points) or (points.min(0) > within).any() or (points.max(0) < -within).any():
+        return False
+    x, y, z = points[drawn.mesh.triangles].T
+    shares = np.roll(x, 1, 0) * np.roll(z, 2, 0) - np.roll(x, 2, 0) * np.roll(z, 1, 0)
+    with np.errstate(all="ignore"):  # An upright face has no area from above.
+        shares /= shares.sum(axis=0)
+        return bool(((shares >= -1e-9).all(axis=0) & (abs((shares * y).sum(0)) <= within)).any())
+
+
+def _stride(lands: Sequence[Land]) -> int:
+    cells, stride = sum(_cells(land) for land in lands), 1
+    while cells > MOST_CELLS * stride * stride:
+        stride *= 2
+    return stride
+
+
+def _cells(land: Land) -> int:
+    return (len(land.field.heights) - 1) ** 2
+
+
+def _piece(land: Land, stride: int) -> Piece:
+    field, side = land.field, len(land.field.heights)
+    kept = np.append(np.arange(0, side - 1, stride), side - 1)
+    x, z, heights = kept * field.cell_x, kept * field.cell_z, field.heights[np.ix_(kept, kept)]
+    points = _rows((x[None, :], heights, z[:, None]))
+    along_z, along_x = np.gradient(heights, z, x)
+    normals = _rows((-along_x, np.ones_like(heights), -along_z))
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+
+    count, paints = len(kept), np.zeros((len(kept) - 1,) * 2, np.uint8)
+    if land.strongest is not None:
+        under = (kept[:-1] + kept[1:]) * len(land.strongest) // (2 * (side - 1))
+        paints = land.strongest[np.ix_(under, under)]
+    corners = np.arange(count * count, dtype=np.int32).reshape(count, count)[:-1, :-1]
+    is_whole = np.s_[...] if field.holes is None else ~field.holes[np.ix_(kept[:-1], kept[:-1])]
+    firsts, of_cells = corners[is_whole].ravel(), paints[is_whole].ravel()
+    halves = np.array([0, count, count + 1, 0, count + 1, 1], np.int32)
+    triangles = (firsts[np.argsort(of_cells, kind="stable"), None] + halves).reshape(-1, 3)
+    ends = np.cumsum(2 * np.bincount(of_cells, minlength=len(land.paints))).tolist()
+    has_texture = any(paint.texture for paint in land.paints)
+    uvs = points[:, ::2].take(triangles, axis=0) if has_texture else None
+    mesh = Mesh(points, triangles, tuple(ends), normals.take(triangles, axis=0), uvs)
+    placement = np.eye(4)
+    placement[:3, 3] = field.corner
+    return Piece(land.name, mesh, land.paints, placement)
+
+
+def _rows(axes: Iterable[NDArray[np.floating]]) -> NDArray[np.float32]:
+    return np.stack(np.broadcast_arrays(*axes), axis=-1, dtype=np.float32).reshape(-1, 3)
