@@ -23,7 +23,7 @@ WINDOW_PACKAGES = (
     "libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-shm0 libxcb-sync1 "
     "libxcb-util1 libxcb-xfixes0 libxcb-xkb1 fonts-dejavu-core"
 )
-TEST_PACKAGES = "xvfb xauth xdotool mono-mcs"
+TEST_PACKAGES = "xvfb xauth xdotool x11-xkb-utils mono-mcs"
 
 
 def prepare(for_tests: bool) -> None:

@@ -5,8 +5,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from physics import paths
-from physics.params import Choice, Field, Kind, Model
+from physics.car import paths
+from physics.core.params import Choice, Field, Kind, Model
+from physics.parts.wheel import FEWEST_WHEELS, MOST_WHEELS, Wheel
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "fields.md"
 INTRODUCTION = """\
@@ -68,7 +69,8 @@ def _heading(path: str) -> list[str]:
     group, title = lineage[-1], " ▸ ".join(field.label for field in lineage)
     notes = [f"`{path}`:", group.spec.tip, *_conditions(group)]
     if group.kind is Kind.LIST:
-        notes.append(f"It has {_limits(group)}.")
+        rows = f"{FEWEST_WHEELS} to {MOST_WHEELS} rows, or none" if group.type is Wheel else None
+        notes.append(f"It has {rows or _limits(group)}.")
     if group.optional and group.name not in {model.key for model in Model}:
         notes.append("A car may lack it.")
     return [f"{'##' if len(lineage) == 1 else '###'} {title}", "", " ".join(notes), ""]
@@ -102,6 +104,8 @@ def _conditions(field: Field) -> Iterator[str]:
     if field.spec.when:
         name, values = field.spec.when
         yield f"Only while `{name}` is {' or '.join(map(_shown, values))}."
+    if field.spec.switch:
+        yield f"Only while `{field.spec.switch}` is `true`."
     if field.spec.replaced_by:
         yield f"Unused on a car with `{field.spec.replaced_by}`."
 

@@ -38,7 +38,9 @@ ON_ONE_CORE = [
     Check(["ruff", "format", "--check", "."]),
     Check(["mypy"]),
     Check(["lint-imports"]),
-    Check(["python", "-c", "import physics.engine as e; e.warm_up()"]),  # Once, for all workers.
+    Check(
+        ["python", "-c", "import physics.sim.engine as e; e.warm_up()"]
+    ),  # Once, for all workers.
 ]
 BESIDE_THOSE = [Check(["python", "scripts/check_wheel.py"])] if sys.platform == "linux" else []
 ON_ALL_CORES = [

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont
 
 LABEL_PIXELS = 14
 AXIS_COLOUR = "#5A5A5A"
+ROUND_STEPS = 1, 1.5, 2, 3, 4, 6, 8, 10
 
 
 class RoomyAxis(pg.AxisItem):
@@ -23,6 +24,11 @@ def still_plot() -> pg.PlotWidget:
     """A plot with fixed axes, which is several times cheaper to redraw than one that scrolls."""
     plot = pg.PlotWidget(enableMenu=False, axisItems={"left": RoomyAxis("left")})
     plot.setMouseEnabled(False, False)
+    style_plot(plot)
+    return plot
+
+
+def style_plot(plot: pg.PlotWidget) -> None:
     plot.hideButtons()
     plot.disableAutoRange()
     plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -36,7 +42,6 @@ def still_plot() -> pg.PlotWidget:
         axis.enableAutoSIPrefix(False)
         axis.setZValue(-1000)  # Its grid goes behind the data.
     plot.getAxis("left").setWidth(32)
-    return plot
 
 
 def tick_font() -> QFont:
@@ -45,7 +50,12 @@ def tick_font() -> QFont:
     return font
 
 
+def round_down(value: float) -> float:
+    decade = 10.0 ** floor(log10(max(value, 1e-9)))
+    return max((step * decade for step in ROUND_STEPS if step * decade <= value), default=decade)
+
+
 def round_up(value: float) -> float:
     """The next round number, so that an axis changes seldom."""
     decade = 10.0 ** floor(log10(max(value, 1e-9)))
-    return next(step * decade for step in (1, 1.5, 2, 3, 4, 6, 8, 10) if step * decade >= value)
+    return next(step * decade for step in ROUND_STEPS if step * decade >= value)

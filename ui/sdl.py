@@ -10,7 +10,7 @@ STANDARD_ERROR = 2
 
 
 def start_sdl(subsystem: str) -> Any:
-    """The sdl2 module with AUDIO or GAMECONTROLLER started, or None where that cannot be done."""
+    """The sdl2 module with a subsystem such as AUDIO started, or None where that cannot be done."""
     with hushed():
         try:
             import sdl2  # Slow, and not needed until the car runs.

@@ -9,8 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 
 from workbench import InputError
-from workbench.files import MEGABYTE, read_bytes, read_text, write_bytes
-from workbench.library import user_folder
+from workbench.common.files import MEGABYTE, read_bytes, read_text, write_bytes
+from workbench.common.folders import user_folder
 
 LARGEST = 4 * MEGABYTE
 # Qt rebuilds whatever a value that starts with @ describes, and older PySide unpickles objects.

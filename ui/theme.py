@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from physics.axles import Corner
+from physics.parts.axles import Corner
 
 WINDOW = "#383838"
 FIELD = "#2A2A2A"
@@ -25,7 +25,7 @@ PLAIN_SERIES = ("#E8E8E8", "#F07A3C", "#F0E442", "#8C9BFF", "#9BE8D8")  # For wh
 CAR_A, CAR_B = "#3D8FF0", "#E69F00"  # Two cars that are compared.
 CAR_COLOURS = {"A": CAR_A, "B": CAR_B}
 _CORNERS = {"fl": 0, "fr": 1, "rl": 2, "rr": 3, "fc": 0, "rc": 2}
-_ASSETS = Path(__file__).with_name("assets")
+ASSETS = Path(__file__).with_name("assets")
 
 
 def wheel_colours(corners: Sequence[Corner]) -> list[str]:
@@ -38,7 +38,7 @@ def wheel_colours(corners: Sequence[Corner]) -> list[str]:
 
 
 def icon(name: str) -> QIcon:
-    return QIcon(str(_ASSETS / f"{name}.svg"))
+    return QIcon(str(ASSETS / f"{name}.svg"))
 
 
 def apply_theme(app: QApplication) -> None:
@@ -62,6 +62,6 @@ def apply_theme(app: QApplication) -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#7E7E7E"))
     app.setPalette(palette)
-    sheet = (_ASSETS / "theme.qss").read_text(encoding="utf-8")
-    app.setStyleSheet(sheet.replace("ASSETS", _ASSETS.as_posix()))
+    sheet = (ASSETS / "theme.qss").read_text(encoding="utf-8")
+    app.setStyleSheet(sheet.replace("ASSETS", ASSETS.as_posix()))
     pg.setConfigOptions(background=FIELD, foreground=DIM)

@@ -1,11 +1,13 @@
-"""Numbers as the window shows them. Cars and files always hold speeds in m/s."""
+"""Numbers as the window shows them. Cars and files always hold m/s and watts."""
 
+from collections.abc import Callable
+from functools import partial
 from math import floor, log10
 from typing import NamedTuple
 
+from ui.actions import Action
 from ui.settings import settings
-
-_SETTING = "units/speed"
+from workbench.common.sentences import in_units
 
 
 class Unit(NamedTuple):
@@ -24,7 +26,42 @@ class Unit(NamedTuple):
 
 
 SPEED_UNITS = Unit("km/h", 3.6), Unit("mph", 3600.0 / 1609.344)
+POWER_UNITS = Unit("kW", 1e-3), Unit("hp", 1 / 745.69987158227)  # Mechanical horsepower.
+CHOICES = {"speed": SPEED_UNITS, "power": POWER_UNITS}
 _METRIC_SPEEDS = {"m/s": 1.0, "km/h": 1 / 3.6}  # In m/s.
+
+
+class Units(NamedTuple):
+    """The user's choice for each quantity."""
+
+    speed: Unit = SPEED_UNITS[0]
+    power: Unit = POWER_UNITS[0]
+
+    @property
+    def by_stored_unit(self) -> dict[str, Unit]:
+        return {"m/s": self.speed, "W": self.power}
+
+    def worded(self, text: str) -> str:
+        """A finding, a test's reason, a metric's label or a tip, in these units."""
+        return in_units(text, self.by_stored_unit)
+
+
+def unit_actions(current: Callable[[], Units], choose: Callable[[Units], None]) -> list[Action]:
+    """The rows of the Units menu. Each has its unit's name in lower case as its id."""
+
+    def take(quantity: str, unit: Unit) -> None:
+        choose(current()._replace(**{quantity: unit}))
+
+    return [
+        Action(
+            unit.name.lower(),
+            f"{quantity.title()} in {unit.name}",
+            partial(take, quantity, unit),
+            checked=partial(lambda each: each in current(), unit),
+        )
+        for quantity, units in CHOICES.items()
+        for unit in units
+    ]
 
 
 def shown_unit(own: str, speed: Unit) -> Unit:
@@ -41,10 +78,14 @@ def figure(value: float, size: float, sign: str = "") -> str:
     return f"{rounded:{sign if rounded else ''}.{decimals}f}".replace("-", "−")
 
 
-def remembered_speed_unit() -> Unit:
-    name = settings().value(_SETTING)
-    return next((unit for unit in SPEED_UNITS if unit.name == name), SPEED_UNITS[0])
+def remembered_units() -> Units:
+    def remembered(quantity: str) -> Unit:
+        name, units = settings().value(f"units/{quantity}"), CHOICES[quantity]
+        return next((unit for unit in units if unit.name == name), units[0])
+
+    return Units(*map(remembered, Units._fields))
 
 
-def remember_speed_unit(unit: Unit) -> None:
-    settings().setValue(_SETTING, unit.name)
+def remember_units(units: Units) -> None:
+    for quantity, unit in units._asdict().items():
+        settings().setValue(f"units/{quantity}", unit.name)

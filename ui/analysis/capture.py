@@ -5,7 +5,7 @@ from math import ceil
 
 import numpy as np
 
-from physics.telemetry import Series
+from physics.sim.telemetry import Series
 
 Capture = Mapping[str, Series]
 MOST_BUCKETS = 500

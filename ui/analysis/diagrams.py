@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from ui import theme
 from ui.analysis.capture import Capture, thinned
-from ui.analysis.lane import CURSOR_COLOURS, figure, trace_name
+from ui.analysis.lane import CURSOR_COLOURS, figure
 from ui.analysis.overlay import LEG, of_b
 from ui.plots import round_up, still_plot
-from ui.telemetry.quantities import Quantity
+from ui.telemetry.quantities import Quantity, trace_name
 from ui.widgets import column, legend
 
 MOST_DOTS, MOST_SEGMENTS, SHADES, BINS = 1500, 4000, 12, 21
+GG_CAPTION = "Acceleration, g: lateral across, forward up"
 JUMP = 2.0  # A car that moves this much further than it drove has been reset, m.
 
 
@@ -75,8 +76,9 @@ def _key_to_b(data: Capture) -> str:
 
 
 class GG(_Plane):
-    def __init__(self, acceleration: Quantity) -> None:
+    def __init__(self, acceleration: Quantity, note: str = "") -> None:
         super().__init__(acceleration, ("lat_accel", "long_accel"), acceleration.traces[0].factor)
+        self._note = note
         turn = np.linspace(0, 2 * np.pi, 65)
         for g in (0.5, 1.0):
             self.plot.addItem(pg.PlotCurveItem(g * np.cos(turn), g * np.sin(turn), pen="#5A5A5A"))
@@ -91,7 +93,7 @@ class GG(_Plane):
         theirs, _ = self._points_of_b(data, thinned(rows, MOST_DOTS))
         self.dots.setData(*points)
         self.dots_of_b.setData(*theirs)
-        self.caption.setText(f"In g: rightward across, forward up{_key_to_b(data)}")
+        self.caption.setText(f"{self._note}{GG_CAPTION}{_key_to_b(data)}")
         # A crash must not shrink the driving to a dot.
         reach = round_up(max(float(np.percentile(np.hypot(*np.hstack((points, theirs))), 99)), 1.0))
         self.plot.setRange(xRange=(-reach, reach), yRange=(-reach, reach), padding=0.04)
@@ -138,7 +140,7 @@ class Histogram(Diagram):
         for curve in self.curves:
             self.plot.addItem(curve)
         key = legend((trace_name(trace, travel), trace.colour) for trace in travel.traces)
-        self.caption.setText(f"% of steps by {travel.unit}{'/s' * of_rate} of bump<br>{key}")
+        self.caption.setText(f"% of time by compression, {travel.unit}{'/s' * of_rate}<br>{key}")
 
     def show_rows(self, data: Capture, rows: slice) -> None:
         wheels = np.array([data[each.channel][rows] * each.factor for each in self.quantity.traces])

@@ -6,8 +6,8 @@ from PySide6.QtCore import QBuffer
 
 from ui.analysis.overlay import of_b
 from ui.analysis.stack import Stack
-from workbench.files import write_bytes
-from workbench.tables import write_columns
+from workbench.common.files import write_bytes
+from workbench.common.tables import write_columns
 
 _IN_ASCII = str.maketrans({"°": "deg", "²": "^2", "·": " ", "×": "x"})  # For any spreadsheet.
 

@@ -14,18 +14,13 @@ from ui import theme
 from ui.analysis.capture import Capture, envelope
 from ui.analysis.overlay import GAIN, LEG, of_b
 from ui.plots import still_plot
-from ui.telemetry.quantities import Quantity, Trace
+from ui.telemetry.quantities import Quantity, Trace, trace_name
 from ui.widgets import legend, row
 
 CURSOR_COLOURS = "#56B4E9", "#CC79A7"
 FIGURE_WIDTH, LEAST_HEIGHT, AXIS_HEIGHT = 40, 44, 16
 MARK_WIDTH = 12
 MOST_ABREAST = 2  # With more lines than this, B's figures go under A's, to leave the plots wide.
-
-
-def trace_name(trace: Trace, quantity: Quantity) -> str:
-    is_wheel = not trace.name and len(quantity.traces) > 1
-    return trace.channel.partition("_")[0].upper() if is_wheel else trace.name
 
 
 def figure(value: float) -> str:

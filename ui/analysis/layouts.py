@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 from ui.analysis.overlay import GAIN
 from ui.settings import settings
-from workbench.trees import parse_json
+from workbench.common.trees import parse_json
 
 _SAVED, _CURRENT = "analysis/layouts", "analysis/current"
 

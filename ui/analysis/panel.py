@@ -7,38 +7,42 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+import numpy as np
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSizePolicy, QWidget
 
-from physics.telemetry import Run
+from physics.car.scripted import as_started
+from physics.sim.telemetry import Run
 from ui.analysis import layouts
 from ui.analysis.diagrams import GG, Diagram, Histogram, TrackMap
 from ui.analysis.exporting import write_csv, write_png
-from ui.analysis.lane import trace_name
 from ui.analysis.overlay import GAIN, GAIN_QUANTITY
 from ui.analysis.stack import Stack
-from ui.editing import Editing
-from ui.telemetry.quantities import Quantity, quantities_of
+from ui.dialogs import ask_name, reporting
+from ui.edit_context import EditContext
+from ui.telemetry.quantities import Quantity, quantities_of, trace_name
 from ui.telemetry.quantity_menu import list_quantities
 from ui.widgets import column, empty_menu, keep_keys_driving, literal, plain_label, row, tooltip
-from ui.window.dialogs import ask_name, reporting
-from workbench.drive import Drive
-from workbench.history import KEPT_STEPS
-from workbench.rival import Rival
+from workbench.driving.drive import Drive
+from workbench.driving.follower import Follower
+from workbench.driving.history import KEPT_STEPS
 
 REFRESH_SECONDS = 1.0  # While the car is driven.
+PARKED = 0.05  # m
 AXES = {"t": "Time, s", "distance": "Distance, m"}
 MAP, TRAVEL, DAMPER = "Track map", "Suspension travel", "Damper speed"
 DIAGRAMS = "g-g diagram", MAP, TRAVEL, DAMPER
-MOUSE_HELP = "The wheel zooms and a drag pans. A click places cursor 1, and a right click cursor 2."
+MOUSE_HELP = "Scroll to zoom and drag to pan. Click to place cursor 1, and right-click for 2."
+NO_PLOTS = "No plots. Choose some under Channels."
+NO_DRIVE = "Drive the car, and its whole run is plotted here."
 AskPath = Callable[[str, str, str], Path | None]  # From a title, a kind of file and its suffix.
 
 
 class AnalysisPanel(QWidget):
-    def __init__(self, editing: Editing, ask_path: AskPath) -> None:
+    def __init__(self, editing: EditContext, ask_path: AskPath) -> None:
         super().__init__()
         self._editing, self._ask_path = editing, ask_path
         self._drive: Drive | None = None
-        self._rival: Rival | None = None
+        self._follower: Follower | None = None
         self._refreshed = 0.0
         self._quantities: dict[str, Quantity] = {}
         self.chosen = layouts.last_layout()
@@ -47,8 +51,8 @@ class AnalysisPanel(QWidget):
             "Channels": self._menu_button("Channels", self._list_channels),
             "Layouts": self._menu_button("Layouts", self._list_layouts),
             "Export": self._menu_button("Export", self._list_exports),
-            "Colour": self._menu_button("Colour", self._list_colours),
-            "Fit": QPushButton("Fit"),
+            "Colour": self._menu_button("Colour By", self._list_colours),
+            "Fit": QPushButton("Reset View"),
         }
         self.buttons["Fit"].setToolTip(tooltip(f"Show the whole drive. {MOUSE_HELP}"))
         self.buttons["Fit"].clicked.connect(self.stack.fit)
@@ -78,14 +82,14 @@ class AnalysisPanel(QWidget):
         layout.addLayout(bottom)
         self._refresh()
 
-    def show_drive(self, drive: Drive, is_paused: bool, rival: Rival | None = None) -> None:
+    def show_drive(self, drive: Drive, is_paused: bool, follower: Follower | None = None) -> None:
         if self.visibleRegion().isEmpty():
             return
         is_new, self._drive = drive is not self._drive, drive
         if is_new:
             self.stack.forget_places()
-        rival = rival if rival and rival.leader is drive else None
-        is_new, self._rival = is_new or rival is not self._rival, rival
+        follower = follower if follower and follower.leader is drive else None
+        is_new, self._follower = is_new or follower is not self._follower, follower
         if is_new or is_paused or perf_counter() - self._refreshed >= REFRESH_SECONDS:
             self._refresh()
         else:
@@ -97,18 +101,22 @@ class AnalysisPanel(QWidget):
     def _refresh(self) -> None:
         vehicle = self._editing.document.vehicle
         quantities = quantities_of(vehicle, self._editing.speed_unit)
-        if self._rival:
+        if self._follower:
             quantities[GAIN] = GAIN_QUANTITY
         if quantities != self._quantities:
             self._quantities = quantities
             self._arrange()
-        minutes = KEPT_STEPS * vehicle.simulation.fixed_timestep / 60
+        minutes = KEPT_STEPS * as_started(vehicle).simulation.fixed_timestep / 60
         self.kept.setText(f"Keeps the last {minutes:.3g} min ({KEPT_STEPS:,} steps)")
         if drive := self._drive:
             # With the steps after a rewind, so that the plots hold still under a scrub.
             run = Run(drive.vehicle, drive.history.with_hidden(len(drive.history)))
-            self.stack.show_run(run, self._rival)
+            self.stack.show_run(run, self._follower)
             self._mark_moment(drive)
+        if not self.stack.lanes:
+            self.cursors.setText(NO_PLOTS)
+        elif not self.stack.data or np.ptp(self.stack.data["distance"]) < PARKED:
+            self.cursors.setText(NO_DRIVE)
         self._refreshed = perf_counter()
 
     def _arrange(self) -> None:
@@ -116,7 +124,7 @@ class AnalysisPanel(QWidget):
         chosen, quantities = self.chosen, self._quantities
         axis = chosen.axis if chosen.axis in AXES else "t"
         plots = [quantities[key] for key in dict.fromkeys(chosen.plots) if key in quantities]
-        self.stack.arrange(plots, axis, self._new_diagram(), has_b=bool(self._rival))
+        self.stack.arrange(plots, axis, self._new_diagram(), has_b=bool(self._follower))
         self.axis.setCurrentText(AXES[axis])
         self.diagram.setCurrentText(chosen.diagram)
         self.buttons["Colour"].setVisible(chosen.diagram == MAP)
@@ -125,9 +133,9 @@ class AnalysisPanel(QWidget):
         name, quantities = self.chosen.diagram, self._quantities
         if name == MAP:
             return TrackMap(self._single_lines().get(self.chosen.colour, quantities["speed"]))
-        if name in (TRAVEL, DAMPER):
+        if name in (TRAVEL, DAMPER) and "jounce" in quantities:  # These two need wheels.
             return Histogram(quantities["jounce"], of_rate=name == DAMPER)
-        return GG(quantities["acceleration"])
+        return GG(quantities["acceleration"], f"{name} needs wheels. " * (name in (TRAVEL, DAMPER)))
 
     def _single_lines(self) -> dict[str, Quantity]:
         """By channel, with a wheel's channels apart."""

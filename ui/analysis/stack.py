@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from physics.telemetry import Run
+from physics.sim.telemetry import Run
 from ui import theme
 from ui.analysis.capture import Capture, capture, nearest_row, rows_between
 from ui.analysis.diagrams import Diagram
@@ -14,7 +14,7 @@ from ui.analysis.lane import Lane
 from ui.analysis.overlay import overlay
 from ui.telemetry.quantities import Quantity
 from ui.widgets import column, keep_keys_driving, row
-from workbench.rival import Rival
+from workbench.driving.follower import Follower
 
 _ALWAYS = "t", "distance", "px", "pz"
 
@@ -62,12 +62,12 @@ class Stack(QWidget):
         self.diagram = diagram
         self._layout.addWidget(diagram, 1)
 
-    def show_run(self, run: Run, rival: Rival | None) -> None:
+    def show_run(self, run: Run, follower: Follower | None) -> None:
         shown = [each.quantity for each in (*self.lanes, self.diagram) if each]
         names = [*_ALWAYS, *(trace.channel for quantity in shown for trace in quantity.traces)]
         self.data = capture(run, names) if len(run["t"]) else {}
-        if self.data and rival:
-            self.data = {**self.data, **overlay(run, rival, names, self._axis)}
+        if self.data and follower:
+            self.data = {**self.data, **overlay(run, follower, names, self._axis)}
         self._draw()
 
     def show_playhead(self, time: float | None) -> None:

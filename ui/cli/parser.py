@@ -8,11 +8,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NoReturn
 
-from ui.cli import commands
-from ui.cli.common import Handler, takes_car
+from ui.cli import commands, export, inspect
+from ui.cli.common import Handler, takes_car, takes_output, takes_track
 from workbench import InputError
-from workbench.loading import locate
-from workbench.unity.materials import Layout
+from workbench.storage.loading import locate
 
 
 class _Parser(ArgumentParser):
@@ -20,48 +19,33 @@ class _Parser(ArgumentParser):
         raise InputError(f"{message}; see {self.prog} --help")
 
 
-def _later(name: str) -> Callable[[Any], Any]:
+def _lazy(name: str) -> Callable[[Any], Any]:
     """Imported when it is called, so that the quick commands load no test, doctor or tuner."""
     return lambda given: resolve_name(f"ui.cli.{name}")(given)
 
 
-def _export(parser: ArgumentParser) -> None:
+def _car_and_track(parser: ArgumentParser) -> None:
     takes_car(parser)
-    target = parser.add_mutually_exclusive_group()
-    target.add_argument("-o", "--output", metavar="FILE", type=Path, help="its extension decides")
-    target.add_argument(
-        "--in-place", action="store_true", help="patch the file that the car came from"
-    )
-    parser.add_argument("--dry-run", action="store_true", help="print the diff and write nothing")
-    parser.add_argument(
-        "--reload", action="store_true", help="if the Unity file has changed, put the edits on top"
-    )
-    parser.add_argument(
-        "--material-layout",
-        choices=[layout.value for layout in Layout],
-        help="for a new .physicMaterial; the car's project decides unless given",
-    )
+    takes_track(parser)
 
 
 def _run(parser: ArgumentParser) -> None:
-    takes_car(parser)
+    _car_and_track(parser)
     parser.add_argument("--inputs", metavar="CSV", type=Path, required=True, help="t and controls")
-    parser.add_argument("-o", "--output", metavar="CSV", type=Path, required=True)
+    takes_output(parser, "CSV")
     parser.add_argument("--initial-speed", metavar="M/S", type=float, default=0.0)
 
 
 def _rig(parser: ArgumentParser) -> None:
     takes_car(parser)
-    parser.add_argument(
-        "-o", "--output", metavar="CSV", type=Path, required=True, help="a file, or a folder for it"
-    )
+    takes_output(parser, "CSV", "a file, or a folder for it")
     parser.add_argument("--wheel", default="0", help="front, rear or an index; 0 unless given")
 
 
 def _replay(parser: ArgumentParser) -> None:
     parser.add_argument("recording", metavar="RECORDING.json", type=Path)
     parser.add_argument("--trace", metavar="NAME", help="which of its traces")
-    parser.add_argument("-o", "--output", metavar="CSV", type=Path, help="where our result goes")
+    takes_output(parser, "CSV", "where our result goes", required=False)
 
 
 def _test(parser: ArgumentParser) -> None:
@@ -75,49 +59,51 @@ def _compare(parser: ArgumentParser) -> None:
     parser.add_argument("first", metavar="CAR", help="A; --car and --set apply to B, the second")
     _test(parser)
     parser.add_argument("--car-a", metavar="NAME", help="which car A is, in a file with several")
-    parser.add_argument("-o", "--output", metavar="HTML", type=Path, help="a report with plots")
+    takes_output(parser, "HTML", "a report with plots", required=False)
 
 
 def _recorder(parser: ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", metavar="CS", type=Path, required=True)
+    takes_output(parser, "CS", "a file, or a folder for it")
 
 
 COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, Handler]] = {
     "presets": ("list the presets", None, commands.presets),
-    "inspect": ("show the cars in a file", takes_car, commands.inspect),
+    "new": ("make a car from a spec sheet", _lazy("new:flags"), _lazy("new:new")),
+    "inspect": ("show the cars in a file", inspect.flags, inspect.inspect),
+    "probe": ("say who drives a car, and what is guessed", _car_and_track, _lazy("probe:probe")),
     "export": (
         "write a car as a preset, as JSON, or into its Unity file",
-        _export,
-        commands.export,
+        export.flags,
+        export.export,
     ),
     "run": ("replay driver inputs and write telemetry", _run, commands.run),
     "rig": ("measure the sideways friction curve with the push rig", _rig, commands.rig),
-    "test": ("run the standard handling tests", _test, _later("comparing:test")),
-    "compare": ("compare two cars' parameters and tests", _compare, _later("comparing:compare")),
+    "test": ("run the standard handling tests", _test, _lazy("compare:test")),
+    "compare": ("compare two cars' parameters and tests", _compare, _lazy("compare:compare")),
     "tune": (
-        "search for values that meet targets",
-        _later("tuning:tune_flags"),
-        _later("tuning:tune"),
+        "search for values that meet a goal or targets",
+        _lazy("tune:tune_flags"),
+        _lazy("tune:tune"),
     ),
     "affects": (
         "rank fields by their effect on a metric",
-        _later("tuning:affects_flags"),
-        _later("tuning:affects"),
+        _lazy("tune:affects_flags"),
+        _lazy("tune:affects"),
     ),
     "doctor": (
         "say why a car misbehaves, and what cures it",
-        _later("doctoring:flags"),
-        _later("doctoring:doctor"),
+        _lazy("doctor:flags"),
+        _lazy("doctor:doctor"),
     ),
     "sweep": (
         "measure a car over a grid of field values",
-        _later("sweeping:flags"),
-        _later("sweeping:sweep"),
+        _lazy("sweep:flags"),
+        _lazy("sweep:sweep"),
     ),
     "convert": (
         "keep a car's handling on another model, timestep or mass",
-        _later("converting:flags"),
-        _later("converting:convert"),
+        _lazy("convert:flags"),
+        _lazy("convert:convert"),
     ),
     "recorder": ("write the C# that records a drive in Unity", _recorder, commands.recorder),
     "replay": ("replay a recording and print our errors", _replay, commands.replay),
@@ -133,7 +119,8 @@ def _window_parser() -> ArgumentParser:
         formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    takes_car(parser, default="sedan")
+    takes_car(parser, required=False)
+    takes_track(parser)
     parser.add_argument("--compare", metavar="CAR", help="a second car, B, to drive beside it")
     parser.add_argument("--screenshot", metavar="PNG", type=Path, help="save the window and quit")
     parser.add_argument("--record", metavar="CSV", type=Path, help="save the drive on quitting")

@@ -1,124 +1,65 @@
-"""The Compare dock: the values in which A and B differ, and buttons that copy them across."""
-
-from functools import partial
-from typing import Any
+"""The Compare dock: ways to choose B, or how B differs from A."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QShowEvent
-from PySide6.QtWidgets import QHeaderView, QPushButton, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLabel, QScrollArea, QWidget
 
-from physics import paths
-from physics.params import Choice, Kind
 from ui import theme
-from ui.editing import Editing
-from ui.inspector.link import Link, wheels_title
-from ui.widgets import column, keep_keys_driving, plain_label, row
-from workbench.differences import Difference, grouped_differences, taken_from
+from ui.compare.comparer import Comparer
+from ui.compare.differences import DifferenceList
+from ui.compare.offers import Offers
+from ui.compare.verdict import Verdict
+from ui.edit_context import EditContext
+from ui.lazy import WhenSeen
+from ui.widgets import column, keep_keys_driving, legend
 
-NO_B = (
-    "There is no B yet. Choose Compare ▸ Pin as B before an edit, or take a preset, a file or "
-    "another handling model as B."
-)
-PATH = Qt.ItemDataRole.UserRole
-VALUE_WIDTH = 130
+SIDE_BY_SIDE = 760  # From this width, the list of values stands beside the rest.
 
 
 class ComparePanel(QWidget):
-    def __init__(self, editing: Editing) -> None:
+    def __init__(self, editing: EditContext, comparer: Comparer) -> None:
         super().__init__()
-        self._editing = editing
-        self._found: dict[str, Difference] = {}
-        self.summary = plain_label(role="hint", wrap=True)
-        self.table = QTreeWidget()
-        self.table.setHeaderLabels(["Parameter", "A", "B"])
-        self.table.setRootIsDecorated(False)
-        self.table.setUniformRowHeights(True)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.table.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-        self.table.itemSelectionChanged.connect(self._enable_buttons)
-        header = self.table.header()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for index, colour in ((1, theme.CAR_A), (2, theme.CAR_B)):
-            header.resizeSection(index, VALUE_WIDTH)
-            self.table.headerItem().setForeground(index, QColor(colour))
-        self.from_b, self.to_b = QPushButton("Copy from B"), QPushButton("Copy to B")
-        top = row()
-        top.addWidget(self.summary, 1)
-        for button in (self.from_b, self.to_b):
-            button.setToolTip("For the selected lines")
-            button.clicked.connect(partial(self._copy, button))
-            top.addWidget(button)
-        keep_keys_driving(self.table, self.from_b, self.to_b)
-        layout = column(self, spacing=4, margin=6)
-        layout.addLayout(top)
-        layout.addWidget(self.table, 1)
-        editing.changed.connect(self._refresh)
-        editing.comparison.b_changed.connect(self._refresh)
-
-    def showEvent(self, event: QShowEvent) -> None:
+        self._session = editing.session
+        self.offers, self.cars = Offers(comparer), QLabel(wordWrap=True)
+        self.verdict, self.values = Verdict(editing, comparer), DifferenceList(editing)
+        self._results, summary = QWidget(), column(spacing=6)
+        summary.addWidget(self.cars)
+        summary.addWidget(self.verdict)
+        summary.addStretch()
+        self._halves = column(self._results, spacing=10)
+        self._halves.addLayout(summary)
+        self._halves.addWidget(self.values, 1)
+        page = self._page = QWidget()
+        layout = column(page, margin=8)
+        layout.addWidget(self.offers)
+        layout.addWidget(self._results)
+        self.scroll_area = QScrollArea(widgetResizable=True)
+        self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroll_area.setWidget(page)
+        keep_keys_driving(self.scroll_area)
+        column(self).addWidget(self.scroll_area)
+        # The page covers the panel, which Qt therefore never counts as seen.
+        self._when_seen = WhenSeen(page, lambda: self.verdict.follow(is_seen=True))
+        for news in (comparer.changed, editing.unit_chosen):
+            news.connect(self._refresh)
         self._refresh()
 
-    def _selected(self) -> list[Difference]:
-        return [self._found[item.data(0, PATH)] for item in self.table.selectedItems()]
-
-    def _enable_buttons(self) -> None:
-        for button in (self.from_b, self.to_b):
-            button.setEnabled(bool(self.table.selectedItems()))
-
-    def _copy(self, button: QPushButton) -> None:
-        comparison, chosen = self._editing.comparison, self._selected()
-        if button is self.from_b:
-            self._editing.edit(taken_from(comparison.other.vehicle, chosen), "Copy from B")
-        else:
-            self._editing.copy_to_other(taken_from(comparison.a.vehicle, chosen))
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide, ways = self.width() >= SIDE_BY_SIDE, QBoxLayout.Direction
+        self._halves.setDirection(ways.LeftToRight if is_wide else ways.TopToBottom)
+        self._halves.setStretch(0, int(is_wide))
 
     def _refresh(self) -> None:
-        if not self.isVisible():
-            return
-        a, b = self._editing.comparison.a, self._editing.comparison.b
-        found = grouped_differences(a.vehicle, b.vehicle) if b else []
-        count = {0: "nothing differs", 1: "1 difference"}.get(
-            len(found), f"{len(found)} differences"
+        has_b = bool(self._session.b.car)
+        if has_b == self._results.isHidden():
+            self.scroll_area.verticalScrollBar().setValue(0)
+        self.offers.setVisible(not has_b)
+        self._results.setVisible(has_b)
+        names = (
+            (f"{slot.letter}: {slot.document.car.name:.40}", theme.CAR_COLOURS[slot.letter])
+            for slot in self._session.slots
         )
-        self.summary.setText(f"A is {a.name} and B is {b.name}: {count}." if b else NO_B)
-        before, self._found = list(self._found), {each.path: each for each in found}
-        if before != list(self._found):
-            self.table.clear()
-            for path in self._found:
-                QTreeWidgetItem(self.table).setData(0, PATH, path)
-        wheels = wheels_title(a.vehicle, (b or a).vehicle)
-        for index, (path, *values) in enumerate(found):
-            if item := self.table.topLevelItem(index):
-                item.setText(0, _title(path, wheels))
-                link = Link(self._editing, path)
-                for place, value in enumerate(values, 1):
-                    item.setText(place, _written(link, value))
-        self._enable_buttons()
-
-
-def _title(path: str, wheels: str) -> str:
-    names = path.split(".")
-    fields = (paths.field_at(".".join(names[:end])) for end in range(len(names))[1:])
-    parents = [paths.ROOT, *fields]
-    first, *rest = (
-        paths.field_at(".".join(names[: index + 1])).label
-        if parent.kind is Kind.GROUP
-        else name.title()
-        for index, (name, parent) in enumerate(zip(names, parents, strict=True))
-    )
-    return " › ".join([wheels if names[0] == "wheels" else first, *rest])
-
-
-def _written(link: Link, value: Any) -> str:
-    if value is None:
-        return "none"
-    if isinstance(value, Choice):
-        return value.label
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    if isinstance(value, int | float):
-        return f"{value * link.factor:z.7g} {link.unit}"
-    if link.field.kind is Kind.LIST:
-        return f"{len(value)} in the list"
-    return value if isinstance(value, str) else "present"
+        self.cars.setText(legend(names))
+        if self._page.visibleRegion().isEmpty():
+            self.verdict.follow(is_seen=False)
+        self._when_seen.request()

@@ -7,10 +7,13 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from physics.models.adapting import as_simulated
-from physics.models.pacejka_settings import PacejkaWheel
-from physics.params import Model
-from physics.telemetry import Series
+from physics.car.adapting import as_simulated
+from physics.car.scripted import as_started
+from physics.car.vehicle import Vehicle
+from physics.core.params import Model
+from physics.parts.pacejka_settings import PacejkaWheel
+from physics.parts.tyre_law import filtered_load
+from physics.sim.telemetry import Series
 from physics.tyres import magic_formula
 from physics.tyres.curves import (
     STICKING_SPEED,
@@ -20,9 +23,7 @@ from physics.tyres.curves import (
     grip_limit,
     spline,
 )
-from physics.tyres.law import filtered_load
-from physics.vehicle import Vehicle
-from workbench.curve_shapes import REST_BOOST, resting_loads, tidied
+from workbench.tyres.curve_shapes import REST_BOOST, resting_loads, tidied
 from workbench.tyres.fitting import fit_friction_curve, fit_magic_formula
 from workbench.tyres.measured import Measured
 from workbench.tyres.outline import FULL_SLIDE, LoadedTyre
@@ -37,16 +38,21 @@ class Direction(Enum):
 
 class SlipAxis(NamedTuple):
     channel: str
-    label: str
+    name: str
+    unit: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}, {self.unit}" if self.unit else self.name
 
 
 _RATIO_OR_ANGLE = {
     Direction.FORWARD: SlipAxis("long_slip", "slip ratio"),
-    Direction.SIDEWAYS: SlipAxis("lat_slip", "slip angle, rad"),
+    Direction.SIDEWAYS: SlipAxis("lat_slip", "slip angle", "rad"),
 }
 _SPEED = {
-    Direction.FORWARD: SlipAxis("long_slip_speed", "slip speed, m/s"),
-    Direction.SIDEWAYS: SlipAxis("lat_slip_speed", "slip speed, m/s"),
+    Direction.FORWARD: SlipAxis("long_slip_speed", "slip speed", "m/s"),
+    Direction.SIDEWAYS: SlipAxis("lat_slip_speed", "slip speed", "m/s"),
 }
 
 
@@ -81,6 +87,11 @@ class Graph(ABC):
     @abstractmethod
     def reach(self) -> float:
         """The slip up to which there is something to see."""
+
+    @property
+    @abstractmethod
+    def rise(self) -> float:
+        """The slip at which grip peaks."""
 
     @abstractmethod
     def grip(self, slip: float) -> float:
@@ -120,6 +131,10 @@ class ColliderGraph(Graph):
     @property
     def reach(self) -> float:
         return 1.25 * max(self.curve.extremum_slip, self.curve.asymptote_slip)
+
+    @property
+    def rise(self) -> float:
+        return self.curve.extremum_slip
 
     def grip(self, slip: float) -> float:
         return grip_at(self.curve, slip)
@@ -237,6 +252,10 @@ class MagicFormulaGraph(Graph):
     def reach(self) -> float:
         return FULL_SLIDE[self.loaded.sideways]
 
+    @cached_property
+    def rise(self) -> float:
+        return self.loaded.outline.peak_slip
+
     def grip(self, slip: float) -> float:
         ratio, angle = (slip, 0.0) if self.direction is Direction.FORWARD else (0.0, slip)
         pull, side, _ = magic_formula.combined_forces(
@@ -305,8 +324,15 @@ _BY_TYPE = {
 }
 
 
+HINTS = {
+    Model.ARCADE: "The arcade model's curve is fixed, and fades as the car slides faster.",
+    Model.PACEJKA: "Solid: the Magic Formula at rest load.",
+}
+
+
 def graphs_of(vehicle: Vehicle, direction: Direction) -> list[Graph]:
-    """What each wheel grips by under the car's present model."""
+    """What each wheel grips by under the car's present model, once its scripts have started."""
+    vehicle = as_started(vehicle)
     if vehicle.model is Model.PACEJKA:
         as_shipped = bool(vehicle.pacejka and vehicle.pacejka.original_quirks)
         return [

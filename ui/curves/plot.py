@@ -2,39 +2,39 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import degrees
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
-from physics import paths
-from physics.axles import corners, selected
-from physics.params import Model
-from physics.telemetry import Series
-from physics.vehicle import Vehicle
+from physics.car import paths
+from physics.car.vehicle import Vehicle
+from physics.parts.axles import corners, selected
+from physics.sim.telemetry import Series
 from ui import theme
-from ui.curves.kinds import Direction, Graph, Point, graphs_of
+from ui.curves.canvas import CurveCanvas
+from ui.curves.handle import HANDLES, Handle
+from ui.curves.kinds import ColliderGraph, Direction, Graph, Point, SlipAxis, graphs_of
+from ui.curves.locks import edit_unless_locked
 from ui.curves.traces import TyreTraces
-from ui.curves.type_picker import TypePicker
-from ui.editing import Editing
+from ui.edit_context import EditContext
 from ui.lazy import WhenSeen
-from ui.plots import round_up, still_plot
-from ui.widgets import column, legend, plain_label, row
+from ui.plots import round_down, round_up
+from ui.widgets import column, keep_keys_driving, legend, row
+from workbench.scripting.overwritten import lock_on, origin_of
 from workbench.tyres.measured import Measured
 
-HANDLES = {  # The symbol, the name, and what a drag changes.
-    "static": ("t1", "Static Friction", "the grip at no slip"),
-    "extremum": ("s", "Extremum Point", "its slip and its grip"),
-    "asymptote": ("d", "Asymptote Point", "its slip and its grip"),
-    "peak": ("s", "Peak", "its slip and its grip"),
-    "sliding": ("d", "Sliding Grip", "the grip in a full slide"),
-}
 MEASURED, OVERLAY, SAVED = "#FF6B6B", "#7FE0E0", "#B0B0B0"
 LEAST_GAP = 0.005  # Between dragged handles, as a share of the axis.
 LEAST_TYPED_GAP = 1e-4
 LINE_POINTS = 160
+PADDING = 0.04  # Round the axes' range, as a share of it.
+MOST_RISES = 6  # The first view is no wider than this many times the slip at the peak.
+MOST_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -45,57 +45,17 @@ class Shown:
     label: str
     colour: str
     graph: Graph
-    in_hand: bool
+    is_selected: bool
 
     @property
     def handles(self) -> dict[str, Point]:
-        return self.graph.handles() if self.in_hand else {}
-
-
-class Handle(pg.TargetItem):
-    """Asks for a move; only the document's answer moves it."""
-
-    def __init__(self, plot: "CurvePlot", selector: str, point: str, colour: str) -> None:
-        symbol, name, effect = HANDLES[point]
-        super().__init__(
-            size=12,
-            symbol=symbol,
-            pen=pg.mkPen("#111111"),
-            brush=colour,
-            hoverPen=pg.mkPen("#FFFFFF", width=2),
-            hoverBrush=colour,
-        )
-        self._plot, self.selector, self.point = plot, selector, point
-        self.setZValue(20)
-        self.setCursor(Qt.CursorShape.SizeAllCursor)
-        self.setToolTip(f"{name}: drag to change {effect}, or click to nudge and type")
-
-    def mark(self, chosen: bool) -> None:
-        self.setPen(pg.mkPen(theme.OVERRIDE, width=3) if chosen else pg.mkPen("#111111"))
-
-    def mouseClickEvent(self, event: Any) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            event.accept()
-            self._plot.choose(self)
-
-    def mouseDragEvent(self, event: Any) -> None:
-        if event.button() != Qt.MouseButton.LeftButton:
-            return
-        event.accept()
-        box = self.getViewBox()
-        if event.isStart():
-            self._grip = self.pos() - box.mapSceneToView(event.buttonDownScenePos())
-            self._plot.choose(self)
-        if self._plot.chosen is not self:  # Esc has called the drag off.
-            return
-        target = box.mapSceneToView(event.scenePos()) + self._grip
-        self._plot.drag(Point(target.x(), target.y()), final=event.isFinish())
+        return self.graph.handles() if self.is_selected else {}
 
 
 class CurvePlot(QWidget):
     handle_chosen = Signal()
 
-    def __init__(self, editing: Editing, direction: Direction) -> None:
+    def __init__(self, editing: EditContext, direction: Direction) -> None:
         super().__init__()
         self._editing, self.direction = editing, direction
         self._shown: list[Shown] = []
@@ -107,15 +67,23 @@ class CurvePlot(QWidget):
         self.guides: dict[tuple[str, str], pg.PlotCurveItem] = {}
         self.guide_colours: dict[str, str] = {}
         self.handles: dict[tuple[str, str], Handle] = {}
-        self._dragging = False
-        self.extent = (1.0, 1.0)
+        self._dragging, self._furthest = False, 1.0
+        self.extent = (1.0, 1.0)  # The last slip and the highest grip in view.
+        self.is_zoomed = self._wants_degrees = False
+        self._axes: set[SlipAxis] = set()
+        self._pointer: float | None = None
+        self._peak: Point | None = None  # Of the measured points.
+        self._guest: Vehicle | None = None
+        self._rivals: list[Graph] = []
+        self._subject: object = None
+        self._start = 0.0  # The first slip in view.
         self.drawing = WhenSeen(self, self._draw)
 
-        self.plot = still_plot()
-        self.plot.showGrid(x=True, y=True, alpha=0.25)
-        self.plot.setLabel("left", "grip, × load")
-        self.plot.getAxis("left").setWidth(48)
-        self.traces = TyreTraces(self.plot)
+        self.traces = TyreTraces()
+        self.plot = CurveCanvas(self._paint_live)
+        self.plot.pointed.connect(self._point_at)
+        self.plot.getViewBox().sigRangeChangedManually.connect(self._follow_zoom)
+        self.plot.getViewBox().reset_asked.connect(self.reset_view)
         self.ghost = pg.PlotCurveItem(pen=pg.mkPen(SAVED, style=Qt.PenStyle.DotLine))
         self.plot.addItem(self.ghost)
         self.rival = pg.PlotCurveItem()
@@ -125,19 +93,26 @@ class CurvePlot(QWidget):
         self.measured = pg.ScatterPlotItem(pen=None, brush=MEASURED, size=3)
         self.measured.setZValue(5)
         self.plot.addItem(self.measured)
-        self.types = TypePicker(editing, direction)
-        self._legend = plain_label()
-        self._legend.setTextFormat(Qt.TextFormat.RichText)
+        self.caption = QLabel()  # The legend, or the values under the pointer.
+        self.caption.setTextFormat(Qt.TextFormat.RichText)
+        self.caption.setStyleSheet("QLabel { font-size: 11px }")
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.caption.setFixedHeight(16)
+        self.reset_button = QToolButton()
+        self.reset_button.setText("Reset View")
+        self.reset_button.setStyleSheet("QToolButton { font-size: 10px; padding: 0 }")
+        self.reset_button.setFixedHeight(16)
+        self.reset_button.clicked.connect(self.reset_view)
+        keep_keys_driving(self.reset_button)
         top = row()
-        top.addWidget(plain_label(direction.name.title()))
-        top.addWidget(self.types)
-        top.addStretch()
-        top.addWidget(self._legend)
-        layout = column(self, spacing=3)
+        top.addWidget(self.caption, 1)
+        top.addWidget(self.reset_button)
+        self.reset_button.hide()
+        layout = column(self)
         layout.addLayout(top)
         layout.addWidget(self.plot, 1)
         editing.changed.connect(self._refresh)
-        editing.comparison.b_changed.connect(self._refresh)
+        editing.b_changed.connect(self._refresh)
         self._refresh()
 
     def handle_position(self, selector: str, point: str) -> QPoint:
@@ -148,6 +123,8 @@ class CurvePlot(QWidget):
     def _curves(self, vehicle: Vehicle) -> list[Shown]:
         """One curve where all wheels agree, else one for each axle, else one for each wheel."""
         wheels, chosen, curves = vehicle.wheels, self._editing.wheels, self.graphs
+        if not wheels:
+            return []
         if self._dragging:  # The curves stay the same ones even if a drag makes two alike.
             parts = [(shown.selector, shown.label, shown.colour) for shown in self._shown]
         elif chosen == "all" and len(set(curves)) == 1:
@@ -161,14 +138,14 @@ class CurvePlot(QWidget):
                 else:
                     colours = theme.wheel_colours(found)
                     parts += [(str(i), found[i].tag.upper(), colours[i]) for i in members]
-        in_hand = set(paths.expanded(vehicle, f"wheels.{chosen}"))
+        selection = set(paths.expanded(vehicle, f"wheels.{chosen}"))
         return [
             Shown(
                 selector,
                 label,
                 colour,
                 curves[int(selector) if selector.isdigit() else selected(wheels, selector)[0]],
-                in_hand.issuperset(paths.expanded(vehicle, f"wheels.{selector}")),
+                selection.issuperset(paths.expanded(vehicle, f"wheels.{selector}")),
             )
             for selector, label, colour in parts
         ]
@@ -176,99 +153,213 @@ class CurvePlot(QWidget):
     def _refresh(self) -> None:
         vehicle = self._editing.document.vehicle
         self.graphs = graphs_of(vehicle, self.direction)
-        self.types.setVisible(vehicle.model is Model.WHEEL_COLLIDER)
         before, self._shown = self._shown, self._curves(vehicle)
+        if (axes := {graph.axis for graph in self.graphs}) != self._axes:
+            self._axes, self.is_zoomed = axes, False
         if _layout_of(before) != _layout_of(self._shown):
             self._rebuild()
-        self.drawing.request()
+        self._lock_handles(vehicle)
+        editing = self._editing
+        others = editing.document.saved.vehicle, editing.other_car, editing.letter
+        subject = self._shown, self.graphs, corners(vehicle.wheels), self._dragging, others
+        if subject != self._subject:  # Most edits leave the curves alone.
+            self._subject = subject
+            self.drawing.request()
+
+    def _lock_handles(self, vehicle: Vehicle) -> None:
+        """One that a script holds in only one direction still moves in the other."""
+        for handle in self.handles.values():
+            shown, lock = self.shown_for(handle), None
+            if vehicle.code and isinstance(shown.graph, ColliderGraph):
+                moved = shown.graph.dragged(handle.point, shown.handles[handle.point], 0.0)
+                locks = [lock_on(vehicle, [f"wheels.{handle.selector}.{path}"]) for path in moved]
+                lock = locks[0] if locks and all(locks) else None
+            if (origin := origin_of(lock) if lock else "") != handle.origin:
+                handle.lock(origin)
 
     def _rebuild(self) -> None:
         kept = (self.chosen.selector, self.chosen.point) if self.chosen else ("", "")
         for item in self._items:
             self.plot.removeItem(item)
         self.lines, self.guides, self.guide_colours, self.handles = {}, {}, {}, {}
+        pixel = self.devicePixelRatioF()  # pyqtgraph's pens count the screen's own pixels.
         for each in self._shown:
-            pen = pg.mkPen(each.colour + ("FF" if each.in_hand else "70"), width=1.0)
+            pen = pg.mkPen(each.colour + ("FF" if each.is_selected else "70"), width=2 * pixel)
             self.lines[each.selector] = pg.PlotCurveItem(pen=pen, antialias=True)
-            for guide in each.graph.guides() if each.in_hand else ():
-                pen = pg.mkPen(guide.colour, style=Qt.PenStyle.DashLine)
+            self.lines[each.selector].setZValue(1 + each.is_selected)
+            for guide in each.graph.guides() if each.is_selected else ():
+                pen = pg.mkPen(guide.colour, width=pixel, style=Qt.PenStyle.DashLine)
                 self.guides[each.selector, guide.label] = pg.PlotCurveItem(pen=pen, antialias=True)
                 self.guide_colours[guide.label] = guide.colour
             for point in each.handles:
-                self.handles[each.selector, point] = Handle(self, each.selector, point, each.colour)
+                self.handles[each.selector, point] = Handle(
+                    each.selector, point, each.colour, self.choose, self._drag
+                )
         self._items = [*self.guides.values(), *self.lines.values(), *self.handles.values()]
         for item in self._items:
             self.plot.addItem(item)
-        self._legend.setText(legend(((each.label, each.colour) for each in self._shown[:6]), "━"))
-        self.plot.setLabel("bottom", self._slip_label())
         self._mark(self.handles.get(kept))
+
+    @property
+    def in_degrees(self) -> bool:
+        """Never while another kind of slip shares the axis."""
+        return self._wants_degrees and {axis.unit for axis in self._axes} == {"rad"}
+
+    @property
+    def slip_scale(self) -> float:
+        """From a stored slip to the one that is shown."""
+        return degrees(1.0) if self.in_degrees else 1.0
+
+    def shown_axis(self, graph: Graph) -> SlipAxis:
+        return graph.axis._replace(unit="°") if self.in_degrees else graph.axis
+
+    def show_degrees(self, wanted: bool) -> None:
+        self._wants_degrees = wanted
+        self.drawing.request()
+
+    def _point_at(self, slip: float | None) -> None:
+        if slip != self._pointer:
+            self._pointer = slip
+            self._write_caption()
+            self.plot.viewport().update()
+
+    def _write_caption(self) -> None:
+        named, slip = self._shown[:MOST_NAMED], self._pointer
+        if slip is None or not named:
+            head, entries = self.direction.name.title(), [(s.label, s.colour) for s in named]
+        else:
+            unit = self.shown_axis(named[0].graph).unit if len(self._axes) == 1 else ""
+            head = f"{slip * self.slip_scale:.1f}°" if unit == "°" else f"{slip:.3f} {unit}"
+            entries = [(f"{s.label} {s.graph.grip(slip):.2f}", s.colour) for s in named]
+            if self._rivals:
+                letter = self._editing.other_letter
+                grips = dict.fromkeys(f"{graph.grip(slip):.2f}" for graph in self._rivals)
+                entries.append((f"{letter} {' / '.join(grips)}", theme.CAR_COLOURS[letter]))
+        self.caption.setText(f"<b>{head}</b> &nbsp;{legend(entries, '━')}")
+
+    def _paint_live(self, painter: QPainter, to_pixels: QTransform, area: QRectF) -> None:
+        if self._pointer is not None:
+            x = to_pixels.map(QPointF(self._pointer, 0.0)).x()
+            painter.setPen(QColor(theme.DIM))
+            painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
+        self.traces.paint(painter, to_pixels, area)
+        if self._peak:
+            painter.setPen(pg.mkPen(MEASURED, width=2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(to_pixels.map(QPointF(*self._peak)), 10, 10)
+        for handle in self.handles.values():
+            handle.paint_on_top(painter, to_pixels)
+
+    def _follow_zoom(self) -> None:
+        self.is_zoomed = True
+        self._draw()
+
+    def reset_view(self) -> None:
+        self.is_zoomed = False
+        self._draw()
+
+    def show_tyres_of(self, guest: Vehicle | None) -> None:
+        """Of another car than the one that is edited, until None comes."""
+        self._guest = guest
+        self.drawing.request()
 
     def _slip_label(self) -> str:
         """Where the curves' units differ, it says whose is whose."""
         owners: dict[str, list[str]] = {}
         for each in self._shown:
-            owners.setdefault(each.graph.axis.label, []).append(each.label)
+            owners.setdefault(self.shown_axis(each.graph).label, []).append(each.label)
         if len(owners) == 1:
             return next(iter(owners))
         return " · ".join(f"{', '.join(names)}: {label}" for label, names in owners.items())
 
     def _draw(self) -> None:
-        if not self._dragging:  # The axes hold still under the hand.
+        if not self.graphs:
+            return
+        self._rivals = self.rival_graphs
+        if self.is_zoomed:
+            (left, right), (_, top) = self.plot.getViewBox().viewRange()
+            inset = PADDING / (1 + 2 * PADDING)
+            self._start = max(left, 0.0)
+            self.extent = max(right - inset * (right - left), 1e-4), max(top, 1e-3)
+        elif not self._dragging:  # The axes stay still during a drag.
             self._fit_axes()
-        end = self.extent[0]
+        self.reset_button.setVisible(self.is_zoomed)
+        self.plot.getAxis("bottom").setScale(self.slip_scale)
+        if (label := self._slip_label()) != self.plot.slip_label.text:
+            self.plot.slip_label.setText(label)
+        self._write_caption()
+        start, end = self._start, self.extent[0]
         for each in self._shown:
-            self.lines[each.selector].setData(*_traced(each.graph, each.graph.grip, 0.0, end))
-            for guide in each.graph.guides() if each.in_hand else ():
+            self.lines[each.selector].setData(*_traced(each.graph, each.graph.grip, start, end))
+            for guide in each.graph.guides() if each.is_selected else ():
                 points = _traced(each.graph, guide.grip, guide.start, min(guide.end, end))
                 self.guides[each.selector, guide.label].setData(*points)
             for point, place in each.handles.items():
-                self.handles[each.selector, point].setPos(*place)
+                self.handles[each.selector, point].put(place, end)
         saved = graphs_of(self._editing.document.saved.vehicle, self.direction)
         self._draw_others(self.ghost, set(saved) - set(self.graphs))
-        self.rival.setPen(theme.CAR_COLOURS[self._editing.other_letter], style=Qt.PenStyle.DashLine)
-        self._draw_others(self.rival, self.rival_graphs)
+        self.rival.setPen(
+            theme.CAR_COLOURS[self._editing.other_letter],
+            style=Qt.PenStyle.DashLine,
+            width=1.5 * self.devicePixelRatioF(),
+        )
+        self._draw_others(self.rival, set(self._rivals))
         self.overlay.setData(*(self.overlaid or ([], [])))
-        vehicle = self._editing.document.vehicle
-        colours = theme.wheel_colours(corners(vehicle.wheels))
-        self.traces.follow(self.graphs, colours, self._editing.wheel_indices, self.extent)
+        self._follow_tyres()
+
+    def _follow_tyres(self) -> None:
+        vehicle = self._guest or self._editing.document.vehicle
+        graphs = graphs_of(vehicle, self.direction) if self._guest else self.graphs
+        self.traces.follow(
+            [graph if graph.axis in self._axes else None for graph in graphs],
+            theme.wheel_colours(corners(vehicle.wheels)),
+            range(len(graphs)) if self._guest else self._editing.wheel_indices,
+            self.extent[0],
+        )
+        self.plot.viewport().update()
 
     @property
-    def rival_graphs(self) -> set[Graph]:
+    def rival_graphs(self) -> list[Graph]:
         """Those of the other car's curves that measure slip as one of ours does."""
-        axes = {graph.axis for graph in self.graphs}
-        return {graph for graph in self._all_rival_graphs() if graph.axis in axes}
+        return [graph for graph in self._all_rival_graphs() if graph.axis in self._axes]
 
     @property
     def leaves_rival_out(self) -> bool:
         return self.rival_graphs != self._all_rival_graphs()
 
-    def _all_rival_graphs(self) -> set[Graph]:
+    def _all_rival_graphs(self) -> list[Graph]:
         other = self._editing.other_car
-        return set(graphs_of(other.vehicle, self.direction)) if other else set()
+        return list(dict.fromkeys(graphs_of(other.vehicle, self.direction))) if other else []
 
     def _draw_others(self, item: pg.PlotCurveItem, graphs: set[Graph]) -> None:
         """Curves that are not the car's own, as one line with breaks."""
-        axes = {graph.axis for graph in self.graphs}
+        span = self._start, self.extent[0]
         lines = [
-            np.column_stack([_traced(graph, graph.grip, 0.0, self.extent[0]), [np.nan, np.nan]])
+            np.column_stack([_traced(graph, graph.grip, *span), [np.nan, np.nan]])
             for graph in graphs
-            if graph.axis in axes
+            if graph.axis in self._axes
         ]
         item.setData(*np.hstack([np.empty((2, 0)), *lines]), connect="finite", antialias=True)
 
     @property
     def overlaid(self) -> tuple[Series, Series] | None:
-        """The overlay's slips and grips, in the terms of the first wheel in hand."""
-        if self._measured is None:
+        """The overlay's slips and grips, in the terms of the first selected wheel."""
+        if self._measured is None or not self.graphs:
             return None
         grips = self.graphs[self._editing.wheel_indices[0]].comparable(self._measured)
         return None if grips is None else (self._measured.slips, grips)
 
     def _fit_axes(self) -> None:
-        graphs = [*(each.graph for each in self._shown), *self.rival_graphs]
-        slip = max([graph.reach for graph in graphs] + [point.slip for point in self._points])
+        """A long tail is cut off, so that the rise has room."""
+        graphs = [*(each.graph for each in self._shown), *self._rivals]
+        reach = max(graph.reach for graph in graphs)
+        end = round_up(reach - 1e-9 if reach else 1.0)
+        if (rise := max(each.graph.rise for each in self._shown)) > 0.0:
+            every_peak = round_up(1.25 * max(graph.rise for graph in graphs))
+            end = min(end, max(round_down(MOST_RISES * rise), every_peak))
         slips, grips = self.overlaid or (np.zeros(1), np.zeros(1))
-        end = round_up(max(slip, float(slips.max())) - 1e-9 if slip else 1.0)
+        measured = max([float(slips.max()), *(point.slip for point in self._points)])
+        end = max(end, round_up(measured - 1e-9))
         grip = max(_traced(graph, graph.working_grip, 0.0, end)[1].max() for graph in graphs)
         grip = max(
             [
@@ -277,8 +368,12 @@ class CurvePlot(QWidget):
                 *(point.grip for graph in graphs for point in graph.handles().values()),
             ]
         )
-        self.extent = end, round_up(1.2 * grip if grip > 0.0 else 1.0)
-        self.plot.setRange(xRange=(0, end), yRange=(0, self.extent[1]), padding=0.04)
+        top = round_up(1.2 * grip if grip > 0.0 else 1.0)
+        self._start, self.extent = 0.0, (end, top)
+        box = self.plot.getViewBox()
+        box.setLimits(xMin=-PADDING * end, xMax=100 * end, minXRange=end / 200)
+        box.setLimits(yMin=-PADDING * top, yMax=100 * top, minYRange=top / 200)
+        box.setRange(xRange=(0, end), yRange=(0, top), padding=PADDING)
 
     def choose(self, handle: Handle | None) -> None:
         self._mark(handle)
@@ -293,9 +388,13 @@ class CurvePlot(QWidget):
     def shown_for(self, handle: Handle) -> Shown:
         return next(each for each in self._shown if each.selector == handle.selector)
 
-    def drag(self, to: Point, final: bool) -> None:
-        """The chosen handle stays on the plot."""
+    def _drag(self, handle: Handle, to: Point, final: bool) -> None:
+        """A handle that is on the plot stays on it."""
         end, top = self.extent
+        if not self._dragging:
+            slip = self.shown_for(handle).handles[handle.point].slip
+            self._furthest = slip + end if slip > end else end
+        end = self._furthest
         to = Point(float(f"{min(to.slip, end):.3g}"), float(f"{min(to.grip, top):.3g}"))
         self.place(to, final=final, dragged=True)
 
@@ -310,8 +409,10 @@ class CurvePlot(QWidget):
                 f"wheels.{handle.selector}.{path}": float(f"{value:.{digits}g}")
                 for path, value in moved.items()
             }
+            vehicle = self._editing.document.vehicle
+            free = {path: value for path, value in changes.items() if not lock_on(vehicle, [path])}
             self._dragging = not final
-            self._editing.edit(changes, HANDLES[handle.point][1], final=final)
+            edit_unless_locked(self._editing, free, HANDLES[handle.point][1], final=final)
 
     def end_gesture(self, keep: bool = True) -> None:
         if self._dragging:
@@ -322,9 +423,9 @@ class CurvePlot(QWidget):
         self._measured = measured
         self.drawing.request()
 
-    def show_measured(self, points: Sequence[Point]) -> None:
+    def show_measured(self, points: Sequence[Point], peak: Point | None) -> None:
         if points != self._points:
-            self._points = points
+            self._points, self._peak = points, peak
             # A creeping wheel leaves thousands on one spot, which would slow every frame.
             apart = {f"{p.slip:.3g} {p.grip:.3g}": p for p in points}.values()
             self.measured.setData(x=[p.slip for p in apart], y=[p.grip for p in apart])
@@ -334,7 +435,8 @@ class CurvePlot(QWidget):
 def _layout_of(shown: Sequence[Shown]) -> list[object]:
     """What decides which items the plot holds."""
     return [
-        (each.selector, each.label, each.in_hand, type(each.graph), *each.handles) for each in shown
+        (each.selector, each.label, each.is_selected, type(each.graph), *each.handles)
+        for each in shown
     ]
 
 

@@ -1,7 +1,5 @@
 """Asks how to read a table whose header leaves it unclear."""
 
-from collections.abc import Mapping
-
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -11,19 +9,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from physics.telemetry import Series
-from ui.window.dialogs import reporting
+from ui.dialogs import reporting
 from workbench import InputError
-from workbench.arithmetic import evaluate
-from workbench.tyres.measured import Layout, SlipUnit, holds_forces
+from workbench.common.arithmetic import evaluate
+from workbench.common.tables import Table
+from workbench.tyres.layout import Layout, SlipUnit, holds_forces, is_force
 
 LEAST_LOAD = 0.01
 
 
 class TableDialog(QDialog):
-    def __init__(
-        self, parent: QWidget, table: Mapping[str, Series], guess: Layout, rest_load: float
-    ) -> None:
+    def __init__(self, parent: QWidget, table: Table, guess: Layout, rest_load: float) -> None:
         super().__init__(parent)
         self.setWindowTitle("Read the Table As")
         self.slip, self.grip, self.unit = QComboBox(), QComboBox(), QComboBox()
@@ -35,9 +31,15 @@ class TableDialog(QDialog):
         self.unit.setCurrentIndex(list(SlipUnit).index(guess.unit) if guess.unit else -1)
         self.load = QLineEdit()
         self.load.setToolTip("The load that forces were measured at, in their unit; 1 for grip.")
+        self.load_column = QComboBox()
+        self.load_column.addItems(["None", *table.filled()])
+        self.load_column.currentIndexChanged.connect(lambda index: self.load.setEnabled(not index))
 
         def suggest_load(name: str) -> None:
-            self.load.setText(f"{rest_load:.6g}" if holds_forces(table[name]) else "1")
+            in_newtons = holds_forces(table[name]) and is_force(table, name)
+            self.load.setText(f"{rest_load:.6g}" if in_newtons else "1")
+            has_column = isinstance(guess.load, str) and is_force(table, name)
+            self.load_column.setCurrentText(str(guess.load) if has_column else "None")
 
         self.grip.currentTextChanged.connect(suggest_load)
         suggest_load(guess.grip)
@@ -51,20 +53,23 @@ class TableDialog(QDialog):
         form.addRow("Slip column", self.slip)
         form.addRow("Slip unit", self.unit)
         form.addRow("Grip or force column", self.grip)
-        form.addRow("Divided by a load of", self.load)
+        form.addRow("Load column", self.load_column)
+        form.addRow("Or a load of", self.load)
         form.addRow(buttons)
         self.unit.setFocus()
 
     def accept(self) -> None:
         with reporting(self, "Cannot divide by that load"):
-            self._typed_load()
+            self._chosen_load()
             super().accept()
 
-    def _typed_load(self) -> float:
+    def _chosen_load(self) -> float | str:
+        if self.load_column.currentIndex():
+            return self.load_column.currentText()
         if (load := evaluate(self.load.text(), 1.0)) < LEAST_LOAD:
             raise InputError(f"the load is {load:g}; use {LEAST_LOAD:g} or more")
         return load
 
     def chosen(self) -> Layout:
         unit = list(SlipUnit)[self.unit.currentIndex()]
-        return Layout(self.slip.currentText(), self.grip.currentText(), unit, self._typed_load())
+        return Layout(self.slip.currentText(), self.grip.currentText(), unit, self._chosen_load())

@@ -1,6 +1,7 @@
-"""The findings, and the timestep check."""
+"""The user's question, the findings, and the timestep check."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor
@@ -17,14 +18,17 @@ from PySide6.QtWidgets import (
 )
 
 from ui import theme
+from ui.coupled_notice import CoupledNotice
+from ui.doctor.asking import AskingRow
 from ui.doctor.card import Card
-from ui.doctor.visits import Visits
-from ui.editing import Editing
+from ui.doctor.task import AnswerTask, DoctorTask
+from ui.edit_context import EditContext
 from ui.lazy import WhenSeen
 from ui.widgets import column, keep_keys_driving, literal, plain_label, row
+from workbench.cars.intent import Intent
 from workbench.doctor import RULES, Finding, intent_of
-from workbench.doctor.timesteps import MOST_CHANGE, RATES, RateResult, timestep_rows
-from workbench.intent import Intent
+from workbench.doctor.complaints import in_order_for
+from workbench.doctor.timesteps import MOST_CHANGE, RATES, Cell
 
 HEALTHY = (
     "No fault was found. The doctor has parked car A, launched it, braked it, and thrown it "
@@ -34,6 +38,7 @@ TIMESTEP_HINT = (
     f"Yellow is over {MOST_CHANGE:.0%} from the result at {RATES[-1]} Hz (the gradients, which "
     "may be near zero, are not judged), chatter, or a substep count that would have to rise."
 )
+RateRows = list[tuple[str, list[Cell]]]
 
 
 class DoctorPanel(QWidget):
@@ -41,11 +46,17 @@ class DoctorPanel(QWidget):
     field_asked = Signal(str)
 
     def __init__(
-        self, editing: Editing, findings: Visits[list[Finding]], rates: Visits[list[RateResult]]
+        self,
+        editing: EditContext,
+        findings: DoctorTask[list[Finding]],
+        rates: DoctorTask[RateRows],
+        answer: AnswerTask,
     ) -> None:
         super().__init__()
         self._editing, self._findings, self._rates = editing, findings, rates
+        self._answer, self.asking = answer, AskingRow()
         self.cards: list[Card] = []
+        self._units = editing.units  # Those that the cards are in.
         self.intent = QComboBox()
         self.intent.addItems([intent.label for intent in Intent])
         self.intent.setToolTip("Decides what is unrealistic. Saved with the preset")
@@ -69,15 +80,20 @@ class DoctorPanel(QWidget):
         self.timesteps.toggled.connect(self.pages.setCurrentIndex)
         keep_keys_driving(self.intent, self.muted, self.timesteps, self.table)
         layout = column(self, spacing=4, margin=4)
+        layout.addWidget(self.asking)
         layout.addLayout(top)
+        self.coupled = CoupledNotice(editing, self)
+        layout.addWidget(self.coupled)
         layout.addWidget(self.pages, 1)
         refreshing = WhenSeen(self, self._refresh)
-        for news in (findings.changed, rates.changed, self.timesteps.toggled):
+        changes = findings.changed, rates.changed, answer.changed
+        for news in (*changes, self.timesteps.toggled, editing.unit_chosen):
             news.connect(refreshing.request)
         self._refresh()
 
     def _findings_page(self) -> QWidget:
         area, holder = QScrollArea(widgetResizable=True), QWidget()
+        self.asking.chosen.connect(lambda: area.ensureVisible(0, 0))
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setWidget(holder)
         self.nothing = plain_label(role="hint", wrap=True)
@@ -123,30 +139,41 @@ class DoctorPanel(QWidget):
             # Queued, because the menu is rebuilt under the action.
             unmute = partial(self._set_muted, name, False)
             action.triggered.connect(lambda _=False, unmute=unmute: QTimer.singleShot(0, unmute))
-        visits = self._rates if self.timesteps.isChecked() else self._findings
-        failure = visits.failure and f"The doctor could not finish: {visits.failure:.100}"
+        self.asking.show_asked(self._editing.session.concern.asked)
+        self.asking.setEnabled(not car.why_not_measured)
+        tasks: list[DoctorTask[Any] | AnswerTask] = [self._findings, self._answer]
+        tasks = [self._rates] if self.timesteps.isChecked() else tasks
+        failure = next((task.failure for task in tasks if task.failure), "")
+        failure = failure and f"The doctor could not finish: {failure:.100}"
+        self.status.setHidden(bool(car.why_not_measured))
         self.status.setText(
             (failure or f"Up to date for A, {car.name:.40}")
-            if visits.is_current
+            if all(task.is_current for task in tasks)
             else "Running the car…"
         )
         self._show_findings()
         self._show_rates()
 
     def _show_findings(self) -> None:
-        findings = self._findings.result
-        if [card.finding for card in self.cards] != (findings or []):
+        findings, units = self._findings.result, self._editing.units
+        asked, first, rest = self._editing.session.concern.asked, list[Finding](), findings or []
+        if isinstance(asked, str):
+            first, rest = in_order_for(asked, rest)
+        groups = (first, False), (self._answer.result, True), (rest, False)
+        wanted = [(finding, is_answer) for group, is_answer in groups for finding in group]
+        if [(c.finding, c.is_answer) for c in self.cards] != wanted or units != self._units:
+            self._units = units
             for card in self.cards:
                 card.hide()
                 card.deleteLater()
-            self.cards = [self._add_card(finding) for finding in findings or ()]
+            self.cards = [self._add_card(*each) for each in wanted]
         for card in self.cards:  # A fix holds only for the car that it was tried on.
-            card.setEnabled(self._findings.is_current)
+            card.setEnabled((self._answer if card.is_answer else self._findings).is_current)
         self.nothing.setText(HEALTHY)
-        self.nothing.setVisible(findings == [])
+        self.nothing.setVisible(findings == [] and not asked)
 
-    def _add_card(self, finding: Finding) -> Card:
-        card = Card(finding)
+    def _add_card(self, finding: Finding, is_answer: bool) -> Card:
+        card = Card(finding, self._units, is_answer)
         card.fix.clicked.connect(lambda: self._fix(finding))
         card.show_me.clicked.connect(lambda: self.show_asked.emit(finding))
         card.mute.clicked.connect(lambda: self._set_muted(finding.rule, True))
@@ -157,10 +184,11 @@ class DoctorPanel(QWidget):
     def _show_rates(self) -> None:
         self.table.clear()
         self.table.setEnabled(self._rates.is_current)
-        if (car := self._rates.examined) and (results := self._rates.result):
-            for title, cells in timestep_rows(car.vehicle, results):
-                item = QTreeWidgetItem(self.table, [title, *(cell.text for cell in cells)])
+        if rows := self._rates.result:
+            for title, cells in rows:
+                texts = title, *(cell.text for cell in cells)
+                item = QTreeWidgetItem(self.table, list(map(self._editing.units.worded, texts)))
                 for place, cell in enumerate(cells, 1):
-                    item.setToolTip(place, cell.text)
+                    item.setToolTip(place, item.text(place))
                     if cell.stands_out:
                         item.setForeground(place, QColor(theme.WARNING))

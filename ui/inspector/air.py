@@ -4,12 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from ui.compare.shown import samples_shown
 from ui.inspector.editors import MIXED, UnitField
 from ui.inspector.rows import MARGIN, ROW_HEIGHT, label_column
 from ui.widgets import column, plain_label, row, tooltip
-from workbench.drive import Drive
-from workbench.rival import Rival
+from workbench.driving.drive import Drive
 
 # By channel: the label, the unit, the decimals and the tooltip.
 READINGS = {
@@ -52,8 +50,8 @@ class AirReadings(QWidget):
         for reading in self.readings.values():
             layout.addWidget(reading)
 
-    def show_drive(self, drive: Drive | Rival) -> None:
+    def show_drive(self, drive: Drive) -> None:
         if drive.engine.vehicle.uses("aerodynamics"):
-            for systems in samples_shown(drive).body["systems"][-1:]:
+            for systems in drive.history.last().body["systems"][-1:]:
                 for channel, reading in self.readings.items():
                     reading.show_value(float(systems[channel]))

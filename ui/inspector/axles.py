@@ -4,27 +4,28 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from physics.axles import corners
-from physics.chassis import REACH
-from physics.params import Spec, declared
-from physics.vehicle import Vehicle
-from ui.editing import Editing
+from physics.core.params import Spec
+from physics.parts.axles import corners
+from physics.parts.chassis import REACH
+from physics.parts.wheel import FEWEST_WHEELS, MOST_WHEELS
+from ui.edit_context import EditContext
+from ui.inspector.derived_fields import DerivedRow
 from ui.inspector.foldouts import remove_button
-from ui.inspector.meanings import Meaning, MeaningRow
 from ui.widgets import column, keep_keys_driving, row, tooltip
-from workbench.axle_edits import (
+from workbench.cars.axle_edits import (
     axle_positions,
     axles_of,
     with_axle_added,
     with_axle_at,
     without_axle,
 )
+from workbench.cars.calculated import DerivedField
 
 TIP = "How far the axle is ahead of the body's origin. A longer wheelbase is calmer."
 
 
-def _position(axle: int, label: str) -> Meaning:
-    return Meaning(
+def _position(axle: int, label: str) -> DerivedField:
+    return DerivedField(
         Spec(TIP, "m", REACH, label=label),
         3,
         lambda vehicle: [axle_positions(vehicle.wheels)[axle]],
@@ -33,11 +34,11 @@ def _position(axle: int, label: str) -> Meaning:
 
 
 class Axles(QWidget):
-    def __init__(self, editing: Editing) -> None:
+    def __init__(self, editing: EditContext) -> None:
         super().__init__()
         self._editing = editing
         self._labels: list[str] = []
-        self.rows: list[MeaningRow] = []
+        self.rows: list[DerivedRow] = []
         self.removers: list[QPushButton] = []
         self.add = QPushButton("Add Axle")
         self.add.setToolTip(tooltip("Copies an axle into the longest gap, up to 16 wheels."))
@@ -56,18 +57,17 @@ class Axles(QWidget):
         names = (found[axle[0]].label.split(" left")[0].split(" right")[0] for axle in axles)
         if (labels := [f"{name} Axle" for name in names]) != self._labels:
             self._build(labels)
-        fewest, most = declared(Vehicle)["wheels"].spec.limits
-        self.add.setEnabled(len(with_axle_added(wheels)) <= most)
+        self.add.setEnabled(len(with_axle_added(wheels)) <= MOST_WHEELS)
         for line, remover, axle in zip(self.rows, self.removers, axles, strict=True):
             line.refresh()
-            remover.setEnabled(len(wheels) - len(axle) >= fewest)
+            remover.setEnabled(len(wheels) - len(axle) >= FEWEST_WHEELS)
 
     def _build(self, labels: list[str]) -> None:
         for line in self.rows:
             line.hide()
             line.deleteLater()
         self._labels = labels
-        self.rows = [MeaningRow(self._editing, _position(*each)) for each in enumerate(labels)]
+        self.rows = [DerivedRow(self._editing, _position(*each)) for each in enumerate(labels)]
         self.removers = [
             remove_button(line, label, partial(self._remove, axle))
             for axle, (line, label) in enumerate(zip(self.rows, labels, strict=True))

@@ -6,38 +6,55 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
-from physics.params import Field, InputError
+from physics.core.params import Field, InputError
 from ui import theme
-from ui.editing import Editing
+from ui.edit_context import EditContext
+from ui.inspector.binding import WHEELS, FieldBinding, wheels_title
 from ui.inspector.extras import EXTRAS, Extra, ExtraWidget
-from ui.inspector.foldouts import Fields, Foldout, Header
-from ui.inspector.link import WHEELS, Link, wheels_title
+from ui.inspector.foldouts import Fields, Foldout, component_header
 from ui.inspector.rows import MARGIN, Line
 from ui.inspector.searching import is_found, is_named
 from ui.inspector.surfaces import GripTable, MaterialTable
 from ui.wheel_picker import WheelPicker
 from ui.widgets import keep_keys_driving
-from workbench.components import copied, is_removable, pasted, reset
+from workbench.cars.components import copied, is_removable, pasted, reset
 
 TABLES = {"physics_material": MaterialTable, "surface_grip": GripTable}
 
 
-class Component(Foldout):
-    def __init__(self, editing: Editing, field: Field) -> None:
-        header = Header(field.label, field.name, MARGIN, not field.spec.folded)
-        super().__init__(Link(editing, WHEELS if field.name == "wheels" else field.name), header, 0)
+class Titled(Foldout):
+    """The bar with its menu, which a subclass fills."""
+
+    def __init__(self, binding: FieldBinding, title: str, key: str, is_open: bool) -> None:
+        super().__init__(binding, component_header(title, key, is_open), 0)
+        self.menu = QMenu(self)
+        button = QToolButton()
+        button.setProperty("flat", True)
+        button.setIcon(theme.icon("menu"))
+        button.setAccessibleName(f"{title} menu")
+        button.setMenu(self.menu)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        keep_keys_driving(button)
+        self.header.line.addWidget(button, 0, Qt.AlignmentFlag.AlignRight)
+
+    def make_content(self) -> Line:
+        content = super().make_content()
+        content.setContentsMargins(0, 3, 0, 6)
+        return content
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu.popup(event.globalPos())
+
+
+class Component(Titled):
+    def __init__(self, editing: EditContext, field: Field) -> None:
+        binding = FieldBinding(editing, WHEELS if field.name == "wheels" else field.name)
+        super().__init__(binding, field.label, field.name, not field.spec.folded)
         self.field = field
         self.table: Line | None = None
         self.footer: QWidget | None = None  # Goes under the fields, once they are built.
         self._extras: dict[str, ExtraWidget] = {}  # By title, built when first shown.
-        header.toggled.connect(self._show_extras)
-        header.setObjectName("componentHeader")
-        header.setFixedHeight(23)
-        font = header.title.font()
-        font.setBold(True)
-        header.title.setFont(font)
-
-        self.menu = QMenu(self)
+        self.header.toggled.connect(self._show_extras)
         self.menu.addAction("Revert", self._revert)
         self.menu.addAction("Reset", self._reset)
         if is_removable(field):
@@ -45,24 +62,15 @@ class Component(Foldout):
         self.menu.addSeparator()
         self.menu.addAction("Copy Component", self._copy)
         self.menu.addAction("Paste Component Values", self._paste)
-        button = QToolButton()
-        button.setProperty("flat", True)
-        button.setIcon(theme.icon("menu"))
-        button.setAccessibleName(f"{field.label} menu")
-        button.setMenu(self.menu)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        keep_keys_driving(button)
-        header.line.addWidget(button, 0, Qt.AlignmentFlag.AlignRight)
 
     def make_content(self) -> Line:
         content = super().make_content()
-        content.setContentsMargins(0, 3, 0, 6)
-        if self.link.pattern == WHEELS:
-            picker = WheelPicker(self.link.editing)
+        if self.binding.pattern == WHEELS:
+            picker = WheelPicker(self.binding.editing)
             picker.setContentsMargins(MARGIN, 1, 6, 4)
             content.layout().insertWidget(0, picker)  # type: ignore[union-attr]
         if self.field.name in TABLES:
-            self.footer = self.table = TABLES[self.field.name](self.link)
+            self.footer = self.table = TABLES[self.field.name](self.binding)
         if self.footer:
             content.layout().addWidget(self.footer)  # type: ignore[union-attr]
         return content
@@ -73,23 +81,23 @@ class Component(Foldout):
             self.table.show_values(values, saved)
 
     def show_values(self, values: list[Any], saved: list[Any]) -> None:
-        if self.link.pattern == WHEELS:
-            self.header.title.setText(wheels_title(self.link.editing.document.vehicle))
+        if self.binding.pattern == WHEELS:
+            self.header.title.setText(wheels_title(self.binding.editing.document.vehicle))
         super().show_values(values, saved)
         self._show_extras()
 
     def is_found(self, values: list[Any]) -> bool:
-        return is_found(self.link, values) or bool(self._wanted_extras())
+        return is_found(self.binding, values) or bool(self._wanted_extras())
 
     def _wanted_extras(self) -> list[Extra]:
-        name, vehicle = self.field.name, self.link.editing.document.vehicle
+        name, vehicle = self.field.name, self.binding.editing.document.vehicle
         extras = (extra for extra in EXTRAS.get(name, ()) if extra.belongs(name, vehicle))
-        return [extra for extra in extras if is_named(self.link, extra.title)]
+        return [extra for extra in extras if is_named(self.binding, extra.title)]
 
     def _show_extras(self) -> None:
         """They depend on the whole car, so any edit may change them."""
         if self.footer and self.content:
-            self.footer.setVisible(is_named(self.link))
+            self.footer.setVisible(is_named(self.binding))
         if not (self.is_open and isinstance(self.content, Fields)):
             return
         wanted = [extra.title for extra in self._wanted_extras()]
@@ -102,22 +110,22 @@ class Component(Foldout):
 
     def _build_extras(self, content: Fields) -> None:
         for extra in EXTRAS[self.field.name]:
-            widget = self._extras[extra.title] = extra.make(self.link.editing)
+            widget = self._extras[extra.title] = extra.make(self.binding.editing)
             place = content.stack.indexOf(content.lines[extra.before]) if extra.before else -1
             content.stack.insertWidget(place, widget)
 
     def _reset(self) -> None:
-        editing = self.link.editing
+        editing = self.binding.editing
         changes = reset(self.field, editing.document.vehicle, editing.wheel_indices)
         editing.edit(changes, f"Reset {self.header.title.text()}")
 
     def _copy(self) -> None:
-        editing = self.link.editing
+        editing = self.binding.editing
         text = copied(self.field, editing.document.vehicle, editing.wheel_indices)
         QApplication.clipboard().setText(text)
 
     def _paste(self) -> None:
-        editing, text = self.link.editing, QApplication.clipboard().text()
+        editing, text = self.binding.editing, QApplication.clipboard().text()
         try:
             changes = pasted(self.field, editing.document.vehicle, editing.wheel_indices, text)
         except InputError as error:
@@ -126,12 +134,9 @@ class Component(Foldout):
             editing.edit(changes, f"Paste {self.header.title.text()}")
 
     def _remove(self) -> None:
-        self.link.editing.edit({self.field.name: None}, f"Remove {self.field.label}")
+        self.binding.editing.edit({self.field.name: None}, f"Remove {self.field.label}")
 
     def _revert(self) -> None:
-        editing = self.link.editing
+        editing = self.binding.editing
         saved = getattr(editing.document.saved.vehicle, self.field.name)
         editing.edit({self.field.name: saved}, f"Revert {self.header.title.text()}")
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self.menu.popup(event.globalPos())

@@ -4,57 +4,75 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from physics.vehicle import Vehicle
-from ui.editing import Editing
-from ui.inspector import graphs, meanings
+from physics.car.vehicle import Vehicle
+from ui.edit_context import EditContext
+from ui.inspector import drawings
 from ui.inspector.axles import Axles
+from ui.inspector.derived_fields import DerivedRow
 from ui.inspector.graphs import Graph
-from ui.inspector.meanings import Meaning, MeaningRow
-from ui.units import Unit
+from ui.units import Units
+from workbench.cars import calculated
+from workbench.cars.calculated import AIR_COMPONENTS, DerivedField
 
-ExtraWidget = Axles | Graph | MeaningRow
-_AIR = ("aerodynamics", "wing", "aerodynamic_resistance")
+ExtraWidget = Axles | Graph | DerivedRow
 
 
 class Extra(NamedTuple):
-    title: str  # For the search.
-    make: Callable[[Editing], ExtraWidget]
+    title: str  # With any other words for the search.
+    make: Callable[[EditContext], ExtraWidget]
     before: str = ""  # The field that it stands above; else it goes last.
     hosts: tuple[str, ...] = ()  # Of several components, the first that the car uses shows it.
+    needs_wheels: bool = False
 
     def belongs(self, component: str, vehicle: Vehicle) -> bool:
+        if self.needs_wheels and not vehicle.wheels:
+            return False
         return next(filter(vehicle.uses, self.hosts), component) == component
 
 
-def _row(meaning: Meaning, before: str = "") -> Extra:
-    return Extra(meaning.spec.label, partial(MeaningRow, meaning=meaning), before)
+def _row(derived_field: DerivedField, before: str = "") -> Extra:
+    return Extra(
+        " ".join((derived_field.spec.label, *derived_field.spec.words)),
+        partial(DerivedRow, derived_field=derived_field),
+        before,
+        needs_wheels=True,
+    )
 
 
-def _graph(title: str, draw: Callable[[Vehicle, Unit], graphs.Drawing]) -> Extra:
+def _graph(title: str, draw: Callable[[Vehicle, Units], drawings.Drawing]) -> Extra:
     return Extra(title, partial(Graph, title=title, draw=draw))
 
 
-_GEARS = _graph("Gear Speeds", graphs.gear_speeds)
+_GEARS = _graph("Gear Speeds", drawings.gear_speeds)
 _AIR_EXTRAS = [
-    extra._replace(hosts=_AIR)
-    for extra in (_row(meanings.AERO_BALANCE), _graph("Drag and Downforce", graphs.air_forces))
+    extra._replace(hosts=AIR_COMPONENTS)
+    for extra in (
+        _row(calculated.AERO_BALANCE),
+        _graph("Drag and Downforce", drawings.air_forces),
+    )
 ]
 EXTRAS = {
     "rigidbody": [
-        _row(meaning, "automatic_tensor")
-        for meaning in (meanings.WEIGHT_SPLIT, meanings.ROLLOVER_LIMIT)
+        _row(derived_field, "automatic_tensor")
+        for derived_field in (calculated.WEIGHT_SPLIT, calculated.ROLLOVER_LIMIT)
     ],
     "wheels": [
+        _row(calculated.WHEELBASE, "mass"),
+        _row(calculated.TRACK, "mass"),
         *(
-            _row(meaning, "forward_friction")
-            for meaning in (meanings.RIDE_FREQUENCY, meanings.DAMPING_RATIO, meanings.TRAVEL_LEFT)
+            _row(derived_field, "forward_friction")
+            for derived_field in (
+                calculated.RIDE_FREQUENCY,
+                calculated.DAMPING_RATIO,
+                calculated.TRAVEL_LEFT,
+            )
         ),
         Extra("Axles", Axles),
     ],
     "arcade": [_GEARS],
     "drivetrain": [
         _GEARS._replace(before="min_rpm"),
-        _graph("Torque Curve", graphs.torque_curve)._replace(before="engine_inertia"),
+        _graph("Torque Curve", drawings.torque_curve)._replace(before="engine_inertia"),
     ],
-    **dict.fromkeys(_AIR, _AIR_EXTRAS),
+    **dict.fromkeys(AIR_COMPONENTS, _AIR_EXTRAS),
 }

@@ -1,81 +1,34 @@
-"""Small graphs of what a component's numbers add up to."""
+"""Small graphs of what a component's numbers add up to, with handles to drag."""
 
 from collections.abc import Callable
-from math import isfinite
-from typing import NamedTuple
+from math import dist
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from physics.components.drivetrain import RPM, Drivetrain, engine_torque
-from physics.params import Model
-from physics.vehicle import Vehicle
+from physics.car.vehicle import Vehicle
 from ui import theme
-from ui.editing import Editing
+from ui.edit_context import EditContext
+from ui.inspector.drawings import Drawing, Handle
 from ui.inspector.rows import MARGIN
 from ui.plots import round_up, still_plot
-from ui.units import Unit
+from ui.units import Units
 from ui.widgets import column, legend, plain_label, row
-from workbench import derived
 
-POINTS = 60
-PLOT_HEIGHT = 112
-MOST_MARKS = 10  # More would run into each other.
+PLOT_HEIGHT = 132
+HANDLE_SIZE, REACH = 8, 10  # In pixels.
 
 
-class Trace(NamedTuple):
-    name: str
-    xs: list[float]
-    ys: list[float]
-
-
-class Drawing(NamedTuple):
-    across: str  # What the horizontal axis measures.
-    traces: list[Trace]
-    marks: tuple[tuple[float, float], ...] = ()  # Points that have their x written over them.
-    connect: str = "all"
-
-
-def _span(end: float) -> list[float]:
-    return [end * step / POINTS for step in range(POINTS + 1)]
-
-
-def torque_curve(vehicle: Vehicle, unit: Unit) -> Drawing:
-    engine = vehicle.drivetrain or Drivetrain()
-    revs = _span(engine.max_rpm)
-    torques = [engine_torque(engine, rpm) for rpm in revs]
-    powers = [torque * rpm / RPM / 1e3 for torque, rpm in zip(torques, revs, strict=True)]
-    return Drawing("rpm", [Trace("torque, N·m", revs, torques), Trace("power, kW", revs, powers)])
-
-
-def gear_speeds(vehicle: Vehicle, unit: Unit) -> Drawing:
-    """Revs against speed in each gear. The arcade model has no revs, so its gears are steps."""
-    ends = [unit.factor * speed for speed in derived.gear_speeds(vehicle) if isfinite(speed)]
-    if vehicle.drivetrain and vehicle.uses("drivetrain"):
-        name, top = "1000 rpm", vehicle.drivetrain.max_rpm / 1e3
-        lines = [((0.0, 0.0), (end, top)) for end in ends]
-    else:
-        name, steps = "gear", enumerate(zip([0.0, *ends], ends, strict=False), 1)
-        lines = [((start, gear), (end, gear)) for gear, (start, end) in steps]
-    xs, ys = ([point[axis] for line in lines for point in line] for axis in (0, 1))
-    marks = tuple(end for _, end in lines[:MOST_MARKS])
-    return Drawing(unit.name, [Trace(name, xs, ys)], marks, "pairs")
-
-
-def air_forces(vehicle: Vehicle, unit: Unit) -> Drawing:
-    arcade = vehicle.arcade if vehicle.model is Model.ARCADE else None
-    speeds = _span(min(max((arcade or vehicle.car_controller).top_speed, 10.0), 120.0))
-    shown = [unit.factor * speed for speed in speeds]
-    forces = ("drag, kN", derived.drag_at), ("downforce, kN", derived.downforce_at)
-    traces = [Trace(name, shown, [at(vehicle, v) / 1e3 for v in speeds]) for name, at in forces]
-    return Drawing(unit.name, traces)
+def _looks(drawing: Drawing) -> object:
+    return drawing._replace(handles=()), [handle.reading for handle in drawing.handles]
 
 
 class Graph(QWidget):
     def __init__(
-        self, editing: Editing, title: str, draw: Callable[[Vehicle, Unit], Drawing]
+        self, editing: EditContext, title: str, draw: Callable[[Vehicle, Units], Drawing]
     ) -> None:
         super().__init__()
         self._editing, self._draw = editing, draw
@@ -90,6 +43,13 @@ class Graph(QWidget):
         ]
         for curve in self.curves:
             self.plot.addItem(curve)
+        self._dots = pg.ScatterPlotItem(size=HANDLE_SIZE, pen=theme.FIELD, brush=theme.OVERRIDE)
+        self.plot.addItem(self._dots)
+        self._pointed: int | None = None  # The handle under the pointer.
+        self._held: Handle | None = None  # As it was when the drag began.
+        self._grip = QPointF()  # From the pointer to that handle.
+        self.setMouseTracking(True)
+        self.reading = plain_label(role="hint")
         self.marks: list[pg.TextItem] = []
         self.key, self.across = QLabel(), plain_label(role="hint")
         top = row()
@@ -99,24 +59,35 @@ class Graph(QWidget):
         layout.setContentsMargins(MARGIN, 6, 6, 0)
         layout.addLayout(top)
         layout.addWidget(self.plot)
-        layout.addWidget(self.across, 0, Qt.AlignmentFlag.AlignRight)
+        foot = row()
+        foot.addWidget(self.reading, 1)
+        foot.addWidget(self.across)
+        layout.addLayout(foot)
 
     def refresh(self) -> None:
-        drawing = self._draw(self._editing.document.vehicle, self._editing.speed_unit)
-        if drawing == self._drawing:
+        drawing = self._draw(self._editing.document.vehicle, self._editing.units)
+        before, self._drawing, traces = self._drawing, drawing, drawing.traces
+        self._show_reading()
+        if before and _looks(before) == _looks(drawing):
             return
-        self._drawing, traces = drawing, drawing.traces
         for curve, trace in zip(self.curves, traces, strict=False):
             curve.setData(np.array(trace.xs), np.array(trace.ys), connect=drawing.connect)
         names = zip((trace.name for trace in traces), theme.PLAIN_SERIES, strict=False)
         self.key.setText(f"<small>{legend(names)}</small>")
         self.across.setText(drawing.across if traces[0].xs else "No gear drives a wheel")
-        ys = [0.0, *(y for trace in traces for y in trace.ys)]
-        low = -round_up(-min(ys)) if min(ys) < 0 else 0.0
-        headroom = 1.25 if drawing.marks else 1.0
-        self.plot.setYRange(low, round_up(max(headroom * max(ys), 0.1)), padding=0.06)
-        self.plot.setXRange(0.0, 1.05 * max([1.0, *traces[0].xs]), padding=0.0)
+        self._dots.setData([h.x for h in drawing.handles], [h.y for h in drawing.handles])
         self._mark(drawing.marks)
+        if not self._held:  # Axes that moved would take the handle from under the pointer.
+            self._fit_axes(drawing)
+
+    def _fit_axes(self, drawing: Drawing) -> None:
+        traces, handles = drawing.traces, drawing.handles
+        xs = [1.0, *traces[0].xs, *(handle.x for handle in handles)]
+        ys = [0.0, *(y for trace in traces for y in trace.ys), *(handle.y for handle in handles)]
+        low = -round_up(-min(ys)) if min(ys) < 0 else 0.0
+        headroom = 1.25 if drawing.marks or handles else 1.0
+        self.plot.setYRange(low, round_up(max(headroom * max(ys), 0.1)), padding=0.06)
+        self.plot.setXRange(0.0, (1.12 if handles else 1.05) * max(xs), padding=0.0)
 
     def _mark(self, points: tuple[tuple[float, float], ...]) -> None:
         while len(self.marks) > len(points):
@@ -128,3 +99,78 @@ class Graph(QWidget):
         for mark, (x, y) in zip(self.marks, points, strict=True):
             mark.setText(f"{x:.0f}")
             mark.setPos(x, y)
+
+    @property
+    def handles(self) -> tuple[Handle, ...]:
+        return self._drawing.handles if self._drawing else ()
+
+    def place_of(self, handle: Handle) -> QPointF:
+        """In this widget's pixels."""
+        in_scene = self.plot.getViewBox().mapViewToScene(QPointF(handle.x, handle.y))
+        place: QPointF = self.plot.viewportTransform().map(in_scene) + QPointF(self.plot.pos())
+        return place
+
+    def _point_at(self, at: QPointF | None) -> None:
+        places = (self.place_of(handle) for handle in self.handles)
+        gaps = [dist((p.x(), p.y()), (at.x(), at.y())) for p in places] if at is not None else []
+        self._pointed = gaps.index(min(gaps)) if gaps and min(gaps) <= REACH else None
+        if self._pointed is None:
+            self.unsetCursor()
+        else:
+            shape, moves_up = Qt.CursorShape, self.handles[self._pointed].moves_up
+            self.setCursor(shape.SizeAllCursor if moves_up else shape.SizeHorCursor)
+        self._show_reading()
+
+    def _show_reading(self) -> None:
+        if self._pointed is not None and self._pointed < len(self.handles):
+            self.reading.setText(self.handles[self._pointed].reading)
+        else:
+            self.reading.setText("Drag a dot" if self.handles else "")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._held:
+            return
+        self._point_at(event.position())
+        if self._pointed is None or event.button() != Qt.MouseButton.LeftButton:
+            event.ignore()
+            return
+        self._held = self.handles[self._pointed]
+        self._grip = self.place_of(self._held) - event.position()
+        self.grabKeyboard()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._held:
+            self._point_at(event.position())
+            return
+        in_plot = event.position() + self._grip - QPointF(self.plot.pos())
+        in_scene = self.plot.viewportTransform().inverted()[0].map(in_plot)
+        point = self.plot.getViewBox().mapSceneToView(in_scene)
+        self._editing.edit(self._held.changes(point.x(), point.y()), self._held.label, final=False)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._end_drag(self._editing.document.finish)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._end_drag(self._editing.document.cancel)
+        else:
+            event.ignore()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self._held:
+            self._point_at(None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._let_go()  # A hidden widget is never told of the release.
+
+    def _let_go(self) -> None:
+        self._held = None
+        self.releaseKeyboard()
+
+    def _end_drag(self, end: Callable[[], None]) -> None:
+        if self._held:
+            self._let_go()
+            end()
+            if self._drawing:
+                self._fit_axes(self._drawing)

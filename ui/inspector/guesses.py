@@ -3,31 +3,32 @@
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from physics import paths
+from physics.car import paths
 from ui import theme
-from ui.inspector.link import Link
+from ui.inspector.binding import FieldBinding
 from ui.widgets import tooltip
 
 TIP = "Guessed on import, not read from the Unity file. The import report says why."
 
 
 class GuessMark(QWidget):
-    """Shows while the field at a link, or any field under it, still has its guessed value."""
+    """Shows while the field at a binding, or any field under it, still has its guessed value."""
 
-    def __init__(self, link: Link, parent: QWidget) -> None:
+    def __init__(self, binding: FieldBinding, parent: QWidget) -> None:
         super().__init__(parent)
-        self._link = link
-        self.setObjectName(f"guess {link.pattern}")
+        self._binding = binding
+        self.setObjectName(f"guess {binding.pattern}")
         self.setFixedSize(12, 20)
         self.setToolTip(tooltip(TIP))
-        link.editing.changed.connect(self._refresh)
+        binding.editing.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        car = self._link.editing.document.car
+        car = self._binding.editing.document.car
         guesses = car.guesses
         self.setVisible(
-            bool(guesses) and not guesses.isdisjoint(paths.expanded(car.vehicle, self._link.path))
+            bool(guesses and self._binding.values())
+            and not guesses.isdisjoint(paths.expanded(car.vehicle, self._binding.path))
         )
 
     def paintEvent(self, event: QPaintEvent) -> None:

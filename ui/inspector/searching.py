@@ -1,63 +1,56 @@
 """Which fields a search leaves. Each word must be in a field's name or in a name above it."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
-from physics import paths
-from physics.params import Field, Kind, declared
-from physics.vehicle import Vehicle
-from ui.editing import Editing
-from ui.inspector.link import Link
+from physics.core.groups import children
+from physics.core.params import Field, Kind
+from ui.edit_context import EditContext
+from ui.inspector.binding import FieldBinding, search_words
+from workbench.scripting.field_types import is_curve
+from workbench.session.in_force import InForce
 
 
-def _names(field: Field) -> str:
-    return " ".join((field.label, field.name, *field.spec.unity)).lower()
+def is_named(binding: FieldBinding, title: str = "") -> bool:
+    """Whether the search finds the binding itself, or something with this title under it."""
+    return all(word in f"{binding.trail} {title.lower()}" for word in binding.editing.search)
 
 
-@cache
-def _trail(pattern: str) -> str:
-    steps = pattern.replace("*", "all").split(".")
-    return " ".join(_names(paths.field_at(".".join(steps[: n + 1]))) for n in range(len(steps)))
+def is_found(binding: FieldBinding, values: list[Any]) -> bool:
+    """Whether the search finds the binding, or any field in use under it."""
+    words = [word for word in binding.editing.search if word not in binding.trail]
+    return _holds(binding.field, binding.pattern, values, words, binding.editing.in_force)
 
 
-def is_named(link: Link, title: str = "") -> bool:
-    """Whether the search finds the link itself, or something with this title under it."""
-    return all(word in f"{_trail(link.pattern)} {title.lower()}" for word in link.editing.search)
+def is_listed(binding: FieldBinding) -> bool:
+    return binding.editing.in_force.is_listed(binding.field, binding.pattern)
 
 
-def is_found(link: Link, values: list[Any]) -> bool:
-    """Whether the search finds the link, or any field in use under it."""
-    words = [word for word in link.editing.search if word not in _trail(link.pattern)]
-    return _holds(link.field, values, words, link.editing.document.vehicle)
-
-
-def _holds(field: Field, values: Sequence[Any], words: list[str], vehicle: Vehicle) -> bool:
-    if not (words := [word for word in words if word not in _names(field)]):
+def _holds(field: Field, path: str, values: Sequence[Any], words: list[str], car: InForce) -> bool:
+    if not (words := [word for word in words if word not in search_words(field)]):
         return True
-    if field.kind is Kind.LIST:
-        return _holds(field.row, [row for rows in values for row in rows], words, vehicle)
-    if field.kind is not Kind.GROUP:
-        return False
-    for name, child in declared(field.type).items():
-        members = (getattr(group, name) for group in values if child.in_use(group, vehicle))
-        if (found := [m for m in members if m is not None]) and _holds(
-            child, found, words, vehicle
-        ):
-            return True
-    return False
+    return not (field.kind is Kind.VECTOR or is_curve(field)) and any(
+        member is not None
+        and each.applies(value, car.stored)
+        and car.is_listed(each, f"{path}.{name}")
+        and _holds(each, f"{path}.{name}", [member], words, car)
+        for value in values
+        for name, (each, member) in children(field, value).items()
+    )
 
 
 class SearchBox(QLineEdit):
-    def __init__(self, editing: Editing) -> None:
+    def __init__(self, editing: EditContext) -> None:
         super().__init__(placeholderText="Search fields", clearButtonEnabled=True)
         self._editing = editing
         self.setAccessibleName("Search fields")
-        self.setToolTip("Shows only the fields with these words in their names (Ctrl+F)")
+        self.setToolTip(
+            "Finds fields by name, or by words such as grip, Cd or ride height (Ctrl+F)"
+        )
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFixedHeight(22)
         QShortcut(QKeySequence.StandardKey.Find, self, self._take_keys)

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QSizePolicy
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy
 
 from physics.components.surface_grip import grip_on
-from physics.ground import ASPHALT, SURFACES
-from physics.materials import Combine, PhysicsMaterial, bounce_between, friction_between
-from ui.inspector.link import Link
+from physics.world.ground import ASPHALT
+from physics.world.materials import Combine, PhysicsMaterial, bounce_between, friction_between
+from ui.inspector.binding import FieldBinding
 from ui.inspector.rows import MARGIN, Line
 from ui.widgets import column, plain_label, tooltip
 
+WIDEST_NAME = 80  # In pixels.
 DOUBT_MARK = "*"
 DOUBT = (
     f"{DOUBT_MARK} Minimum meets Multiply here. Unity's manual gives Multiply the priority, and so "
@@ -21,7 +22,7 @@ DOUBT = (
 _WINNER = "The {} Combine mode that wins: the car's or the surface's."
 
 
-def _winner(ours: Combine, theirs: Combine) -> str:
+def winner(ours: Combine, theirs: Combine) -> str:
     is_doubtful = {ours, theirs} == {Combine.MINIMUM, Combine.MULTIPLY}
     return max(ours, theirs).label + (DOUBT_MARK if is_doubtful else "")
 
@@ -29,19 +30,21 @@ def _winner(ours: Combine, theirs: Combine) -> str:
 class SurfaceTable(Line):
     """A row for each surface, under headings that each have a tooltip."""
 
-    def __init__(self, link: Link, headings: Sequence[tuple[str, str]], remark: str) -> None:
-        super().__init__(link)
-        grid = QGridLayout()
+    def __init__(
+        self, binding: FieldBinding, headings: Sequence[tuple[str, str]], remark: str
+    ) -> None:
+        super().__init__(binding)
+        grid = self._grid = QGridLayout()
         grid.setHorizontalSpacing(4)
         grid.setVerticalSpacing(3)
         for place, (heading, tip) in enumerate([("Surface", "What the car touches."), *headings]):
             label = plain_label(heading, role="hint")
             label.setToolTip(tooltip(tip))
             grid.addWidget(label, 0, place)
-        self.cells = {each.name: [plain_label() for _ in headings] for each in SURFACES}
-        for line, (name, cells) in enumerate(self.cells.items(), 1):
-            for place, label in enumerate([plain_label(name), *cells]):
-                grid.addWidget(label, line, place)
+        self._columns = len(headings)
+        self.cells: dict[str, list[QLabel]] = {}
+        self._labels: list[QLabel] = []
+        binding.editing.surfaces_changed.connect(self._follow_surfaces)
         self.doubt = plain_label(DOUBT, role="hint", wrap=True)
         self.remark = plain_label(remark, role="note", wrap=True)
         layout = column(self, spacing=6)
@@ -56,18 +59,36 @@ class SurfaceTable(Line):
     def results(self, ours: Any, ground: PhysicsMaterial) -> list[str]:
         raise NotImplementedError
 
+    def _follow_surfaces(self) -> None:
+        if values := self.binding.values():
+            self.show_values(values, [])
+
+    def _make_rows(self, names: list[str]) -> None:
+        while self._labels:
+            gone = self._labels.pop()
+            gone.hide()
+            gone.deleteLater()
+        self.cells = {name: [plain_label() for _ in range(self._columns)] for name in names}
+        for line, (name, cells) in enumerate(self.cells.items(), 1):
+            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, WIDEST_NAME)
+            for place, label in enumerate([plain_label(short), *cells]):
+                self._grid.addWidget(label, line, place)
+                self._labels.append(label)
+
     def show_values(self, values: list[Any], saved: list[Any]) -> None:
-        has_doubt = False
-        for surface in SURFACES:
-            texts = self.results(values[0], surface.material)
-            for cell, text in zip(self.cells[surface.name], texts, strict=True):
+        has_doubt, materials = False, self.binding.editing.session.driving.surfaces.now.materials
+        if list(materials) != list(self.cells):
+            self._make_rows(list(materials))
+        for name, material in materials.items():
+            texts = self.results(values[0], material)
+            for cell, text in zip(self.cells[name], texts, strict=True):
                 cell.setText(text)
                 has_doubt |= text.endswith(DOUBT_MARK)
         self.doubt.setVisible(has_doubt)
 
 
 class MaterialTable(SurfaceTable):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, binding: FieldBinding) -> None:
         headings = [
             ("Combine", _WINNER.format("Friction")),
             ("Static", "The static friction that results."),
@@ -75,29 +96,31 @@ class MaterialTable(SurfaceTable):
             ("Combine", _WINNER.format("Bounce")),
             ("Bounce", "The bounciness that results."),
         ]
-        super().__init__(link, headings, "These act on the body. For the tyres, add Surface Grip.")
+        super().__init__(
+            binding, headings, "These act on the body. For the tyres, add Surface Grip."
+        )
 
     def results(self, ours: Any, ground: PhysicsMaterial) -> list[str]:
         return [
-            _winner(ours.friction_combine, ground.friction_combine),
+            winner(ours.friction_combine, ground.friction_combine),
             f"{friction_between(ours, ground, False):.3g}",
             f"{friction_between(ours, ground, True):.3g}",
-            _winner(ours.bounce_combine, ground.bounce_combine),
+            winner(ours.bounce_combine, ground.bounce_combine),
             f"{bounce_between(ours, ground):.3g}",
         ]
 
 
 class GripTable(SurfaceTable):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, binding: FieldBinding) -> None:
         headings = [
             ("Combine", _WINNER.format("Friction")),
-            ("Grip factor", "Multiplies the tyres' grip. Dry asphalt is always 1."),
+            ("Grip factor", "Multiplies the tyres' grip. On Unity's default material it is 1."),
         ]
         remark = "Unity needs a script for this: its WheelColliders ignore physics materials."
-        super().__init__(link, headings, remark)
+        super().__init__(binding, headings, remark)
 
     def results(self, ours: Any, ground: PhysicsMaterial) -> list[str]:
         return [
-            _winner(ours.friction_combine, ground.friction_combine),
+            winner(ours.friction_combine, ground.friction_combine),
             f"{grip_on(ours, ground, ASPHALT.material):.3g}",
         ]

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from physics.vectors import clamp
-from physics.vehicle import Vehicle
-from workbench.drive import Moment
+from physics.car.vehicle import Vehicle
+from physics.core.vectors import clamp
+from ui.sliding import body_skid
+from workbench.cars.models import top_speed_of
+from workbench.driving.drive import Moment
 
 IDLE_RPM, SHIFT_RPM = 900.0, 6000.0
 GEAR_TOPS = (0.25, 0.42, 0.6, 0.8, 1.0)  # Of the top speed.
@@ -22,13 +24,11 @@ class Tone(NamedTuple):
 def tone_of(vehicle: Vehicle, moment: Moment) -> Tone:
     body = moment.body
     skids = [float(wheel.skid * wheel.grounded) for wheel in moment.wheels]
+    skids = skids or [0.0 if vehicle.wheels else float(body_skid(body))]
     skid = (max(skids) + sum(skids) / len(skids)) / 2  # One tyre is heard, and four are louder.
     if vehicle.uses("drivetrain"):
         return Tone(float(body.systems.rpm), float(body.systems.throttle_applied), skid)
-    limiter = (
-        vehicle.arcade if vehicle.arcade and vehicle.uses("arcade") else vehicle.car_controller
-    )
-    share = abs(float(body.forward_speed)) / clamp(limiter.top_speed, *TOP_SPEED_LIMITS)
+    share = abs(float(body.forward_speed)) / clamp(top_speed_of(vehicle), *TOP_SPEED_LIMITS)
     gear_top = next((top for top in GEAR_TOPS if share < top), 1.0)
     rpm = IDLE_RPM + (SHIFT_RPM - IDLE_RPM) * share / gear_top
     return Tone(rpm, float(body.controls.throttle), skid)

@@ -4,11 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import degrees
 
-from physics.axles import corners
-from physics.channels import Channel
-from physics.models.adapting import STANDARD_GRAVITY
-from physics.telemetry import BODY_CHANNELS, CONTROLS, SYSTEM_CHANNELS, WHEEL_CHANNELS, available
-from physics.vehicle import Vehicle
+from physics.car.adapting import STANDARD_GRAVITY
+from physics.car.vehicle import Vehicle
+from physics.core.channels import Channel
+from physics.parts.axles import corners
+from physics.sim.telemetry import (
+    BODY_CHANNELS,
+    CONTROLS,
+    SYSTEM_CHANNELS,
+    WHEEL_CHANNELS,
+    available,
+)
 from ui import theme
 from ui.units import Unit
 
@@ -49,13 +55,14 @@ _SCALES_BY_UNIT = {
     "rad": Scale("°", degrees(1), (-2.0, 2.0)),
 }
 _SCALES = {
+    "sideslip": Scale("°", degrees(1), (-10.0, 10.0)),
     "yaw_rate": Scale("°/s", degrees(1), (-30.0, 30.0)),
-    "engine_power": Scale("m²/s²", least_range=(0.0, 100.0)),
+    "engine_power": Scale("", least_range=(0.0, 100.0)),
     "jounce": Scale("mm", 1e3, (-20.0, 20.0)),
     "long_slip": Scale("ratio", least_range=(-0.2, 0.2)),
     "lat_slip": Scale("rad", least_range=(-0.1, 0.1)),
     "angle": Scale("rad"),
-    "gear": Scale("number"),
+    "gear": Scale(""),
     "grip": Scale("× grip"),
     "steer": Scale("%", 100.0, (-100.0, 100.0)),
     **dict.fromkeys(
@@ -64,7 +71,13 @@ _SCALES = {
     ),
 }
 _ROAD_SPEEDS = ("speed", "forward_speed")
-_TITLES = {"jounce": "Travel", "grip": "Grip factor", "engine_power": "Engine power"}
+_TITLES = {
+    "jounce": "Travel",
+    "grip": "Grip factor",
+    "engine_power": "Engine power",
+}
+# Saved layouts name plots by these keys, and the plot called Load is the mean.
+_KEYS = {"mean_load": "load", "load": "unity_load"}
 _COMBINED = {
     "inputs": Quantity(
         "Inputs",
@@ -107,16 +120,16 @@ _COMBINED = {
         ),
     ),
 }
-# For each plot, the first of these that the car has.
+# Each plot starts with the first that the car has. The last needs no wheel or component.
 FIRST_CHOICES = (
     ("speed",),
-    ("inputs",),
     ("acceleration",),
+    ("load", "vert_accel"),
+    ("sideslip",),
+    ("inputs",),
+    ("lat_slip", "roll"),
     ("engine", "engine_power", "yaw_rate"),
-    ("load",),
-    ("air", "jounce"),
-    ("handbrake_slide", "long_slip"),
-    ("lat_slip",),
+    ("air", "handbrake_slide", "jounce", "py"),
 )
 
 
@@ -132,9 +145,14 @@ def quantities_of(vehicle: Vehicle, speed_unit: Unit) -> dict[str, Quantity]:
         found[name] = _single(name, BODY_CHANNELS[name], _group_of(name), [("", _A)], scale)
     places = corners(vehicle.wheels)
     wheels = list(zip((f"{at.tag}_" for at in places), theme.wheel_colours(places), strict=True))
-    for name in available(WHEEL_CHANNELS, vehicle):
-        found[name] = _single(name, WHEEL_CHANNELS[name], WHEELS, wheels)
+    for name in available(WHEEL_CHANNELS, vehicle) if wheels else ():
+        found[_KEYS.get(name, name)] = _single(name, WHEEL_CHANNELS[name], WHEELS, wheels)
     return found
+
+
+def trace_name(trace: Trace, quantity: Quantity) -> str:
+    is_wheel = not trace.name and len(quantity.traces) > 1
+    return trace.channel.partition("_")[0].upper() if is_wheel else trace.name
 
 
 def _group_of(name: str) -> str:

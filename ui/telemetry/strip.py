@@ -4,17 +4,16 @@ from collections.abc import Mapping
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
-from physics.telemetry import Run
+from physics.sim.telemetry import Run
 from ui import theme
 from ui.telemetry.chart import Chart, Line
-from ui.telemetry.quantities import Quantity
-from ui.widgets import column, keep_keys_driving, legend, row, tooltip
+from ui.telemetry.quantities import Quantity, trace_name
+from ui.telemetry.readout import Readout
+from ui.widgets import column, keep_keys_driving, plain_label, row, tooltip
 
 RIVAL_POINTS = 250  # Dotted lines are slow to draw.
-NARROW = 200  # Below this many pixels, a long legend goes under the title.
 
 
 class Strip(QWidget):
@@ -23,6 +22,7 @@ class Strip(QWidget):
         self.quantity = Quantity("", "", "", (0.0, 1.0), ())
         self.lines: dict[str, Line] = {}  # By channel.
         self.rival_lines: dict[str, Line] = {}
+        self._cars: tuple[str, ...] = ()
         self.plot = Chart()
 
         self.menu = QMenu(self)
@@ -36,14 +36,15 @@ class Strip(QWidget):
         self.title.setMinimumWidth(40)
         self.title.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         keep_keys_driving(self.title)
-        self.key = QLabel(wordWrap=True)  # The unit and the legend.
-        top = self._top = row(spacing=0)
-        top.addWidget(self.title, 0, Qt.AlignmentFlag.AlignTop)
-        top.addWidget(self.key, 1)
-        layout = column(self, spacing=2)
+        self.title.setFixedHeight(16)
+        self.unit = plain_label(role="hint")
+        top = row(spacing=2)
+        top.addWidget(self.title)
+        top.addWidget(self.unit, 1)
+        layout = column(self)
         layout.addLayout(top)
         layout.addWidget(self.plot, 1)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def set_quantity(self, quantity: Quantity) -> None:
         if quantity == self.quantity:
@@ -52,23 +53,13 @@ class Strip(QWidget):
         self.lines, self.rival_lines = {}, {}
         self.title.setText(quantity.title)
         self.title.setToolTip(tooltip(f"{quantity.tip or quantity.title}. Click to plot another."))
-        named = legend((trace.name, trace.colour) for trace in quantity.traces if trace.name)
-        unit = f'<span style="color:{theme.DIM}">{quantity.unit}</span>'
-        self.key.setText(f"{unit} <small>{named}</small>")
-        self.plot.show_lines((), quantity.least_range)
-        self._place_key()
+        self.unit.setText(quantity.unit)
+        self._draw()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place_key()
-
-    def _place_key(self) -> None:
-        is_long, ways = sum(bool(t.name) for t in self.quantity.traces) > 2, QBoxLayout.Direction
-        is_under = is_long and self.width() < NARROW
-        self._top.setDirection(ways.TopToBottom if is_under else ways.LeftToRight)
-
-    def show_rival(self, run: Run | None, now: float) -> None:
-        """B's channels, dotted. The next `show_run` draws them."""
+    def show_rival(self, run: Run | None, now: float, cars: tuple[str, str]) -> None:
+        """The second car's channels, dotted. The next `show_run` draws them."""
         self.rival_lines, traces = {}, self.quantity.traces
+        self._cars = cars if run is not None else ()
         if run is not None:
             stride = len(run["t"]) // RIVAL_POINTS | 1
             ages = run["t"][::-stride] - now
@@ -80,11 +71,17 @@ class Strip(QWidget):
     def show_run(self, run: Run, stride: int, gained: Mapping[str, float]) -> None:
         """Draws each channel from the time at which the car gained it."""
         times = run["t"][::-stride].copy()
-        ages = times - times[0]
+        self.lines, ages = {}, times - times[0]
         for trace in self.quantity.traces:
             if trace.channel in gained:  # Or else the drive has not had the latest edit yet.
                 count = np.count_nonzero(times > gained[trace.channel])
                 values = run[trace.channel][::-stride][:count] * trace.factor
                 self.lines[trace.channel] = Line(ages[:count], values, trace.colour)
-        lines = [*self.lines.values(), *self.rival_lines.values()]
-        self.plot.show_lines(lines, self.quantity.least_range)
+        self._draw()
+
+    def _draw(self) -> None:
+        traces = self.quantity.traces
+        cars = (self.lines, self.rival_lines) if self._cars else (self.lines,)
+        rows = [[lines.get(trace.channel) for lines in cars] for trace in traces]
+        names = tuple((trace_name(trace, self.quantity), trace.colour) for trace in traces)
+        self.plot.show_lines(rows, Readout(names, self._cars), self.quantity.least_range)

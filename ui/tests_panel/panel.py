@@ -1,5 +1,6 @@
 """The table of every metric for A and B."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -13,12 +14,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from physics.sim.engine import Samples
 from ui import theme
-from ui.editing import Editing
-from ui.tests_panel.runner import Runner
+from ui.coupled_notice import CoupledNotice
+from ui.edit_context import EditContext
+from ui.results import ResultTasks
 from ui.units import figure, shown_unit
 from ui.widgets import column, keep_keys_driving, legend, plain_label, row, tooltip
-from workbench.manoeuvres import TESTS, Metric
+from workbench import Car
+from workbench.analysis.manoeuvres import TESTS, Metric, Outcome, run_test
+from workbench.common.progress import Progress
 
 HEADINGS = "Test", "Watch", "Metric", "A", "B", "B − A", "Unit", "Road car", "Why not"
 TEST, WATCH, METRIC, A, B, DIFFERENCE, UNIT, TYPICAL, REASON = range(len(HEADINGS))
@@ -26,21 +31,30 @@ LETTERS = "AB"
 STALE = "#6A6A6A"
 NUMBER_WIDTH = 68
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CALM_MILLISECONDS = 150
+WATCHED_STEP = 0.02  # Finer steps would cost memory and show nothing more, s.
+
+
+def _tested(name: str, car: Car, _: Progress) -> Outcome:
+    outcome = run_test(car.vehicle, name)
+    stride = max(round(WATCHED_STEP / car.vehicle.simulation.fixed_timestep), 1)
+    return replace(outcome, samples=Samples(*(rows[::stride].copy() for rows in outcome.samples)))
 
 
 class MetricsPanel(QWidget):
-    watch_asked = Signal(str, object, object)  # A caption, a vehicle and its outcome.
+    watch_asked = Signal(str, object, object, object)  # A caption, vehicle, outcome and looks.
 
-    def __init__(self, editing: Editing) -> None:
+    def __init__(self, editing: EditContext) -> None:
         super().__init__()
         self._editing = editing
-        self.runner = Runner(self, self._is_on_show)
+        self._slots = editing.session.a, editing.session.b
+        self.runner = ResultTasks(self, CALM_MILLISECONDS)
         self.runner.changed.connect(self._fill)
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
         self.table.setUniformRowHeights(True)
         self.table.setHeaderLabels(HEADINGS)
-        self.table.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.table.setSelectionMode(QTreeWidget.SelectionMode.SingleSelection)
         keep_keys_driving(self.table)
         self.items: dict[str, QTreeWidgetItem] = {}  # By metric.
         self.watch_buttons: dict[tuple[int, str], QToolButton] = {}
@@ -57,6 +71,8 @@ class MetricsPanel(QWidget):
         top.addWidget(self.status)
         layout = column(self, spacing=3, margin=4)
         layout.addLayout(top)
+        self.coupled = CoupledNotice(editing, self, for_b_too=True)
+        layout.addWidget(self.coupled)
         layout.addWidget(self.table, 1)
         self._looks: object = None  # What the table shows besides the results.
         self._fill()
@@ -65,7 +81,6 @@ class MetricsPanel(QWidget):
         test = TESTS[name]
         for metric in test.metrics:
             item = self.items[metric.name] = QTreeWidgetItem(self.table)
-            item.setText(METRIC, metric.label)
             for place in (A, B, DIFFERENCE):
                 item.setTextAlignment(place, _RIGHT)
             for place in (UNIT, TYPICAL):
@@ -89,12 +104,12 @@ class MetricsPanel(QWidget):
 
     def follow_cars(self) -> None:
         """Call it only once the engine is ready."""
-        if not self._is_on_show():
+        if self.visibleRegion().isEmpty():
+            self.runner.follow([], {})
             return
-        comparison = self._editing.comparison
-        cars = [car for car in (comparison.a, comparison.b) if car]
-        self.runner.follow([car.vehicle for car in cars])
-        names = [f"{letter}: {car.name}" for letter, car in zip(LETTERS, cars, strict=False)]
+        slots = self._editing.session.slots
+        self.runner.follow(slots, {name: partial(_tested, name) for name in TESTS})
+        names = [f"{slot.letter}: {slot.document.car.name}" for slot in slots]
         if (looks := (names, self._editing.speed_unit)) != self._looks:
             self._looks = looks
             self.cars.setText(legend(zip(names, theme.CAR_COLOURS.values(), strict=False)))
@@ -102,45 +117,51 @@ class MetricsPanel(QWidget):
             for place in (TEST, WATCH, METRIC, UNIT, TYPICAL):
                 self.table.resizeColumnToContents(place)
 
-    def _is_on_show(self) -> bool:
-        return not self.visibleRegion().isEmpty()
+    def show_metric(self, name: str) -> None:
+        self.table.scrollToItem(self.items[name])
+        for each, item in self.items.items():
+            item.setSelected(each == name)
 
     def _watch(self, car: int, name: str) -> None:
-        result = self.runner.results[car, name]
+        result = self._slots[car].results[name]
         caption = f"{TESTS[name].title}, car {LETTERS[car]}"
-        self.watch_asked.emit(caption, result.vehicle, result.outcome)
+        looks = self._slots[car].document.car.looks
+        self.watch_asked.emit(caption, result.subject, result.value, looks)
 
     def _fill(self) -> None:
-        runner = self.runner
-        count = len(runner.vehicles)
+        count, due = len(self._editing.session.slots), self.runner.due
         for place in (B, DIFFERENCE):
             self.table.setColumnHidden(place, count < 2)
         for (car, name), button in self.watch_buttons.items():
-            result = runner.results.get((car, name))
-            has_run = bool(result and result.outcome and len(result.outcome.samples.body))
-            button.setHidden(car >= max(count, 1))
-            button.setEnabled(has_run and (car, name) not in runner.due)
+            result = self._slots[car].results.get(name)
+            has_run = bool(result and result.value and len(result.value.samples.body))
+            button.setHidden(car >= count)
+            button.setEnabled(has_run and (self._slots[car], name) not in due)
         for name, test in TESTS.items():
             for metric in test.metrics:
-                self._fill_row(name, metric)
-        progress = f"Testing, {len(runner.due)} to go…" if runner.due else "Up to date"
-        self.status.setText(progress if count else "Waiting for the physics engine…")
+                self._fill_row(name, metric, [(slot, name) in due for slot in self._slots])
+        progress = f"Testing, {len(due)} to go…" if due else "Up to date"
+        self.status.setText(progress if self._looks else "Waiting for the physics engine…")
 
-    def _fill_row(self, name: str, metric: Metric) -> None:
-        item = self.items[metric.name]
+    def _fill_row(self, name: str, metric: Metric, stale: list[bool]) -> None:
+        item, worded = self.items[metric.name], self._editing.units.worded
+        item.setText(METRIC, worded(metric.label))
         unit, factor = shown_unit(metric.unit, self._editing.speed_unit)
         item.setText(UNIT, unit)
         item.setText(TYPICAL, "–".join(f"{end * factor:.3g}" for end in metric.typical or ()))
         values: list[float] = []
         reasons: dict[str, str] = {}
-        stale = [(car, name) in self.runner.due for car in range(len(LETTERS))]
         for car, place in enumerate((A, B)):
-            result = self.runner.results.get((car, name))
-            value = result.outcome.metrics[metric.name] if result and result.outcome else None
+            result = self._slots[car].results.get(name)
+            value = result.value.metrics[metric.name] if result and result.value else None
             if value is not None:
                 values.append(value * factor)
             elif result:
-                reasons[LETTERS[car]] = result.reason
+                reasons[LETTERS[car]] = (
+                    worded(result.value.reason_for(metric.name))
+                    if result.value
+                    else f"the test could not run: {result.failure}"
+                )
             missing = "—" if result else ""
             item.setText(place, missing if value is None else figure(values[-1], abs(values[-1])))
             item.setForeground(place, QColor(STALE if stale[car] else theme.TEXT))

@@ -5,32 +5,35 @@ from math import degrees
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from physics.models.adapting import STANDARD_GRAVITY
+from physics.car.adapting import STANDARD_GRAVITY
 from ui import theme
-from ui.editing import Editing
+from ui.edit_context import EditContext
 from ui.plots import still_plot
 from ui.widgets import column, legend, plain_label, row, tooltip
-from workbench.what_if import Outcome
+from workbench.driving.what_if import Outcome
 
 GHOST, RERUN = "#B8B8B8", theme.WARNING
 MOST_POINTS = 600
+TABLE_WIDTH, PLOT_WIDTH = 280, 130  # In pixels.
 HINT = (
-    "Mark a stretch in the timeline's lower lane, or with I and O. Then drag any value, and the "
+    "Mark a stretch in the timeline's lower lane, or with I and O. Then edit any value, and the "
     "stretch is driven again with the same inputs."
 )
+MARKED_HINT = "Edit any value to drive this stretch again. U clears the marks."
 METRICS = {
     "Time": "To cover the recorded distance. A car that falls short goes on at its exit speed.",
     "Exit speed": "When the inputs end.",
-    "Peak g": "Forward and sideways acceleration together.",
+    "Peak g": "Forward and lateral acceleration together.",
     "Peak slip angle": "Between the body's nose and its direction of travel.",
     "End point moved": "From where the recorded stretch ended.",
 }
 
 
 class WhatIfPanel(QWidget):
-    def __init__(self, editing: Editing) -> None:
+    def __init__(self, editing: EditContext) -> None:
         super().__init__()
         self._editing = editing
         self.outcomes: tuple[Outcome, Outcome] | None = None
@@ -54,33 +57,43 @@ class WhatIfPanel(QWidget):
         body.addLayout(table)
         self._plots = [(plain_label(), still_plot()) for _ in self._channels()]
         self._lines = []
+        self._boxes: list[QWidget] = []
         for title, plot in self._plots:
             pens = pg.mkPen(GHOST, style=Qt.PenStyle.DashLine), pg.mkPen(RERUN)
             self._lines.append([plot.plot(pen=pen) for pen in pens])
             plot.setMinimumWidth(60)
             title.setMinimumWidth(1)
-            stack = column(spacing=2)
+            self._boxes.append(QWidget())
+            stack = column(self._boxes[-1], spacing=2)
             stack.addWidget(title)
             stack.addWidget(plot, 1)
-            body.addLayout(stack, 1)
+            body.addWidget(self._boxes[-1], 1)
         layout = column(self, spacing=4, margin=6)
         layout.addLayout(body, 1)
         layout.addWidget(self.note)
         self.show_outcomes(None)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A narrow dock shows fewer plots, so that each can be read."""
+        room = max((self.width() - TABLE_WIDTH) // PLOT_WIDTH, 1)
+        for place, box in enumerate(self._boxes):
+            box.setVisible(place < room)
+
     def _channels(self) -> list[tuple[str, str, float]]:
         unit = self._editing.speed_unit
         return [
             ("speed", f"Speed, {unit.name}", unit.factor),
-            ("lat_accel", "Lateral, g", 1 / STANDARD_GRAVITY),
-            ("sideslip", "Slip angle, °", degrees(1.0)),
+            ("lat_accel", "Lateral accel., g", 1 / STANDARD_GRAVITY),
+            ("sideslip", "Body slip angle, °", degrees(1.0)),
         ]
 
     def show_outcomes(self, outcomes: tuple[Outcome, Outcome] | None) -> None:
         self.outcomes = outcomes
         failure = outcomes[1].failure if outcomes else ""
-        self.note.setText(f"The rerun stopped: {failure}." if failure else HINT)
-        self.note.setStyleSheet(f"color: {theme.WARNING if failure else theme.DIM}")
+        hint = MARKED_HINT if outcomes else HINT
+        self.note.setText(f"The rerun stopped: {failure}." if failure else hint)
+        colour = theme.WARNING if failure else theme.DIM if outcomes else theme.TEXT
+        self.note.setStyleSheet(f"color: {colour}")
         for side in range(2):
             texts = self._texts(outcomes[side] if outcomes else None)
             for cells, text in zip(self.cells.values(), texts, strict=True):
@@ -89,6 +102,8 @@ class WhatIfPanel(QWidget):
             self._channels(), self._plots, self._lines, strict=True
         ):
             title.setText(heading)
+            for edge in ("left", "bottom"):  # An empty plot has no scale to show.
+                plot.getAxis(edge).setStyle(showValues=bool(outcomes))
             if not outcomes:
                 for line in lines:
                     line.setData([], [])

@@ -2,19 +2,19 @@
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QPlainTextEdit, QTreeWidgetItem
 
-from physics.params import Model
+from physics.car.scripted import as_started
+from physics.core.params import Model
 from ui import theme
-from ui.editing import Editing
+from ui.edit_context import EditContext
 from ui.tune.numbers import NumberBox, metric_unit, reading
 from ui.tune.page import ProposingPage, Work
-from ui.tune.proposal import Proposal
 from ui.tune.table import GOOD, NUMBER_WIDTH, Table, put, put_number
 from ui.units import Unit
 from ui.widgets import keep_keys_driving
 from workbench import InputError
-from workbench.manoeuvres import METRICS
-from workbench.tuning.converting import Conversion, convert
-from workbench.tuning.keeping import HEADLINE
+from workbench.session.proposal import Proposal
+from workbench.tuning.conversion.checks import HEADLINE
+from workbench.tuning.conversion.convert import Conversion, convert
 
 NAME, BEFORE, AFTER, KEPT = range(4)
 FORM_WIDTH = 130
@@ -22,10 +22,10 @@ VERDICTS = {True: ("✓ kept", GOOD), False: ("✗ not kept", theme.WARNING), No
 
 
 class ConvertPage(ProposingPage):
-    title, busy_text, undo_label = "Convert", "Fitting…", "Convert"
-    hint = "Choose another model, timestep or mass. Run makes a B that handles as A does."
+    title, busy_text, undo_label = "Convert", "Matching…", "Convert"
+    hint = "Choose another model, timestep or mass. Run makes a B that handles like A."
 
-    def __init__(self, editing: Editing, proposal: Proposal) -> None:
+    def __init__(self, editing: EditContext, proposal: Proposal) -> None:
         super().__init__(editing, proposal)
         self.conversion: Conversion | None = None
         self._followed: tuple[object, ...] = (None, None, None)  # A's, when last looked at.
@@ -33,12 +33,12 @@ class ConvertPage(ProposingPage):
         self.model = QComboBox()
         self.model.addItems([model.label for model in Model])
         self.model.activated.connect(self._take_model)
-        self.timestep, self.mass = NumberBox(editing, "Timestep"), NumberBox(editing, "Mass")
+        self.timestep, self.mass = NumberBox(editing, "Fixed Timestep"), NumberBox(editing, "Mass")
         self.timestep.unit, self.mass.unit = "s", "kg"
         form = QFormLayout(verticalSpacing=4)
         for label, widget in (
             ("Model", self.model),
-            ("Timestep", self.timestep),
+            ("Fixed Timestep", self.timestep),
             ("Mass", self.mass),
         ):
             widget.setFixedWidth(FORM_WIDTH)
@@ -80,10 +80,11 @@ class ConvertPage(ProposingPage):
         self.notes.clear()
         if not self.conversion:
             return
-        self.notes.setPlainText("\n\n".join(self.conversion.notes) or "Everything was kept.")
+        notes = map(self.editing.units.worded, self.conversion.notes)
+        self.notes.setPlainText("\n\n".join(notes) or "Everything was kept.")
         for name in sorted(self.conversion.metrics, key=lambda name: name not in HEADLINE):
             found, item = self.conversion.metrics[name], QTreeWidgetItem(self.table)
-            label = metric_unit(self.editing, name).title(METRICS[name].label)
+            label = metric_unit(self.editing, name).title(self.conversion.label(name))
             put(item, NAME, label, theme.TEXT if name in HEADLINE else theme.DIM, label)
             put_number(item, BEFORE, reading(self.editing, name, found.before))
             put_number(item, AFTER, reading(self.editing, name, found.after))
@@ -96,8 +97,10 @@ class ConvertPage(ProposingPage):
             return caveat, True
         verdicts = [each.kept for each in self.conversion.metrics.values() if each.kept is not None]
         count = f"B keeps {sum(verdicts)} of {len(verdicts)} metrics"
-        if self.conversion.missed:
-            count += ", but not " + " or ".join(METRICS[n].label for n in self.conversion.missed)
+        if missed := self.conversion.missed:
+            count += ", but not " + " or ".join(map(self.conversion.label, missed))
+        if unknown := self.conversion.not_compared:
+            count += f". {' and '.join(map(self.conversion.label, unknown))} could not be compared"
         fault = " It has a new fault." if self.conversion.new_faults else ""
         text = f"{count}.{fault} Drive it beside A, then Accept or Discard."
         return text, not self.conversion.succeeded
@@ -113,7 +116,7 @@ class ConvertPage(ProposingPage):
 
     def _follow_values(self) -> None:
         """Each choice starts again from A's value when that changes."""
-        car = self.vehicle
+        car = as_started(self.vehicle)
         before, now = self._followed, (car.model, car.simulation.fixed_timestep, car.rigidbody.mass)
         self._followed = now
         if before[0] is not car.model:  # Only a WheelCollider tune can go into Unity as it is.

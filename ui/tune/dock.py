@@ -1,30 +1,21 @@
-"""Joins the Tune panel to the window."""
+"""Starts the Tune panel once the physics engine is ready."""
 
-from typing import TYPE_CHECKING
-
+from ui.driving.live import LiveDrive
+from ui.edit_context import EditContext
 from ui.lazy import Lazy
 from ui.tune.panel import TunePanel
-from ui.tune.proposal import Proposal
-
-if TYPE_CHECKING:
-    from ui.window.main_window import MainWindow
+from workbench.session.proposal import Proposal
 
 
 class TuneDock(Lazy):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, editing: EditContext, live: LiveDrive, proposal: Proposal) -> None:
         super().__init__(self._new_panel)
-        self._window = window
-        self.proposal = Proposal(window.comparison, window.filing_b.may_discard)
-
-    def stop(self) -> None:
-        if isinstance(self.panel, TunePanel):
-            self.panel.stop()
+        self._editing, self._live, self._proposal = editing, live, proposal
 
     def _new_panel(self) -> TunePanel:
-        window = self._window
-        panel = TunePanel(window.editing, self.proposal)
-        if window.live.drive:
+        panel = TunePanel(self._editing, self._proposal)
+        if self._live.drive:
             panel.begin()
         else:
-            window.loader.ready.connect(panel.begin)
+            self._live.started.connect(panel.begin)
         return panel

@@ -5,15 +5,16 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeWidgetItem
 
 from ui import theme
-from ui.editing import Editing
+from ui.edit_context import EditContext
+from ui.tune import starters
 from ui.tune.numbers import field_unit, metric_unit, reading
 from ui.tune.page import Page, Work
 from ui.tune.picker import MetricPicker
 from ui.tune.table import NUMBER_WIDTH, RIGHT, Table, put, put_number
 from ui.units import figure
 from ui.widgets import plain_label
-from workbench.labels import label_of
-from workbench.measures import MEASURES
+from workbench.analysis.measures import MEASURES
+from workbench.cars.labels import label_of
 from workbench.tuning.effects import Effect, Effects, effects_on
 
 NAME, NOW, BAR, CHANGE, TUNE, SWEEP = range(6)
@@ -40,15 +41,13 @@ class EffectsPage(Page):
     tune_asked = Signal(str, str)  # A metric and a field.
     sweep_asked = Signal(str, str)
     title, busy_text = "What affects this?", "Testing…"
-    hint = (
-        "Run nudges each of the car's numbers down and up, and ranks them by what the metric does."
-    )
+    hint = "Run moves each field down and up a little, and ranks the fields by their effect."
 
-    def __init__(self, editing: Editing) -> None:
+    def __init__(self, editing: EditContext) -> None:
         super().__init__(editing)
         self.found: tuple[str, Effects] | None = None
         self._listed: object = None
-        self.picker = MetricPicker(editing, "understeer_deg_per_g")
+        self.picker = MetricPicker(editing, starters.first_metric(editing.document.vehicle))
         self.picker.picked.connect(lambda: self.run())
         self.buttons.insertWidget(0, plain_label("Metric"))
         self.buttons.insertWidget(1, self.picker)
@@ -89,7 +88,8 @@ class EffectsPage(Page):
         now = metric_unit(self.editing, name).after(reading(self.editing, name, value))
         advice = " Click one to add it to the tuner, or its Sweep to draw it." if ranked else ""
         count = f"{len(ranked) or 'None'} of {tried} fields affect it."
-        return f"{MEASURES[name].label}: {now}. {count}{advice}", False
+        label = self.editing.units.worded(MEASURES[name].label)
+        return f"{label}: {now}. {count}{advice}", False
 
     def _add_row(self, name: str, effect: Effect, largest: float) -> None:
         item, own = QTreeWidgetItem(self.table), field_unit(self.editing, effect.path)

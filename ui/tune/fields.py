@@ -8,13 +8,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from ui import theme
-from ui.editing import Editing
+from ui.edit_context import EditContext
 from ui.tune.numbers import NO_NUMBER, NumberBox, field_unit
 from ui.tune.picker import Picker, field_options
 from ui.tune.table import NUMBER_WIDTH, ListTable, put, put_number
 from workbench import InputError
-from workbench.labels import label_of
-from workbench.tuning.ranges import Range, range_of
+from workbench.cars.labels import label_of
+from workbench.tuning.ranges import Range, caveats, range_of
 
 NAME, NOW, LOW, HIGH, EXTRA = range(5)
 BOX_WIDTH, PADDING = 62, 12
@@ -33,7 +33,7 @@ class FieldTable(ListTable):
     touched = Signal()  # By the user.
     refused = Signal(str)
 
-    def __init__(self, editing: Editing, extra: str) -> None:
+    def __init__(self, editing: EditContext, extra: str) -> None:
         numbers = {"A": NUMBER_WIDTH, "From": BOX_WIDTH, "To": BOX_WIDTH, extra: NUMBER_WIDTH}
         super().__init__({"Field": None, **numbers})
         self._editing = editing
@@ -55,7 +55,7 @@ class FieldTable(ListTable):
         low, high = self.new_box("From"), self.new_box("To")
         low.value, high.value = span.low, span.high
         widgets = {LOW: low, HIGH: high} | ({EXTRA: extra} if extra else {})
-        item = self.add_row(widgets, partial(self._remove_by_hand, span.path))
+        item = self.add_row(widgets, partial(self._remove_clicked, span.path))
         self.rows[span.path] = FieldRow(item, low, high)
         self.refresh()
 
@@ -82,12 +82,14 @@ class FieldTable(ListTable):
                 put(item, NAME, label, theme.WARNING, str(error))
                 put_number(item, NOW, NO_NUMBER, theme.WARNING)
             else:
-                put(item, NAME, label, tip=f"{full}\n{span.field.spec.tip}")
+                warnings = caveats(self._editing.document.vehicle, [span])
+                tip = "\n".join([full, *(warnings or [span.field.spec.tip])])
+                put(item, NAME, label, theme.WARNING if warnings else theme.TEXT, tip)
                 put_number(item, NOW, unit.exact(span.present, 4))
             for box in boxes:
                 box.show_value(box.value, unit)
 
-    def _remove_by_hand(self, path: str) -> None:
+    def _remove_clicked(self, path: str) -> None:
         self.remove(path)
         self.touched.emit()
 

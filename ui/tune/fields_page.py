@@ -1,12 +1,12 @@
 """What the pages that vary fields share: a starting list, which the user may take over."""
 
-from ui.tune.page import Page, Subject
+from ui.tune.page import CarSnapshot, Page
 from workbench import InputError
 from workbench.tuning.ranges import Range, range_of
 
 
 class FieldsPage(Page):
-    _started_for: Subject | None = None
+    _started_for: CarSnapshot | None = None
     _is_users = False  # The lists are no longer the ones that we began with.
 
     def _add_row(self, span: Range) -> None:

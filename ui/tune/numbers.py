@@ -3,28 +3,31 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from ui.editing import Editing
+from ui.edit_context import EditContext
+from ui.inspector.binding import FieldBinding
 from ui.inspector.editors import UnitField
-from ui.inspector.link import Link
 from ui.units import Unit, figure, shown_unit
 from workbench import InputError
-from workbench.arithmetic import evaluate
-from workbench.measures import MEASURES, ROLLS_OVER
+from workbench.analysis.measures import MEASURES, ROLLS_OVER
+from workbench.common.arithmetic import evaluate
 
 NO_NUMBER = "—"
 
 
-def field_unit(editing: Editing, path: str) -> Unit:
+def field_unit(editing: EditContext, path: str) -> Unit:
     parent, _, name = path.rpartition(".")
-    link = Link(editing, parent).child(name)
-    return Unit(link.unit, link.factor)
+    try:
+        binding = FieldBinding(editing, parent).child(name)
+    except InputError:  # It is a field of another car's scripts.
+        return Unit()
+    return Unit(binding.unit, binding.factor)
 
 
-def metric_unit(editing: Editing, name: str) -> Unit:
+def metric_unit(editing: EditContext, name: str) -> Unit:
     return shown_unit(MEASURES[name].unit, editing.speed_unit)
 
 
-def reading(editing: Editing, name: str, value: float | None) -> str:
+def reading(editing: EditContext, name: str, value: float | None) -> str:
     """A metric's value, without its unit."""
     if value is None:
         return NO_NUMBER
@@ -40,7 +43,7 @@ class NumberBox(UnitField):
     entered = Signal()
     refused = Signal(str)
 
-    def __init__(self, editing: Editing, name: str) -> None:
+    def __init__(self, editing: EditContext, name: str) -> None:
         super().__init__()
         self._editing, self._scale = editing, Unit()
         self.value: float | None = None

@@ -8,22 +8,22 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
-from physics.vehicle import Vehicle
+from physics.car.vehicle import Vehicle
 from ui import theme
-from ui.editing import Editing
-from ui.tune.proposal import Proposal
+from ui.edit_context import EditContext
+from ui.jobs import Job
 from ui.widgets import column, keep_keys_driving, plain_label, row
-from ui.window.jobs import Job
 from workbench import Car, InputError
-from workbench.differences import grouped_differences, taken_from
-from workbench.document import Document
-from workbench.progress import Progress
+from workbench.cars.differences import grouped_differences, taken_from
+from workbench.common.progress import Progress
+from workbench.session.document import Document
+from workbench.session.proposal import Proposal
 
 CALM_MILLISECONDS = 100  # A value that is being dragged starts no work.
 Work = Callable[[Progress], Any]
 
 
-class Subject:
+class CarSnapshot:
     """Car A as it was at some moment."""
 
     def __init__(self, document: Document) -> None:
@@ -46,13 +46,13 @@ class Page(QWidget):
 
     title = busy_text = hint = ""
 
-    def __init__(self, editing: Editing) -> None:
+    def __init__(self, editing: EditContext) -> None:
         super().__init__()
         self.editing = editing
-        self.subject: Subject | None = None  # Of the result on show.
+        self.subject: CarSnapshot | None = None  # Of the result on show.
         self.job: Job | None = None
         self.is_ready = False  # The physics engine.
-        self._running_on, self._complaint, self._is_stale = Subject(editing.document), "", True
+        self._running_on, self._complaint, self._is_stale = CarSnapshot(editing.document), "", True
         self.run_button = action_button("Run", self.run)
         self.bar = QWidget()
         # Or a progress bar would widen the dock.
@@ -72,6 +72,10 @@ class Page(QWidget):
     @property
     def vehicle(self) -> Vehicle:
         return self.editing.document.vehicle
+
+    @property
+    def can_measure(self) -> bool:
+        return self.is_ready and not self.editing.document.car.why_not_measured
 
     def prepare(self) -> Work:
         """The work for another thread, or an InputError."""
@@ -94,7 +98,7 @@ class Page(QWidget):
     def run(self) -> None:
         self.editing.typing_done.emit()
         self.cancel()
-        if not self.is_ready:
+        if not self.can_measure:
             return
         self._catch_up()
         try:
@@ -102,7 +106,7 @@ class Page(QWidget):
         except InputError as error:
             self.complain(error)
             return
-        self._running_on, self._complaint = Subject(self.editing.document), ""
+        self._running_on, self._complaint = CarSnapshot(self.editing.document), ""
         job = self.job = Job(self.bar, self.busy_text)
         job.bar.setFixedSize(140, 8)
         job.ended.connect(self._end)
@@ -116,10 +120,6 @@ class Page(QWidget):
         if self.job:
             self.job.cancel()
 
-    def stop(self) -> None:
-        self.is_ready = False
-        self.cancel()
-
     def complain(self, problem: object = "") -> None:
         """With no problem, takes the last one back."""
         self._complaint = str(problem)
@@ -127,7 +127,7 @@ class Page(QWidget):
 
     def show_state(self) -> None:
         self.run_button.setHidden(self.job is not None)
-        self.run_button.setEnabled(self.is_ready)
+        self.run_button.setEnabled(self.can_measure)
         text, warns = (self._complaint, True) if self._complaint else self.news()
         self.message.setText(text if self.is_ready else "Waiting for the physics engine…")
         style = f"color: {theme.WARNING if warns else theme.DIM}"
@@ -142,7 +142,7 @@ class Page(QWidget):
     def _follow_a(self) -> None:
         if self.job and not self._running_on.is_a:
             self.cancel()
-            self.complain("Stopped, as another car is A now.")
+            self.complain("Stopped, because A is now another car.")
         self._is_stale = True
         self._calm.stop()
         self.update()
@@ -169,18 +169,18 @@ class ProposingPage(Page):
 
     undo_label = ""
 
-    def __init__(self, editing: Editing, proposal: Proposal) -> None:
+    def __init__(self, editing: EditContext, proposal: Proposal) -> None:
         super().__init__(editing)
         self._proposal = proposal
         self.offered: Car | None = None
         self._changes: Mapping[str, object] = {}
         self.accept_button = action_button("Accept", self._accept)
-        self.accept_button.setToolTip("Gives A these values, as one step that can be undone")
+        self.accept_button.setToolTip("Apply these values to A, as one undo step")
         self.discard_button = action_button("Discard", proposal.withdraw)
-        self.discard_button.setToolTip("Leaves A alone, and brings back the B of before")
+        self.discard_button.setToolTip("Leave A as it is, and bring back the previous B")
         for button in (self.accept_button, self.discard_button):  # Never where Cancel just was.
             self.buttons.insertWidget(self.buttons.indexOf(self.run_button), button)
-        proposal.changed.connect(self._follow_proposal)
+        proposal.subscribe(self._follow_proposal)
 
     def forget(self) -> None:
         """The result is no longer on offer."""
@@ -215,8 +215,8 @@ class ProposingPage(Page):
         self.accept_button.setEnabled(bool(self.subject and self.subject.is_a))
 
     def _edited_b(self) -> Vehicle | None:
-        b = self.editing.comparison.other
-        return b.vehicle if self.offered and self._proposal.is_b and b.modified else None
+        b = self.editing.session.b.document
+        return b.vehicle if self.offered and self._proposal.is_b and b.car != b.saved else None
 
     def _accept(self) -> None:
         self.editing.typing_done.emit()

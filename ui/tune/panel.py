@@ -1,26 +1,29 @@
-"""The four pages, and the switch between them."""
+"""The pages, and the switch between them."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from ui.editing import Editing
+from ui.coupled_notice import CoupledNotice
+from ui.edit_context import EditContext
 from ui.tune.convert_page import ConvertPage
 from ui.tune.effects_page import EffectsPage
+from ui.tune.goals_page import GoalsPage
 from ui.tune.page import Page, action_button
-from ui.tune.proposal import Proposal
 from ui.tune.sweep_page import SweepPage
 from ui.tune.tuner_page import TunerPage
 from ui.widgets import column, row, tooltip
+from workbench.session.proposal import Proposal
 
 
 class TunePanel(QWidget):
-    def __init__(self, editing: Editing, proposal: Proposal) -> None:
+    def __init__(self, editing: EditContext, proposal: Proposal) -> None:
         super().__init__()
         self._proposal = proposal
+        self.goals = GoalsPage(editing, proposal)
         self.tuner, self.effects = TunerPage(editing, proposal), EffectsPage(editing)
         self.sweep, self.convert = SweepPage(editing), ConvertPage(editing, proposal)
-        pages: tuple[Page, ...] = self.tuner, self.effects, self.sweep, self.convert
+        pages: tuple[Page, ...] = self.goals, self.tuner, self.effects, self.sweep, self.convert
         self.tabs = {page: action_button(page.title, partial(self.turn_to, page)) for page in pages}
         self.bring_back = action_button("Bring Back B", proposal.bring_back)
         self._stack, top = QStackedWidget(), row(spacing=1)
@@ -34,12 +37,14 @@ class TunePanel(QWidget):
             top.addWidget(page.bar, 1)
         layout = column(self, spacing=4, margin=6)
         layout.addLayout(top)
+        self.coupled = CoupledNotice(editing, self)
+        layout.addWidget(self.coupled)
         layout.addWidget(self._stack, 1)
         self.effects.tune_asked.connect(self._tune)
         self.effects.sweep_asked.connect(self._sweep)
-        proposal.changed.connect(self._show_waiting)
+        proposal.subscribe(self._show_waiting)
         self._show_waiting()
-        self.turn_to(self.tuner)
+        self.turn_to(self.goals)
 
     def turn_to(self, chosen: Page) -> None:
         self._stack.setCurrentWidget(chosen)
@@ -51,10 +56,6 @@ class TunePanel(QWidget):
     def begin(self) -> None:
         for page in self.tabs:
             page.begin()
-
-    def stop(self) -> None:
-        for page in self.tabs:
-            page.stop()
 
     def _tune(self, metric: str, path: str) -> None:
         self.tuner.take(metric, path)

@@ -14,13 +14,13 @@ from PySide6.QtWidgets import (
 )
 
 from ui import theme
-from ui.editing import Editing
+from ui.edit_context import EditContext
 from ui.tune.numbers import field_unit, metric_unit
 from ui.tune.table import Table, put
 from ui.widgets import column, keep_keys_driving, plain_label
-from workbench.labels import label_of
-from workbench.manoeuvres import TESTS
-from workbench.measures import MEASURES
+from workbench.analysis.manoeuvres import TESTS
+from workbench.analysis.measures import MEASURES
+from workbench.cars.labels import label_of
 from workbench.tuning.ranges import movable
 
 WIDTH, HEIGHT = 500, 340
@@ -35,15 +35,18 @@ class Option(NamedTuple):
     tip: str = ""
 
 
-def metric_options(editing: Editing, without: Collection[str] = ()) -> list[Option]:
+def metric_options(editing: EditContext, without: Collection[str] = ()) -> list[Option]:
+    worded = editing.units.worded
     return [
-        Option(name, metric_unit(editing, name).title(metric.label), _TEST_TITLES.get(name, ""))
+        Option(
+            name, metric_unit(editing, name).title(worded(metric.label)), _TEST_TITLES.get(name, "")
+        )
         for name, metric in MEASURES.items()
         if name not in without
     ]
 
 
-def field_options(editing: Editing, without: Collection[str] = ()) -> list[Option]:
+def field_options(editing: EditContext, without: Collection[str] = ()) -> list[Option]:
     return [
         Option(path, label_of(path), unit.after(unit.exact(span.present)), span.field.spec.tip)
         for span in movable(editing.document.vehicle)
@@ -73,16 +76,18 @@ class Picker(QPushButton):
 
 
 class MetricPicker(Picker):
-    def __init__(self, editing: Editing, name: str) -> None:
+    def __init__(self, editing: EditContext, name: str) -> None:
         super().__init__("", lambda: metric_options(editing))
         self.setIcon(theme.icon("open"))
         self.setToolTip("Choose the metric")
+        self._editing = editing
+        editing.unit_chosen.connect(lambda _: self.choose(self.name))
         self.picked.connect(self.choose)
         self.choose(name)
 
     def choose(self, name: str) -> None:
         self.name = name
-        self.setText(MEASURES[name].label)
+        self.setText(self._editing.units.worded(MEASURES[name].label))
 
 
 class Popup(QFrame):
@@ -102,7 +107,7 @@ class Popup(QFrame):
         self.table.setMouseTracking(True)
         self.table.itemEntered.connect(self.table.setCurrentItem)
         self.table.itemClicked.connect(self._pick)
-        self._nothing = plain_label("Nothing has all of these words in its name.", "hint")
+        self._nothing = plain_label("Nothing matches this search.", "hint")
         layout = column(self, spacing=4, margin=4)
         for widget in (self.search, self._nothing, self.table):
             layout.addWidget(widget)

@@ -1,34 +1,42 @@
 """What the pages hold at first, so that Run does something worth seeing on any car."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from physics.params import InputError, Model
-from physics.vehicle import Vehicle
-from workbench.tuning.ranges import Range, range_of
+from physics.car.vehicle import Vehicle
+from physics.core.params import InputError
+from workbench.analysis.efforts import Effort, field_for
+from workbench.cars.models import roles_of
+from workbench.cars.roles import on_wheels
+from workbench.tuning.ranges import Range, or_sources, range_of
 
-_ENDS = ("front", "rear")
-_BALANCE = {
-    Model.WHEEL_COLLIDER: [f"wheels.{end}.sideways_friction.stiffness" for end in _ENDS],
-    Model.PACEJKA: [f"wheels.{end}.pacejka.grip" for end in _ENDS],
-    Model.ARCADE: ["arcade.minimum_turn", "arcade.maximum_turn"],
-}
-_RIDE = {
-    Model.WHEEL_COLLIDER: [f"wheels.{end}.suspension_spring.spring" for end in _ENDS],
-    Model.PACEJKA: [f"wheels.{end}.suspension_distance" for end in _ENDS],
-    Model.ARCADE: ["arcade.suspension_spring_front"],
-}
-# A little firmer, and a little safer at the limit.
-TARGET_FACTORS = {"ride_frequency_hz": 1.1, "understeer_deg_per_g": 1.2}
+MILD_UNDERSTEER = 0.5  # °/g
 SWEEP_REACH = 0.4  # To each side of the present value, as a share of its size.
 
 
+def first_metric(vehicle: Vehicle) -> str:
+    return "understeer_deg_per_g" if vehicle.wheels else "top_speed_mps"
+
+
+def tuner_targets(vehicle: Vehicle) -> dict[str, Callable[[float], float]]:
+    """Each wanted value from the present one: a little firmer, and a little safer at the limit."""
+    if not vehicle.wheels:
+        return {"top_speed_mps": lambda now: 1.1 * now}
+    return {
+        "ride_frequency_hz": lambda now: 1.1 * now,
+        "understeer_deg_per_g": lambda now: 1.2 * now if now > 0.0 else MILD_UNDERSTEER,
+    }
+
+
 def tuner_fields(vehicle: Vehicle) -> list[Range]:
-    return _usable(vehicle, _RIDE[vehicle.model] + _BALANCE[vehicle.model])
+    if not vehicle.wheels:
+        return _of_scripts(vehicle)
+    return _usable(vehicle, [roles_of(vehicle).stiffness, *_balance(vehicle)])
 
 
 def sweep_fields(vehicle: Vehicle) -> list[Range]:
-    return _usable(vehicle, _BALANCE[vehicle.model])
+    return _usable(vehicle, _balance(vehicle)) or _of_scripts(vehicle)
 
 
 def near_the_car(span: Range) -> Range:
@@ -39,9 +47,20 @@ def near_the_car(span: Range) -> Range:
     return replace(span, low=low, high=high) if low < high else span
 
 
-def _usable(vehicle: Vehicle, paths: list[str]) -> list[Range]:
+def _of_scripts(vehicle: Vehicle) -> list[Range]:
+    return _usable(vehicle, [field_for(vehicle, each) for each in (Effort.TORQUE, Effort.LOCK)])
+
+
+def _balance(vehicle: Vehicle) -> list[str | None]:
+    roles = roles_of(vehicle)
+    return [roles.grip, roles.fast_turn, roles.slow_turn]
+
+
+def _usable(vehicle: Vehicle, roles: list[str | None]) -> list[Range]:
+    """A wheel's field comes once for each end of the car."""
     found = []
-    for path in paths:
+    paths = (on_wheels(role, end) for role in roles if role for end in ("front", "rear"))
+    for path in dict.fromkeys(each for role in paths for each in or_sources(vehicle, role)):
         with suppress(InputError):
             found.append(range_of(vehicle, path))
     return found

@@ -3,21 +3,21 @@
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from physics import paths
-from ui.editing import Editing
+from physics.car import paths
+from ui.edit_context import EditContext
 from ui.tune import starters
 from ui.tune.fields import EXTRA, FieldTable, short_label
 from ui.tune.fields_page import FieldsPage
 from ui.tune.numbers import NumberBox, field_unit, metric_unit, reading
-from ui.tune.page import Subject, Work
+from ui.tune.page import CarSnapshot, Work
 from ui.tune.picker import MetricPicker
 from ui.tune.sweep_plot import SweepPlot
 from ui.units import Unit
 from ui.widgets import column, plain_label, row
 from workbench import InputError
-from workbench.labels import label_of
-from workbench.measures import MEASURES
-from workbench.progress import Progress
+from workbench.analysis.measures import MEASURES
+from workbench.cars.labels import label_of
+from workbench.common.progress import Progress
 from workbench.tuning.ranges import Range, range_of
 from workbench.tuning.sweep import Axis, Grid, Row, rows_of
 from workbench.tuning.workers import Workers
@@ -31,14 +31,14 @@ class SweepPage(FieldsPage):
     title, busy_text = "Sweep", "Sweeping…"
     hint = "Run tests the car at every step: one field draws a curve, and two a heat map."
 
-    def __init__(self, editing: Editing) -> None:
+    def __init__(self, editing: EditContext) -> None:
         super().__init__(editing)
         self.grid: Grid | None = None
         self.rows: list[Row] = []  # The work's thread adds to it.
         self._steps: dict[str, NumberBox] = {}
         self._hovered: int | None = None
         self._is_outdated = False
-        self.picker = MetricPicker(editing, "understeer_deg_per_g")
+        self.picker = MetricPicker(editing, starters.first_metric(editing.document.vehicle))
         self.fields = FieldTable(editing, "Steps")
         self.fields.setColumnWidth(EXTRA, STEPS_WIDTH)
         self.fields.picked.connect(self._add_field)
@@ -74,7 +74,7 @@ class SweepPage(FieldsPage):
         axes = tuple(self._axis(span) for span in self.fields.ranges())
         grid = self.grid = Grid(self.vehicle, axes, (self.picker.name,))
         rows: list[Row] = []
-        self.rows, self.subject, self._hovered = rows, Subject(self.editing.document), None
+        self.rows, self.subject, self._hovered = rows, CarSnapshot(self.editing.document), None
         self._draw()
         self._timer.start()
 
@@ -92,7 +92,7 @@ class SweepPage(FieldsPage):
         started = self._started_for
         fits = started and started.is_a and started.car.vehicle.model is self.vehicle.model
         if not (fits or self._is_users):
-            self._started_for = Subject(self.editing.document)
+            self._started_for = CarSnapshot(self.editing.document)
             self.fields.remove(*self.fields.rows)
             for span in starters.sweep_fields(self.vehicle):
                 self._add_row(span)
@@ -109,7 +109,7 @@ class SweepPage(FieldsPage):
             return "Other fields of A have been edited since this sweep. Run it again.", True
         done, size = len(self.rows), self.grid.size
         count = f"{size:,} cars" if done == size else f"{done:,} of {size:,} cars"
-        return f"{count}. Point at one for its values, and click to give them to A.", False
+        return f"{count}. Point at one for its values, and click to apply them to A.", False
 
     def _add_row(self, span: Range) -> None:
         if span.path not in self.fields.rows:
@@ -133,7 +133,8 @@ class SweepPage(FieldsPage):
             unit = field_unit(self.editing, axis.span.path)
             axes.append(unit.factor * np.array([axis.value(i) for i in range(axis.count)]))
             titles.append(unit.title(short_label(axis.span.path)))
-        titles.append(metric_unit(self.editing, metric).title(MEASURES[metric].label))
+        label = self.editing.units.worded(MEASURES[metric].label)
+        titles.append(metric_unit(self.editing, metric).title(label))
         self.plot.lay_out(axes, titles)
         self._is_outdated = self._differs_elsewhere(grid)
         self._draw_results()
@@ -170,7 +171,7 @@ class SweepPage(FieldsPage):
         if car >= len(self.rows):
             result = "not tested yet"
         elif (found := self.rows[car].metrics[metric]) is None:
-            result = f"no number; {self.rows[car].reason.removeprefix(f'{metric}: ')}"
+            result = f"no result; {self.rows[car].reason.removeprefix(f'{metric}: ')}"
         else:
             result = metric_unit(self.editing, metric).after(reading(self.editing, metric, found))
         return "\n".join([*lines, f"{MEASURES[metric].label}: {result}"])

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from physics.telemetry import Series
+from physics.sim.telemetry import Series
 from ui import theme
 from ui.plots import still_plot
 from ui.widgets import column

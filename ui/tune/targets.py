@@ -1,5 +1,6 @@
 """The tuner's targets, each beside car A's present value."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -7,15 +8,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QTreeWidgetItem, QWidget
 
 from ui import theme
-from ui.editing import Editing
+from ui.edit_context import EditContext
 from ui.tune.numbers import NumberBox, metric_unit, reading
 from ui.tune.picker import Picker, metric_options
 from ui.tune.table import GOOD, ListTable, put, put_number
 from ui.widgets import keep_keys_driving
 from workbench import InputError
-from workbench.comparison import typical_range
-from workbench.manoeuvres import METRICS
-from workbench.measures import MEASURES, ROLLS_OVER, Measured
+from workbench.analysis.comparison import typical_range
+from workbench.analysis.manoeuvres import METRICS
+from workbench.analysis.measures import MEASURES, ROLLS_OVER, Measured
 from workbench.tuning.search import Tuning
 from workbench.tuning.targets import Relation, Target
 
@@ -27,14 +28,14 @@ class TargetRow(NamedTuple):
     item: QTreeWidgetItem
     relation: QComboBox
     wanted: NumberBox
-    factor: float  # The first wanted value over the present one.
+    first: Callable[[float], float] | None  # The first wanted value, from the present one.
 
 
 class TargetTable(ListTable):
     touched = Signal()  # By the user.
     refused = Signal(str)
 
-    def __init__(self, editing: Editing) -> None:
+    def __init__(self, editing: EditContext) -> None:
         super().__init__({"Target": None, "A": 46, "": 42, "Wanted": 58, "B": 56})
         self._editing = editing
         self.rows: dict[str, TargetRow] = {}
@@ -43,7 +44,7 @@ class TargetTable(ListTable):
         self.adder.picked.connect(self.touched)
         self.set_adder(self.adder)
 
-    def add(self, name: str, factor: float = 1.0) -> None:
+    def add(self, name: str, first: Callable[[float], float] | None = None) -> None:
         if name in self.rows:
             return
         relation, wanted = QComboBox(self), NumberBox(self._editing, MEASURES[name].label)
@@ -57,9 +58,9 @@ class TargetTable(ListTable):
         if name == ROLLS_OVER:  # Nobody wants anything else of it.
             widgets, wanted.value = {}, 0.0
             relation.hide()
-        item = self.add_row(widgets, partial(self._remove_by_hand, name))
+        item = self.add_row(widgets, partial(self._remove_clicked, name))
         put(item, WANTED, "" if widgets else "no")
-        self.rows[name] = TargetRow(item, relation, wanted, factor)
+        self.rows[name] = TargetRow(item, relation, wanted, first)
 
     def remove(self, *names: str) -> None:
         for name in names:
@@ -76,22 +77,22 @@ class TargetTable(ListTable):
     def refresh(self, present: Measured, tuning: Tuning | None) -> None:
         self.setColumnHidden(RESULT, tuning is None)
         results = {each.target.name: each for each in tuning.targets} if tuning else {}
-        for name, (item, _, wanted, factor) in self.rows.items():
+        for name, (item, _, wanted, first) in self.rows.items():
             unit, value = metric_unit(self._editing, name), present.values.get(name)
             label, typical = (
-                unit.title(MEASURES[name].label),
-                name in METRICS and typical_range(name),
+                unit.title(self._editing.units.worded(MEASURES[name].label)),
+                name in METRICS and typical_range(name, unit.factor),
             )
-            road_car = f"\nA road car has {typical} {MEASURES[name].unit}." if typical else ""
+            road_car = f"\nA road car has {typical} {unit.name}." if typical else ""
             put(item, NAME, label, tip=label + road_car)
             if name in present.reasons:
-                why = f"No number: {present.reasons[name]}"
+                why = f"No result: {self._editing.units.worded(present.reasons[name])}"
                 put_number(item, NOW, reading(self._editing, name, None), theme.WARNING, why)
             else:
                 put_number(item, NOW, "…" if value is None else reading(self._editing, name, value))
             if wanted.value is None and value is not None:
-                digits = 3 if factor == 1.0 else 2
-                wanted.value = float(unit.exact(value * factor, digits)) / unit.factor
+                text = unit.exact(first(value), 2) if first else unit.exact(value, 3)
+                wanted.value = float(text) / unit.factor
             wanted.show_value(wanted.value, unit)
             if result := results.get(name):
                 mark, colour = ("✓", GOOD) if result.met else ("✗", theme.WARNING)
@@ -100,6 +101,6 @@ class TargetTable(ListTable):
             else:
                 put(item, RESULT, "")
 
-    def _remove_by_hand(self, name: str) -> None:
+    def _remove_clicked(self, name: str) -> None:
         self.remove(name)
         self.touched.emit()

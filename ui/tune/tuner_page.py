@@ -1,18 +1,18 @@
 """The tuner: targets, the fields that may move, and the result as B."""
 
 from ui import theme
-from ui.editing import Editing
+from ui.edit_context import EditContext
 from ui.tune import starters
+from ui.tune.current_metrics import CurrentMetrics
 from ui.tune.fields import EXTRA, FieldTable, labelled
 from ui.tune.fields_page import FieldsPage
 from ui.tune.numbers import field_unit
-from ui.tune.page import ProposingPage, Subject, Work
-from ui.tune.present import Present
-from ui.tune.proposal import Proposal
+from ui.tune.page import CarSnapshot, ProposingPage, Work
 from ui.tune.table import put_number
 from ui.tune.targets import TargetTable
 from workbench import InputError
-from workbench.labels import label_of
+from workbench.cars.labels import label_of
+from workbench.session.proposal import Proposal
 from workbench.tuning.obstacles import Bound
 from workbench.tuning.ranges import Range, range_of, require_apart
 from workbench.tuning.search import TargetResult, Tuning, tune
@@ -25,12 +25,12 @@ class TunerPage(FieldsPage, ProposingPage):
         "and shows that car as B."
     )
 
-    def __init__(self, editing: Editing, proposal: Proposal) -> None:
+    def __init__(self, editing: EditContext, proposal: Proposal) -> None:
         super().__init__(editing, proposal)
         self.tuning: Tuning | None = None
         self._ran_with: list[str] = []  # The fields of that search.
-        self.present = Present(self)
-        self.present.changed.connect(self._fill)
+        self.current = CurrentMetrics(self, editing.session.a)
+        self.current.changed.connect(self._fill)
         self.targets, self.fields = TargetTable(editing), FieldTable(editing, "B")
         self.fields.picked.connect(self._add_field)
         for table, share in ((self.targets, 6), (self.fields, 7)):
@@ -45,7 +45,7 @@ class TunerPage(FieldsPage, ProposingPage):
 
     def prepare(self) -> Work:
         if not (self.targets.rows and self.fields.rows):
-            raise InputError("Add at least one target, and one field that may move.")
+            raise InputError("Add at least one target, and one field to change.")
         vehicle, ranges, targets = self.vehicle, self.fields.ranges(), self.targets.targets()
         require_apart(vehicle, ranges)
         paths = list(self.fields.rows)
@@ -57,16 +57,12 @@ class TunerPage(FieldsPage, ProposingPage):
 
     def show_state(self) -> None:
         super().show_state()
-        known = self.present.measured.values
+        known = self.current.measured.values
         if any(row.wanted.value is None and n not in known for n, row in self.targets.rows.items()):
             self.run_button.setEnabled(False)  # Its first value is on its way.
 
     def forget(self) -> None:
         self.tuning = None
-
-    def stop(self) -> None:
-        super().stop()
-        self.present.stop()
 
     def refresh(self) -> None:
         if self.subject and not self.offered and self.subject.was_edited:
@@ -76,7 +72,7 @@ class TunerPage(FieldsPage, ProposingPage):
         if not (fits or self._is_users or self.offered or self.job):
             self._start_afresh()
         if self.is_ready:
-            self.present.follow(self.vehicle, self.targets.rows)
+            self.current.follow_metrics(self.targets.rows)
         self._fill()
 
     def news(self) -> tuple[str, bool]:
@@ -84,19 +80,19 @@ class TunerPage(FieldsPage, ProposingPage):
             return super().news()
         lines = [self._miss(each) for each in self.tuning.targets if not each.met]
         if not self.tuning.changes:
-            lines.append("No change came nearer." if lines else "A already meets every target.")
+            lines.append("No change came closer." if lines else "A already meets every target.")
         elif lines:
-            lines.append("B is the nearest that was found.")
+            lines.append("B is the closest that was found.")
         elif not self.caveat():
             lines.append("B meets every target. Drive it beside A, then Accept or Discard.")
         return " ".join([*lines, self.caveat()]).strip(), bool(self.caveat()) or not self.tuning.met
 
     def _start_afresh(self) -> None:
-        self._started_for = Subject(self.editing.document)
+        self._started_for = CarSnapshot(self.editing.document)
         self.targets.remove(*self.targets.rows)
         self.fields.remove(*self.fields.rows)
-        for name, factor in starters.TARGET_FACTORS.items():
-            self.targets.add(name, factor)
+        for name, first in starters.tuner_targets(self.vehicle).items():
+            self.targets.add(name, first)
         for span in starters.tuner_fields(self.vehicle):
             self.fields.add(span)
 
@@ -104,7 +100,7 @@ class TunerPage(FieldsPage, ProposingPage):
         self.fields.add(span)
 
     def _fill(self) -> None:
-        self.targets.refresh(self.present.measured, self.tuning)
+        self.targets.refresh(self.current.measured, self.tuning)
         self.fields.refresh()
         tuning = self.tuning
         self.fields.setColumnHidden(EXTRA, tuning is None)
@@ -117,7 +113,7 @@ class TunerPage(FieldsPage, ProposingPage):
                     for car in (self.subject.car.vehicle, tuning.vehicle)
                 )
                 text = field_unit(self.editing, path).exact(after, 4)
-                colour, tip = (theme.DIM, "Left alone") if after == before else (theme.CAR_B, "")
+                colour, tip = (theme.DIM, "Unchanged") if after == before else (theme.CAR_B, "")
             if bound := blocking.get(path):
                 colour, tip = theme.WARNING, f"In the way: {self._bound(bound)}"
             put_number(row.item, EXTRA, text, colour, tip)

@@ -80,7 +80,7 @@ def _hull(car: Proportions) -> tuple[Mesh, Mesh]:
     middle, half_length = car.centre.z, car.size.z / 2
     round_arch = np.append(np.cos(np.linspace(0.0, np.pi, 13)), (-1.01, 1.01))
     edges = [arch.hub.z + ARCH_RADIUS * arch.radius * round_arch for arch in car.arches]
-    stations = np.append((np.concatenate(edges) - middle) / half_length, np.linspace(-1, 1, 11))
+    stations = np.append((np.ravel(edges) - middle) / half_length, np.linspace(-1, 1, 11))
     across, along = _outline(5.0 * half_length / car.half_width, 3.2, stations.round(4))
 
     rise, spread = HULL_RINGS[:, :1], HULL_RINGS[:, 1:]
@@ -107,8 +107,8 @@ def _hull(car: Proportions) -> tuple[Mesh, Mesh]:
 
 
 def _underside(car: Proportions, edge: Array, floor: Array) -> Mesh:
-    inner = min(abs(hub.x - car.centre_x) - 1.3 * TYRE_WIDTH * r for hub, r in car.arches)
-    inner = max(inner, 0.0)
+    wells = (abs(hub.x - car.centre_x) - 1.3 * TYRE_WIDTH * r for hub, r in car.arches)
+    inner = max(min(wells, default=car.half_width), 0.0)
     well = np.clip(edge[:, 0], car.centre_x - inner, car.centre_x + inner)
     y, z = edge[:, 1], edge[:, 2]
     rings = np.array(

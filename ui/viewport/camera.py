@@ -6,10 +6,12 @@ from math import atan, atan2, exp, hypot, radians, remainder, sqrt, tan, tau
 
 import numpy as np
 
-from physics.ground import GroundShape, height_above
-from physics.vectors import UP, Axes, Vec3, about, axes_of, clamp, compose
-from ui.viewport.scene import AXLE, SceneCar
+from physics.core.vectors import UP, Axes, Vec3, about, axes_of, clamp, compose
+from physics.world.ground import FLAT, Terrain, height_above
+from ui.viewport.scene import SceneCar
+from ui.viewport.sight import clear_share
 from ui.viewport.transforms import Array, ease, perspective, placement
+from ui.viewport.wheel_poses import AXLE
 
 FIELD_OF_VIEW = radians(42.0)  # Across the narrower way of the picture.
 PICTURE_SPAN = 2.0 * tan(FIELD_OF_VIEW / 2)  # The same, as a length at a depth of 1.
@@ -19,6 +21,12 @@ ROAD_CAR_SPAN = 5.0  # The size of car for which the rates below are given, m.
 TURN_LAG = 0.7  # Trailing the car's heading shows its side in a bend, s.
 FASTEST_TURN = 2.0  # rad/s
 HEIGHT_LAG = 0.25  # Lets the body be seen to bounce, s.
+CLEARANCE = 0.3  # Between the eye and the ground, in heights of the car.
+RISES = tuple(
+    radians(each) for each in (0, 6, 12, 20, 30, 42)
+)  # Tried in turn, to see over a hill.
+RISE_LAG, SINK_LAG = 0.15, 0.8  # s
+SCENE_SIGHT = 2000.0  # A scene is as large round a small car, m.
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,8 @@ class Camera:
     """Goes with the car. Only on the bonnet does it roll and pitch, and in orbit it never turns."""
 
     def __init__(self) -> None:
-        self._heading = self._height = 0.0
+        self._heading = self._height = self._rise = 0.0
+        self.covered = 0.0  # The share of the picture's height that instruments take under the car.
         self.set_mode(Mode.CHASE)
 
     def set_mode(self, mode: Mode) -> None:
@@ -94,7 +103,18 @@ class Camera:
         """Slides the picture by these shares of its narrower side."""
         self._pan += np.array([-right, down]) * PICTURE_SPAN * self._zoom
 
-    def follow(self, car: SceneCar, seconds: float) -> None:
+    def follow(self, car: SceneCar, seconds: float, terrain: Terrain = FLAT) -> None:
+        was_placed = self._is_placed
+        self._trail(car, seconds)
+        wanted = 0.0
+        if terrain.is_scene and self.mode is not Mode.BONNET:
+            sights = (self._sight(car, rise) for rise in RISES)
+            shares = (clear_share(terrain, *each[:2], _clearance(car)) for each in sights)
+            wanted = next((rise for rise, s in zip(RISES, shares, strict=True) if s == 1.0), 0.0)
+        lag = RISE_LAG if wanted > self._rise else SINK_LAG
+        self._rise = wanted + (self._rise - wanted) * exp(-seconds / lag) * was_placed
+
+    def _trail(self, car: SceneCar, seconds: float) -> None:
         height, span = float(car.centre[1]), hypot(*car.proportions.size)
         if car.moment is None or not self._is_placed:
             forward = car.in_world[:3, 2]
@@ -111,32 +131,52 @@ class Camera:
         behind = (self._height - height) * exp(-seconds / HEIGHT_LAG)
         self._height = height + clamp(behind, -0.15 * span, 0.15 * span)
 
-    def view(self, car: SceneCar, plane: GroundShape) -> View:
-        size = car.proportions.size
-        usual = 1.15 * hypot(*size) + 1.5 * size.y
+    def view(self, car: SceneCar, terrain: Terrain) -> View:
+        least_far = SCENE_SIGHT if terrain.is_scene else 0.0
         if self.mode is Mode.BONNET:
-            return self._from_bonnet(car, far=400.0 * usual)
-        distance, focus = self._zoom * usual, car.centre
+            return self._from_bonnet(car, far=max(400.0 * _usual_distance(car), least_far))
+        focus, eye, distance = self._sight(car, self._rise)
+        if terrain.is_scene:
+            share = clear_share(terrain, focus, eye, _clearance(car))
+            eye = focus + share * (eye - focus)
+        else:  # A slope behind the car would otherwise swallow the camera.
+            share, height = 1.0, height_above(terrain.plane, Vec3(*eye))
+            eye += np.array(terrain.plane.axes.up) * max(_clearance(car) - height, 0.0)
+        x, y, z = focus - eye
+        axes = _facing(atan2(x, z) + self._gaze[0], atan2(-y, hypot(x, z)) + self._gaze[1])
+        return View(eye, axes, 0.05 * share * distance, far=max(400.0 * distance, least_far))
+
+    def _sight(self, car: SceneCar, rise: float) -> tuple[Array, Array, float]:
+        """What is looked at, from where, and how far that is, if nothing is in the way."""
+        size, usual = car.proportions.size, _usual_distance(car)
+        distance, focus = self._zoom * usual * (1.0 + 0.4 * self.covered), car.centre
         if self._is_placed:
             focus[1] = self._height
         if self.mode is Mode.CHASE:
             focus[1] += 0.45 * size.y * min(self._zoom, 1.0) ** 2  # To show more of the road ahead.
-        right, up, forward = np.array(_facing(self._heading + self._yaw, self._pitch))
+        focus[1] -= 0.4 * self.covered * PICTURE_SPAN * distance
+        pitch = min(self._pitch + rise, PITCH_LIMITS[1])
+        right, up, forward = np.array(_facing(self._heading + self._yaw, pitch))
         focus += usual * (self._pan[0] * right + self._pan[1] * up)
-        eye = focus - distance * forward
-        # A slope behind the car would otherwise swallow the camera.
-        eye += np.array(plane.axes.up) * max(0.3 * size.y - height_above(plane, Vec3(*eye)), 0.0)
-        x, y, z = focus - eye
-        axes = _facing(atan2(x, z) + self._gaze[0], atan2(-y, hypot(x, z)) + self._gaze[1])
-        return View(eye, axes, near=0.05 * distance, far=400.0 * distance)
+        return focus, focus - distance * forward, distance
 
     def _from_bonnet(self, car: SceneCar, far: float) -> View:
         body, in_world = car.proportions, car.in_world
         windscreen = body.tail + body.style.cabin_base[1] * body.size.z
         seat = body.centre_x, body.belt + 0.6 * (body.roof - body.belt), windscreen, 1.0
+        if car.model:
+            seat = *car.model.seat, 1.0
         turn = np.array(_facing(self._yaw + self._gaze[0], self._pitch + self._gaze[1]))
         axes = Axes(*(Vec3(*axis) for axis in (turn @ in_world[:3, :3].T).tolist()))
         return View(in_world[:3] @ seat, axes, near=0.06 * body.size.z, far=far)
+
+
+def _usual_distance(car: SceneCar) -> float:
+    return 1.15 * hypot(*car.proportions.size) + 1.5 * car.proportions.size.y
+
+
+def _clearance(car: SceneCar) -> float:
+    return CLEARANCE * car.proportions.size.y
 
 
 def _facing(yaw: float, pitch: float) -> Axes:

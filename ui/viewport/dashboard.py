@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from physics.models.adapting import STANDARD_GRAVITY
+from physics.car.adapting import STANDARD_GRAVITY
 from ui import theme
 from ui.units import SPEED_UNITS, Unit
 from ui.viewport.scene import SceneCar

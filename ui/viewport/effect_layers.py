@@ -1,10 +1,11 @@
-"""The layers that lie over the solid scene: rubber, smoke, the x-ray and markers."""
+"""The layers that lie over the solid scene: rubber, smoke, the x-ray, arrows and markers."""
 
 from collections.abc import Iterable
 
 import numpy as np
 from PySide6.QtGui import QColor
 
+from ui.viewport.aero_arrows import aero_strokes
 from ui.viewport.gl import GL
 from ui.viewport.gpu import MeshBuffer, Program
 from ui.viewport.handles import handle_strokes
@@ -51,6 +52,10 @@ class GizmoLayer:
     def draw(self, frame: Frame) -> None:
         GL.glDisable(GL.GL_DEPTH_TEST)
         for car in frame.scene.cars:
+            if car.is_ghost:
+                continue
+            if arrows := list(aero_strokes(car)):
+                self._draw_lines(arrows, car, frame)
             if car.is_x_rayed:
                 self._draw_lines(x_ray_strokes(car), car, frame)
             for marker in car.markers:
@@ -59,7 +64,7 @@ class GizmoLayer:
                     self._ball_program,
                     car.in_world @ placement(marker.position, np.eye(3), car.marker_radius),
                     tint=(tint.redF(), tint.greenF(), tint.blueF()),
-                    quartered=not marker.number,
+                    quartered=marker.number is None,
                 )
                 self._ball.draw(BALL)
             if car.selected:

@@ -11,12 +11,12 @@ import OpenGL
 OpenGL.ERROR_CHECKING = False
 OpenGL.ERROR_LOGGING = False
 
-from OpenGL.raw.GL.VERSION import GL_1_0, GL_1_1, GL_1_4, GL_1_5, GL_2_0, GL_3_0  # noqa: E402
+from OpenGL.raw.GL.VERSION import GL_1_0, GL_1_1, GL_1_4, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_3  # noqa: E402
 
 GL = SimpleNamespace(
     **{
         name: member
-        for version in (GL_1_0, GL_1_1, GL_1_4, GL_1_5, GL_2_0, GL_3_0)
+        for version in (GL_1_0, GL_1_1, GL_1_4, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_3)
         for name, member in vars(version).items()
         if name.startswith(("gl", "GL_"))
     }

@@ -2,11 +2,12 @@
 
 import ctypes
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtGui import QImage
 
 from ui.viewport.gl import GL
 from ui.viewport.mesh import ATTRIBUTE_SIZES, Mesh
@@ -34,20 +35,22 @@ def _check(
         raise ShaderError(f"{name}: {text.value!r}")
 
 
-def _new(generate: Callable[..., None]) -> int:
+def new_handle(generate: Callable[..., None]) -> int:
     handle = ctypes.c_uint()
     generate(1, ctypes.byref(handle))
     return handle.value
 
 
 class Program:
-    def __init__(self, vertex_file: str, fragment_file: str) -> None:
+    def __init__(self, vertex_file: str, fragment_file: str, *defined: str) -> None:
         self._handle = GL.glCreateProgram()
         self._locations: dict[str, int] = {}
         stages = {GL.GL_VERTEX_SHADER: vertex_file, GL.GL_FRAGMENT_SHADER: fragment_file}
         for stage, name in stages.items():
             shader = GL.glCreateShader(stage)
-            text = ctypes.create_string_buffer(_source(name).encode())
+            lines = _source(name).splitlines()
+            lines[1:1] = [f"#define {each}" for each in defined]  # The version must come first.
+            text = ctypes.create_string_buffer("\n".join(lines).encode())
             start = ctypes.cast(text, ctypes.POINTER(ctypes.c_char))
             GL.glShaderSource(shader, 1, ctypes.pointer(start), None)
             GL.glCompileShader(shader)
@@ -76,13 +79,43 @@ class Program:
                 getattr(GL, f"glUniform{numbers.size}f")(self._locations[name], *numbers.tolist())
 
 
+class Texture:
+    def __init__(self) -> None:
+        self._handle = new_handle(GL.glGenTextures)
+
+    def bind(self) -> None:
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._handle)
+
+    def fill(self, image: QImage) -> None:
+        """From four bytes a pixel, red first."""
+        self.bind()
+        flat, pixels = GL.GL_TEXTURE_2D, np.frombuffer(image.constBits(), np.uint8)
+        size, data = (image.width(), image.height()), ctypes.c_void_p(pixels.ctypes.data)
+        GL.glTexImage2D(flat, 0, GL.GL_RGBA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, data)
+        GL.glGenerateMipmap(flat)
+        GL.glTexParameteri(flat, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
+
+    def fill_sizes(self, sizes: Sequence[NDArray[np.uint8]]) -> None:
+        """From an image at every size down to one pixel."""
+        self.bind()
+        flat, kinds = GL.GL_TEXTURE_2D, (GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
+        for level, pixels in enumerate(sizes):
+            (height, width, _), data = pixels.shape, ctypes.c_void_p(pixels.ctypes.data)
+            GL.glTexImage2D(flat, level, GL.GL_RGBA8, width, height, 0, *kinds, data)
+        # Blending two sizes would cost software OpenGL twice as much.
+        GL.glTexParameteri(flat, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST)
+
+    def delete(self) -> None:
+        GL.glDeleteTextures(1, np.array([self._handle], np.uint32))
+
+
 class MeshBuffer:
     """Keeps the mesh that it last drew on the graphics card."""
 
     def __init__(self) -> None:
         self._held: Mesh | None = None
-        self._array = _new(GL.glGenVertexArrays)
-        self._vertices, indices = _new(GL.glGenBuffers), _new(GL.glGenBuffers)
+        self._array = new_handle(GL.glGenVertexArrays)
+        self._vertices, indices = new_handle(GL.glGenBuffers), new_handle(GL.glGenBuffers)
         GL.glBindVertexArray(self._array)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._vertices)
         GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, indices)
@@ -93,7 +126,8 @@ class MeshBuffer:
             GL.glEnableVertexAttribArray(location)
             GL.glVertexAttribPointer(location, size, GL.GL_FLOAT, GL.GL_FALSE, stride, offset)
 
-    def draw(self, mesh: Mesh) -> None:
+    def draw(self, mesh: Mesh, runs: Sequence[Sequence[int]] | None = None) -> None:
+        """A run is its first triangle and the one after its last. None draws them all."""
         if not mesh.triangles.size:
             return
         GL.glBindVertexArray(self._array)
@@ -103,4 +137,6 @@ class MeshBuffer:
             for target, part in parts.items():
                 GL.glBufferData(target, part.nbytes, np.ascontiguousarray(part), GL.GL_STATIC_DRAW)
             self._held = mesh
-        GL.glDrawElements(GL.GL_TRIANGLES, mesh.triangles.size, GL.GL_UNSIGNED_INT, None)
+        for first, end in [(0, len(mesh.triangles))] if runs is None else runs:
+            offset = ctypes.c_void_p(3 * mesh.triangles.itemsize * first)
+            GL.glDrawElements(GL.GL_TRIANGLES, 3 * (end - first), GL.GL_UNSIGNED_INT, offset)

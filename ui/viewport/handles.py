@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.vectors import Vec3
+from physics.core.vectors import Vec3
 from ui.viewport.camera import View
 from ui.viewport.scene import Marker, SceneCar
 from ui.viewport.strokes import Stroke, arrow
@@ -30,7 +30,7 @@ def _arrows(car: SceneCar, marker: Marker, view: View) -> Array:
 
 
 def handle_strokes(car: SceneCar, view: View) -> Iterator[Stroke]:
-    if marker := car.selected_marker:
+    if (marker := car.selected_marker) and not marker.lock:
         for axis, reach in enumerate(_arrows(car, marker, view)):
             colour = HELD_COLOUR if axis in car.lit_axes else AXIS_COLOURS[axis]
             yield from arrow(np.array(marker.position), reach, colour, 0.22 * reach[axis])
@@ -39,12 +39,12 @@ def handle_strokes(car: SceneCar, view: View) -> Iterator[Stroke]:
 class Lens:
     """From a car's own axes to the pixels of a picture, as they stood at one moment."""
 
-    def __init__(self, car: SceneCar, view: View, width: int, height: int) -> None:
+    def __init__(self, car: SceneCar, view: View, width: int, height: int, left: int = 0) -> None:
         self.car, self._view = car, view
         model = car.in_world
         model[:3, 3] -= view.eye
         x, y = width / 2, height / 2
-        to_pixels = np.array([[x, 0.0, 0.0, x], [0.0, -y, 0.0, y], [0.0, 0.0, 0.0, 1.0]])
+        to_pixels = np.array([[x, 0.0, 0.0, left + x], [0.0, -y, 0.0, y], [0.0, 0.0, 0.0, 1.0]])
         self._matrix = to_pixels @ view.to_screen(width / height) @ model
 
     def pixel(self, point: Vec3 | Array) -> Array:
@@ -61,7 +61,7 @@ class Lens:
             gap = np.linalg.norm(pointer - middle)
             if gap <= max(float(np.linalg.norm(self.pixel(rim) - middle)), REACH_PIXELS):
                 found.append((float(gap), Grip(marker, facing)))
-        if selected := self.car.selected_marker:
+        if (selected := self.car.selected_marker) and not selected.lock:
             start = self.pixel(selected.position)
             for axis, reach in enumerate(_arrows(self.car, selected, self._view)):
                 shaft = self.pixel(reach + selected.position) - start

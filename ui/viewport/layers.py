@@ -1,8 +1,7 @@
 """The layers of a picture. Each owns its programs and buffers, and draws one kind of thing."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import hypot, isfinite
 from typing import Protocol
@@ -10,18 +9,19 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics.ground import cast_ray
-from physics.vectors import Vec3, clamp, cross, unit
+from physics.core.vectors import Vec3, clamp, cross, unit
+from physics.world.ground import cast_ray
+from ui.viewport.batch_buffers import BatchBuffers
 from ui.viewport.camera import View
 from ui.viewport.gl import GL
 from ui.viewport.gpu import MeshBuffer, Program
 from ui.viewport.mesh import SQUARE
 from ui.viewport.scene import Scene, SceneCar
-from ui.viewport.transforms import Array, ease, placement
-from ui.viewport.wheel_mesh import WHEEL
+from ui.viewport.transforms import Array, placement
+from ui.viewport.zones import ZonedMesh
 
 DOWN = Vec3(0.0, -1.0, 0.0)
-X_RAY_OPACITY, GHOST_OPACITY = 0.22, 0.4
+BEHIND_ALL = 0.999999  # A depth that only the sky lies beyond.
 PATTERN_PERIOD = 40.0  # In cells. Every marking in ground.frag repeats within this.
 
 
@@ -31,6 +31,24 @@ class Frame:
     view: View
     to_screen: Array
     pixel_size: float  # What one pixel of the interface spans at a depth of 1.
+    buffers: BatchBuffers
+    triangles: float  # How many of a user's may be drawn for a car, and for a scene.
+
+    @property
+    def haze_distance(self) -> float:
+        return 0.2 * self.view.far
+
+    @property
+    def lift(self) -> float:
+        """How much nearer the eye flat things are drawn, so that uneven ground cuts none."""
+        return 0.07 if self.scene.ground.terrain.is_scene else 0.0
+
+    @property
+    def ground_below(self) -> Array:
+        """The point of the ground's plane that lies beneath the eye."""
+        plane, eye = self.scene.ground.plane, self.view.eye
+        up = np.array(plane.axes.up)
+        return np.asarray(eye - up * (up @ (eye - plane.center)))
 
     def from_eye(self, in_world: Array) -> Array:
         """A placement in the world, as the shaders' `model`."""
@@ -40,6 +58,9 @@ class Frame:
 
     def use(self, program: Program, in_world: Array, **uniforms: ArrayLike) -> None:
         program.use(to_screen=self.to_screen, model=self.from_eye(in_world), **uniforms)
+
+    def draw_in_view(self, buffer: MeshBuffer, zones: ZonedMesh) -> None:
+        buffer.draw(zones.mesh, zones.in_view(self.to_screen, self.view.eye))
 
 
 class Layer(Protocol):
@@ -56,71 +77,49 @@ def translucent() -> Iterator[None]:
     GL.glDisable(GL.GL_BLEND)
 
 
-class CarLayer:
-    def __init__(self) -> None:
-        self._body_program = Program("mesh.vert", "body.frag")
-        self._wheel_program = Program("mesh.vert", "wheel.frag")
-        self._bodies: defaultdict[int, MeshBuffer] = defaultdict(MeshBuffer)
-        self._wheel = MeshBuffer()
-
-    def draw(self, frame: Frame) -> None:
-        for index, car in enumerate(frame.scene.cars):
-            with translucent() if car.is_x_rayed or car.is_ghost else nullcontext():
-                self._draw_car(car, self._bodies[index], frame)
-
-    def _draw_car(self, car: SceneCar, body: MeshBuffer, frame: Frame) -> None:
-        in_world, style = car.in_world, car.proportions.style
-        opacity = X_RAY_OPACITY if car.is_x_rayed else GHOST_OPACITY if car.is_ghost else 1.0
-        if car.is_ghost and car.proportions == (leader := frame.scene.cars[0]).proportions:
-            # Two bodies of one shape in one place would flicker through each other.
-            opacity *= float(ease(0.02, 0.4, float(np.linalg.norm(car.centre - leader.centre))))
-        frame.use(
-            self._body_program,
-            in_world,
-            paint=car.paint,
-            opacity=opacity,
-            braking=car.is_braking,
-            reversing=car.is_in_reverse,
-            side_glass_from=style.side_glass_from,
-            door_pillar=style.door_pillar,
-            door=style.door,
-            bed_to=2.0 * style.bed_to - 1.0,
-        )
-        body.draw(car.body)
-        frame.use(self._wheel_program, in_world, opacity=opacity**0.5)
-        for pose in car.wheel_poses():
-            # Sharp spokes would seem to stand still or run backwards at speed.
-            blur = ease(10.0, 45.0, abs(pose.spin_rate))
-            self._wheel_program.use(model=frame.from_eye(in_world @ pose.in_body), blur=blur)
-            self._wheel.draw(WHEEL)
-
-
 class GroundLayer:
     def __init__(self) -> None:
         self._program = Program("ground.vert", "ground.frag")
-        self._plane, self._patches, self._blocks = MeshBuffer(), MeshBuffer(), MeshBuffer()
+        self._depth_program = Program("prop.vert", "prop.frag")
+        self._shadow_program = Program("cast_shadow.vert", "cast_shadow.frag")
+        self._plane, self._patches, self._blocks, self._shadows = (MeshBuffer() for _ in range(4))
 
     def draw(self, frame: Frame) -> None:
         ground, view = frame.scene.ground, frame.view
-        right, up, forward = axes = np.array(ground.plane.axes)
-        across, height, along = axes @ (view.eye - np.array(ground.plane.center))
+        if ground.terrain.is_scene:
+            return
+        right, _, forward = axes = np.array(ground.plane.axes)
+        across, _, along = axes @ (view.eye - np.array(ground.plane.center))
         cell = 1.0 if frame.scene.cars[0].proportions.size.z > 1.2 else 0.1
+        plane, black = placement(frame.ground_below, axes, 0.6 * view.far), (0.0, 0.0, 0.0)
         frame.use(
             self._program,
-            placement(view.eye - height * up, axes, 0.6 * view.far),
-            base_colour=ground.plane_colour,
+            np.eye(4),
+            base_colour=black,
             pattern_x=(*right / cell, across / cell % PATTERN_PERIOD),
             pattern_z=(*forward / cell, along / cell % PATTERN_PERIOD),
-            haze_distance=0.07 * view.far,
-            lanes=1.0,
+            haze_distance=frame.haze_distance,
+            lanes=0.0,
         )
-        # Patches lie exactly in the plane, so their order decides and not their depth.
-        GL.glDepthFunc(GL.GL_ALWAYS)
-        self._plane.draw(SQUARE)
-        frame.use(self._program, np.eye(4), base_colour=(0.0, 0.0, 0.0), lanes=0.0)
+        # Patches lie exactly in the plane. At one depth the first drawn wins, so each pixel is
+        # shaded once, and the plane's true depth is written afterwards.
+        GL.glDepthRange(BEHIND_ALL, BEHIND_ALL)
+        GL.glDepthFunc(GL.GL_LESS)
         self._patches.draw(ground.patches)
+        frame.use(self._program, plane, base_colour=ground.plane_colour, lanes=1.0)
+        self._plane.draw(SQUARE)
+        GL.glDepthRange(0.0, 1.0)
+        GL.glDepthFunc(GL.GL_ALWAYS)
+        with translucent():
+            frame.use(self._shadow_program, np.eye(4), haze_distance=frame.haze_distance)
+            frame.draw_in_view(self._shadows, ground.props.shadows)
+        GL.glColorMask(False, False, False, False)
+        frame.use(self._depth_program, plane)
+        self._plane.draw(SQUARE)
+        GL.glColorMask(True, True, True, True)
         GL.glDepthFunc(GL.GL_LEQUAL)
-        self._blocks.draw(ground.blocks)
+        frame.use(self._program, np.eye(4), base_colour=black, lanes=0.0)
+        frame.draw_in_view(self._blocks, ground.blocks)
 
 
 class SkyLayer:
@@ -170,6 +169,7 @@ class ShadowLayer:
             self._program,
             placement(spot, axes, half + 2.0 * softness),
             half_size=half[::2] / softness,
+            lift=frame.lift,
             strength=0.8 * (1.0 - gap / 4.0) / (1.0 + 2.0 * gap),
         )
         self._square.draw(SQUARE)

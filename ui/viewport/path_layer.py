@@ -1,4 +1,4 @@
-"""Lines on the ground that show where a car went."""
+"""Lines on the ground that show where a car went, and where a lap begins."""
 
 import numpy as np
 
@@ -8,18 +8,23 @@ from ui.viewport.layers import Frame, translucent
 
 
 class PathLayer:
-    """Drawn over the ground whatever its shape, so it comes before the cars."""
+    """It comes before the cars. Only a scene's hills and walls hide it."""
 
     def __init__(self) -> None:
-        self._program, self._buffer = Program("stroke.vert", "stroke.frag"), MeshBuffer()
+        self._program = Program("stroke.vert", "stroke.frag")
+        self._buffers = MeshBuffer(), MeshBuffer()
 
     def draw(self, frame: Frame) -> None:
-        if frame.scene.paths is None:
+        meshes = frame.scene.paths, frame.scene.lap_line
+        if all(mesh is None for mesh in meshes):
             return
-        for feature in (GL.GL_DEPTH_TEST, GL.GL_CULL_FACE):
-            GL.glDisable(feature)
+        GL.glDisable(GL.GL_CULL_FACE)
+        if not frame.lift:
+            GL.glDisable(GL.GL_DEPTH_TEST)
         with translucent():
-            frame.use(self._program, np.eye(4), pixel_size=frame.pixel_size)
-            self._buffer.draw(frame.scene.paths)
+            frame.use(self._program, np.eye(4), pixel_size=frame.pixel_size, lift=frame.lift)
+            for buffer, mesh in zip(self._buffers, meshes, strict=True):
+                if mesh is not None:
+                    buffer.draw(mesh)
         for feature in (GL.GL_DEPTH_TEST, GL.GL_CULL_FACE):
             GL.glEnable(feature)

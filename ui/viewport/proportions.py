@@ -1,21 +1,22 @@
 """What kind of body a car wears, and how large, judged from its wheels and colliders."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from physics.axles import corners
-from physics.chassis import Collider
-from physics.hull import probes_of
-from physics.models.adapting import STANDARD_GRAVITY
-from physics.vectors import ZERO, Vec3, clamp
-from physics.vehicle import Vehicle
-from physics.wheel import Wheel
+from physics.car.adapting import STANDARD_GRAVITY
+from physics.car.vehicle import Vehicle
+from physics.core.vectors import ZERO, Vec3, clamp, sub
+from physics.parts.axles import corners
+from physics.parts.chassis import Collider
+from physics.parts.hull import probes_of
+from physics.parts.wheel import Wheel
 
 TYRE_WIDTH = 0.68  # Of the radius.
 ARCH_RADIUS = 1.17
+LEAST_SIZE = 0.05  # Of a body with no wheels, m.
 WING_SPEED, WING_SHARE = 60.0, 0.1  # A wing is worn for this share of the weight at this m/s.
 
 
@@ -79,6 +80,22 @@ class Proportions:
     def size(self) -> Vec3:
         return Vec3(2 * self.half_width, self.roof - self.ground, self.nose - self.tail)
 
+    def filling(self, low: Vec3, high: Vec3) -> "Proportions":
+        """With the size of a model that has these corners, and that may not cover the wheels."""
+        for (x, y, z), radius in self.arches:
+            low = Vec3(min(low.x, x), low.y, min(low.z, z - radius))
+            high = Vec3(max(high.x, x), max(high.y, y + radius), max(high.z, z + radius))
+        width, height, length = (max(size, LEAST_SIZE) for size in sub(high, low))
+        return replace(
+            self,
+            centre_x=low.x + width / 2,
+            half_width=width / 2,
+            tail=low.z,
+            nose=low.z + length,
+            ground=low.y,
+            roof=low.y + height,
+        )
+
 
 def hub_of(wheel: Wheel, jounce: float = 0.0) -> Vec3:
     x, y, z = wheel.mount
@@ -87,6 +104,8 @@ def hub_of(wheel: Wheel, jounce: float = 0.0) -> Vec3:
 
 def proportions_of(vehicle: Vehicle) -> Proportions:
     """Follows the colliders as far as the result still covers the wheels and looks like a car."""
+    if not vehicle.wheels:
+        return _without_wheels(vehicle)
     arches = tuple(Arch(hub_of(wheel), wheel.radius) for wheel in vehicle.wheels)
     radius = max(arch.radius for arch in arches)
     left, _, rear = (min(arch.hub[axis] for arch in arches) for axis in range(3))
@@ -97,7 +116,7 @@ def proportions_of(vehicle: Vehicle) -> Proportions:
     span = max(front - rear, least_width)
 
     overhang = 0.3 * span
-    low, high = _bounds(vehicle.colliders) or (
+    low, high = bounds_around(vehicle.colliders) or (
         Vec3(left, ground, rear - overhang),
         Vec3(right, ground + 0.8 * least_width, front + overhang),
     )
@@ -125,6 +144,25 @@ def proportions_of(vehicle: Vehicle) -> Proportions:
     )
 
 
+def _without_wheels(vehicle: Vehicle) -> Proportions:
+    """A body that fills its colliders' bounds."""
+    low, high = bounds_around(vehicle.colliders) or (Vec3(-0.5, 0.0, -0.5), Vec3(0.5, 0.5, 0.5))
+    width, height, length = (max(size, LEAST_SIZE) for size in sub(high, low))
+    return Proportions(
+        COUPE,
+        arches=(),
+        centre_x=low.x + width / 2,
+        half_width=width / 2,
+        tail=low.z,
+        nose=low.z + length,
+        ground=low.y,
+        sill=low.y,
+        belt=low.y + COUPE.belt * height,
+        roof=low.y + height,
+        has_wing=False,
+    )
+
+
 def _presses_hard(vehicle: Vehicle) -> bool:
     force = -vehicle.wing.lift_coefficient * WING_SPEED**2 if vehicle.wing else 0.0
     if (air := vehicle.aerodynamics) and air.simulate_downforce:
@@ -142,7 +180,7 @@ def _style(tallness: float, slenderness: float, stance: float, axles: int) -> St
 
 
 @lru_cache(maxsize=8)  # Few edits touch the colliders.
-def _bounds(colliders: tuple[Collider, ...]) -> tuple[Vec3, Vec3] | None:
+def bounds_around(colliders: tuple[Collider, ...]) -> tuple[Vec3, Vec3] | None:
     probes = probes_of(colliders, ZERO)
     if not probes:
         return None

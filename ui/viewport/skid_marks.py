@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.vectors import ZERO, Vec3, add, cross, dot, length, scale, sub, unit
+from physics.core.vectors import ZERO, Vec3, add, cross, dot, length, scale, sub, unit
 from ui.viewport.mesh import ATTRIBUTE_SIZES, Mesh, quads
 from ui.viewport.proportions import TYRE_WIDTH
 from ui.viewport.tyre_contacts import Contact

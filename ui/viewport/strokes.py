@@ -14,7 +14,7 @@ CIRCLE = np.stack([np.cos(TURN), 0.0 * TURN, np.sin(TURN)], axis=-1)  # Level, o
 
 
 class Stroke(NamedTuple):
-    points: Array
+    points: Array  # Along one line, or else in pairs: the ends of separate ones.
     colour: str
     width: float = 2.0  # In pixels.
     taper: float = 1.0  # The share of that width which is left at the end of each piece.
@@ -37,9 +37,10 @@ def stroke_mesh(strokes: Iterable[Stroke]) -> Mesh:
     """Each vertex has its line's direction for a normal; stroke.vert moves it to one side."""
     pieces = [np.empty((0, 4, sum(ATTRIBUTE_SIZES)), np.float32)]
     for points, colour, width, taper in strokes:
-        piece = np.zeros((len(points) - 1, *pieces[0].shape[1:]), np.float32)
-        piece[:, :2, :3], piece[:, 2:, :3] = points[:-1, None], points[1:, None]
-        piece[..., 3:6] = (points[1:] - points[:-1])[:, None]
+        starts, ends = (points[:-1], points[1:]) if points.ndim == 2 else points.swapaxes(0, 1)
+        piece = np.zeros((len(starts), *pieces[0].shape[1:]), np.float32)
+        piece[:, :2, :3], piece[:, 2:, :3] = starts[:, None], ends[:, None]
+        piece[..., 3:6] = (ends - starts)[:, None]
         tint = QColor(colour)
         piece[..., 6:9] = tint.redF(), tint.greenF(), tint.blueF()
         piece[..., 9] = -1.0, 1.0, -1.0, 1.0

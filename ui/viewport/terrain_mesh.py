@@ -1,15 +1,18 @@
 """Meshes for the same shapes that the wheels touch."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from math import ceil
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics.ground import Form, GroundShape, Terrain, ridge_height
-from ui.viewport.mesh import Mesh, joined, rectangle, sheet
-from ui.viewport.prop_mesh import PLAIN, WHITE, prop_mesh
+from physics.core.params import title_of
+from physics.world.ground import Form, GroundShape, Terrain, ridge_height
+from ui.viewport.mesh import Mesh, joined, sheet
+from ui.viewport.prop_mesh import RED, WHITE, PropModel, box_faces, prop_model
 from ui.viewport.transforms import Array
+from ui.viewport.zones import ZonedMesh, zoned
 
 Colour = tuple[float, float, float]
 
@@ -17,12 +20,15 @@ SURFACE_COLOURS: dict[str, Colour] = {
     "asphalt": (0.29, 0.30, 0.32),
     "wet": (0.15, 0.20, 0.27),
     "gravel": (0.58, 0.50, 0.39),
-    "grass": (0.28, 0.45, 0.21),
+    "grass": (0.33, 0.52, 0.22),
     "ice": (0.72, 0.86, 0.93),
     "concrete": (0.64, 0.63, 0.60),
 }
 NEUTRAL_COLOUR = (0.48, 0.48, 0.48)
-KERB = ((0.8, 0.14, 0.12), WHITE)
+# What the ground's shader draws on a mesh in place of its grid.
+PLAIN, TURF, ROAD = np.eye(4)[:3]
+PATTERNS = {"grass": TURF, "asphalt": ROAD}
+KERB = (RED, WHITE)
 HAZARD = ((0.9, 0.72, 0.1), (0.12, 0.12, 0.12))
 STRIPE = 1.5  # m
 BEND_STEP = 0.04  # rad
@@ -33,27 +39,38 @@ LIFT = 0.003  # Keeps a ridge's edge out of the plane's depth, m.
 class TerrainModel:
     terrain: Terrain
     plane_colour: Colour
-    patches: Mesh  # In the order in which they cover each other.
-    blocks: Mesh
+    patches: Mesh  # Each covers those that come after it.
+    blocks: ZonedMesh
+    props: PropModel
 
     @property
     def plane(self) -> GroundShape:
-        return self.terrain.shapes[0]
+        return self.terrain.plane
+
+
+def surface_colour(name: str) -> Colour:
+    """By the first word that is known, so that a user's BlackIce looks like ice."""
+    words = title_of(name).lower().split()
+    return next((SURFACE_COLOURS[w] for w in words if w in SURFACE_COLOURS), NEUTRAL_COLOUR)
 
 
 def terrain_model(terrain: Terrain) -> TerrainModel:
-    colours = [SURFACE_COLOURS.get(each.name.lower(), NEUTRAL_COLOUR) for each in terrain.surfaces]
-    plane = terrain.shapes[0]
-    patches, solids = [], [prop_mesh(prop) for prop in terrain.props]
-    for shape in terrain.shapes[1:]:
-        if shape.form is Form.PATCH:
-            patches.append(_patch(shape, plane, colours[shape.surface]))
-        elif shape.form is Form.BLOCK:
-            solids += _faces(shape, colours[shape.surface])
-        else:
-            solids.append(_ridge(shape))
+    if terrain.is_scene:  # It is drawn from the track's scenery.
+        return TerrainModel(terrain, NEUTRAL_COLOUR, joined([]), zoned(joined([])), prop_model(()))
+    colours = [surface_colour(each.name) for each in terrain.surfaces]
+    plane = terrain.plane
+    patterns = [PATTERNS.get(each.name.lower(), 0.0) for each in terrain.surfaces]
+    patches = [
+        _patch(each, plane, colours[each.surface], patterns[each.surface])
+        for each in terrain.of_form(Form.PATCH)
+    ]
     patches += [_patch(line, plane, WHITE, PLAIN) for line in terrain.paint]
-    return TerrainModel(terrain, colours[plane.surface], joined(patches), joined(solids))
+    solids = [*map(_ridge, terrain.of_form(Form.RIDGE))]
+    for block in terrain.of_form(Form.BLOCK):
+        reach = np.array(block.axes) * np.array(block.half_size)[:, None]
+        solids += box_faces(np.array(block.center), reach, colours[block.surface])
+    meshes = joined(patches[::-1]), zoned(joined(solids))
+    return TerrainModel(terrain, colours[plane.surface], *meshes, prop_model(terrain.props))
 
 
 def _strip_points(
@@ -79,6 +96,7 @@ def _patch(patch: GroundShape, plane: GroundShape, colour: Colour, detail: Array
     return sheet(points, normal, colour, detail)
 
 
+@lru_cache(maxsize=256)  # Most of the work, and an edit to a surface leaves it as it was.
 def _ridge(ridge: GroundShape) -> Mesh:
     """In stripes: red and white round a bend, and else yellow and black."""
     half, colours = ridge.half_size, KERB if ridge.bend_radius else HAZARD
@@ -92,13 +110,3 @@ def _ridge(ridge: GroundShape) -> Mesh:
     tints = np.array(colours)[np.arange(len(rows)) // 2 % 2, None]
     mesh = sheet(points[rows], normals[rows], tints, PLAIN)
     return Mesh(mesh.vertices, mesh.triangles.reshape(2 * stripes - 1, -1)[::2].reshape(-1, 3))
-
-
-def _faces(block: GroundShape, colour: Colour) -> list[Mesh]:
-    reach = np.array(block.axes) * np.array(block.half_size)[:, None]
-    centre = np.array(block.center)
-    return [
-        rectangle(centre + side * reach[axis], side * reach[axis - 1], reach[axis - 2], colour)
-        for axis in range(3)
-        for side in (-1.0, 1.0)
-    ]

@@ -5,7 +5,7 @@ from math import tan
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from physics.vectors import Axes
+from physics.core.vectors import Axes
 
 Array = NDArray[np.float64]
 

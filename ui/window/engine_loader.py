@@ -11,7 +11,7 @@ from PySide6.QtCore import QThread, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar
 
 import physics
-from physics import engine
+from physics.sim import engine
 
 BLAS = "scipy.linalg.cython_blas"
 BAR_STEPS, BAR_MILLISECONDS = 20, 500
@@ -68,9 +68,10 @@ class EngineLoader(QThread):
     def _compile(self) -> None:
         root = Path(physics.__file__).parents[1]
         self._compiler = subprocess.Popen(
-            [sys.executable, "-P", "-c", "from physics.engine import warm_up; warm_up()"],
+            [sys.executable, "-P", "-c", f"from {engine.__name__} import warm_up; warm_up()"],
             env={**os.environ, "PYTHONPATH": str(root)},
             stdin=subprocess.DEVNULL,
+            start_new_session=True,  # Ctrl+C is for the window to answer, which then stops this.
         )
         if self.isInterruptionRequested():
             self._compiler.terminate()

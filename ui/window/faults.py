@@ -13,7 +13,7 @@ from types import TracebackType
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from workbench.library import user_folder
+from workbench.common.folders import user_folder
 
 LOG_BYTES = 500_000  # For the log, and again for the one before it.
 LONGEST_ENTRY = 20_000

@@ -7,12 +7,15 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
+from physics.car.vehicle import Vehicle
+from physics.core.params import declared
 from ui.window.preflight import check_display
 from workbench import Car, InputError
-from workbench.document import Document
-from workbench.files import write_bytes
-from workbench.loading import car_called, cars_in, locate
-from workbench.tables import write_columns
+from workbench.common.files import write_bytes
+from workbench.common.tables import write_columns
+from workbench.session.document import Document
+from workbench.storage.loading import car_called, cars_in, locate
+from workbench.unity.materials import is_material, read_material
 
 DRAWING_MILLISECONDS = 400  # Long enough for the camera and the plots to have drawn.
 SIGNAL_MILLISECONDS = 200
@@ -34,6 +37,9 @@ def _collect_seldom() -> Callable[[], None]:
 
 
 def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None:
+    if material := path if is_material(path) else None:
+        read_material(material)  # A bad file is refused before there is a window.
+        path = locate("sedan")
     rival_path = locate(options.compare) if options.compare else None
     try:
         check_display()
@@ -50,8 +56,7 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
     from ui.viewport import prepare_opengl
     from ui.window.faults import Faults
     from ui.window.main_window import MainWindow
-    from ui.window.recovering import Recovery
-    from ui.window.starting import first_car
+    from ui.window.starting import first_car, first_track, last_car, wait_for_scripts
 
     prepare_opengl()
     app = QApplication(["workbench"])
@@ -60,27 +65,49 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Until there is a window, nothing can be lost.
     unattended = bool(options.screenshot) or options.quit_after is not None
     Faults(app, shows=not unattended).install()
-    if not (saved := first_car(path, options.car, unattended)):
+    # A command that saves or changes something must do the same on every computer.
+    is_plain = not any(
+        (options.source, options.compare, options.changes, options.screenshot, options.record)
+    )
+    last = last_car() if is_plain else None
+    saved, path = last or (first_car(path, options.car, unattended), path)
+    if not saved:
         return
     path = saved.unity_source.file if path.is_dir() else path
     edited = change(saved)
     document = Document(saved, path)
-    if edited != saved:
-        document.edit(vars(edited.vehicle), "Command Line Changes")
+    if edited.uncoupled:
+        document.uncouple()
+    if edited.vehicle != saved.vehicle:
+        document.edit(
+            {name: getattr(edited.vehicle, name) for name in declared(Vehicle)},
+            "Command Line Changes",
+        )
     rival = first_car(rival_path, None, unattended) if rival_path else None
+    if not all(wait_for_scripts(car) for car in (document.car, rival) if car):
+        return
+    track = first_track(options.track) if options.track else None
+    if options.track and not track:
+        return
     window = MainWindow(document)
+    if track:
+        window.tracks.take(track)
     window.live.started.connect(collect_as_usual)
     if rival and rival_path:
         file = rival.unity_source.file if rival_path.is_dir() else rival_path
-        window.comparison.other.open(rival, file)
-    recovery = Recovery(window)
+        window.session.b.document.open(rival, file)
+        if options.uncoupled and rival.jointed_mass:
+            window.session.b.document.uncouple()
+    recovery = window.new_recovery()
     if not unattended:
+        window.live.started.connect(window.bindings.read_layout)
         recovery.keep_soon()
         QTimer.singleShot(0, recovery.offer)
     picture, failures = QBuffer(), []
 
     def leave() -> None:
         if options.screenshot:
+            window.viewport.models.wait()
             window.grab().save(picture, "PNG")
         window.asks_before_closing = False
         window.close()
@@ -104,7 +131,13 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
     wake.timeout.connect(lambda: None)
     wake.start()
     window.show()
-    window.filing.announce(path)
+    window.files["A"].announce(path)
+    if rival:
+        window.workspaces.switch_to("Compare")
+    if is_plain and not (last or track):
+        window.show_start_page()
+    if material:
+        window.surfaces.open(material)
     window.activateWindow()
     app.exec()
     recovery.finish(keep=not window.asks_before_closing)

@@ -1,198 +1,296 @@
-"""The menu bar and the toolbar."""
+"""What each menu holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from textwrap import shorten
+from typing import Any
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar
+from PySide6.QtWidgets import QWidget
 
-from ui import theme
-from ui.compare.menu import CompareMenu
-from ui.inspector.car_bar import CarBar
-from ui.timeline.run_filing import open_run, save_run
-from ui.units import SPEED_UNITS
+from ui.actions import Action, Menu
+from ui.compare.comparer import Comparer
+from ui.dialogs import reporting
+from ui.driving.live import LiveDrive
+from ui.driving.view_settings import ViewSettings
+from ui.edit_context import EditContext
+from ui.export.controller import ExportController
+from ui.files.file_controller import FileController, recent_files
+from ui.files.run_controller import RunController
+from ui.files.unity_check import UnityCheck
+from ui.surfaces.controller import SurfacesController
+from ui.tracks.controller import TrackController
+from ui.units import unit_actions
 from ui.viewport.camera import Mode
 from ui.widgets import literal
-from ui.window.filing import recent_files
-from ui.window.key_sheet import show_key_sheet
-from ui.window.unity_check import UnityCheck
-from workbench.export import FORMATS
-from workbench.proving_ground import PLACES
+from ui.window.workspaces import WORKSPACES, Workspaces
+from workbench.session.document import Step
+from workbench.session.session import Session
+from workbench.session.surfaces import SurfacesStep
+from workbench.storage.library import bundled_presets, bundled_title, user_presets
+from workbench.tracks.proving_ground import PROVING_GROUND
 
-if TYPE_CHECKING:
-    from ui.window.main_window import MainWindow
-
-APPLY = "Apply to Unity File…"
+LONGEST_NAME = 40
 SLOW_PACES = {"Half Speed": 0.5, "Quarter Speed": 0.25, "Tenth Speed": 0.1}
 
 
-class Menus:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
-        self.actions: dict[str, QAction] = {}
-        self._file_menu()
-        edit = window.menuBar().addMenu("&Edit")
-        self._add(edit, "Undo", lambda: window.inspected.document.undo(), "Ctrl+Z")
-        self._add(edit, "Redo", lambda: window.inspected.document.redo(), "Ctrl+Shift+Z", "Ctrl+Y")
-        view = window.menuBar().addMenu("&View")
-        self._scene_actions(view)
-        view.addActions([dock.toggleViewAction() for dock in window.docks.values()])
-        view.addSeparator()
-        self._units_menu(view.addMenu("&Units"))
-        self._add(view, "Reset Layout", window.reset_layout)
-        self._drive_menu()
-        self.compare = CompareMenu(window, self._add)
-        self.compare.button.setToolButtonStyle(self.toolbar.toolButtonStyle())
-        self.toolbar.insertWidget(self.actions[APPLY], self.compare.button)
-        keys = partial(show_key_sheet, window, self.actions)
-        self._add(window.menuBar().addMenu("&Help"), "Keys", keys, "F1", "?")
-        window.live.gamepad.pressed.connect(lambda name: self.actions[name].trigger())
-        window.editing.changed.connect(self._refresh)
-        window.inspected.changed.connect(self._name_undo)
-        window.comparison.b_changed.connect(self._name_undo)
-        self._refresh()
-        self._name_undo()
+def _choice(text: str, choose: Callable[[], object], is_chosen: Callable[[], bool]) -> Action:
+    return Action(text.lower().replace(" ", "_"), text, choose, checked=is_chosen)
 
-    def _add(self, menu: QMenu, text: str, act: Callable[[], object], *keys: str) -> QAction:
-        action = self.actions[text] = menu.addAction(text)
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        action.triggered.connect(self._window.end_typing)
-        action.triggered.connect(lambda: act())
-        return action
 
-    def _add_choices(self, menu: QMenu, choices: dict[str, Callable[[], object]]) -> QActionGroup:
-        group = QActionGroup(menu)
-        for text, act in choices.items():
-            group.addAction(self._add(menu, text, act)).setCheckable(True)
-        group.actions()[0].setChecked(True)
-        return group
+def _presets(files: FileController) -> Iterator[Action]:
+    for preset in bundled_presets() + user_presets():
+        name = bundled_title(preset)[0] if preset.is_bundled else preset.name
+        yield Action("", literal(name), partial(files.open, preset.path))
 
-    def _scene_actions(self, view: QMenu) -> None:
-        viewport, menu = self._window.viewport, view.addMenu("&Camera")
-        modes = self._add_choices(menu, {m.value: partial(viewport.set_camera, m) for m in Mode})
 
-        def next_camera() -> None:
-            cameras = modes.actions()
-            cameras[(cameras.index(modes.checkedAction()) + 1) % len(cameras)].trigger()
+def file_menu(
+    window: QWidget,
+    session: Session,
+    all_files: Mapping[str, FileController],
+    exports: Mapping[str, ExportController],
+    runs: RunController,
+    start: list[Action],
+) -> Menu:
+    def files() -> FileController:
+        return all_files[session.selected.letter]
 
-        menu.addSeparator()
-        self._add(menu, "Next Camera", next_camera, "C")
-        self._add(view, "Frame the Car", viewport.frame_car, "F")
-        x_ray = self._add(view, "X-Ray", lambda: viewport.set_x_ray(x_ray.isChecked()), "X")
-        x_ray.setCheckable(True)
-        view.addSeparator()
+    def on_car(key: str, text: str, run: Callable[[], object], *keys: str, **rest: Any) -> Action:
+        """`text` has {} where it names the selected car."""
 
-    def _slow_motion_actions(self, menu: QMenu) -> None:
-        def set_pace() -> None:
-            pace = SLOW_PACES[paces.checkedAction().text()]
-            self._window.live.set_pace(pace if slow.isChecked() else 1.0)
+        def label() -> str:
+            slot = session.selected
+            name = literal(shorten(slot.document.car.name, LONGEST_NAME, placeholder="…"))
+            return text.format(f" {name}" + (f" ({slot.letter})" if session.b.car else ""))
 
-        def choose_pace() -> None:
-            slow.setChecked(True)
-            set_pace()
+        return Action(key, text.format("").replace("'s", ""), run, keys, label=label, **rest)
 
-        slow = self._add(menu, "Slow Motion", set_pace, "T")
-        slow.setCheckable(True)
-        rates = menu.addMenu("Slow Motion Rate")
-        paces = self._add_choices(rates, dict.fromkeys(SLOW_PACES, choose_pace))
-        self.actions["Quarter Speed"].setChecked(True)
+    def opening(key: str, text: str, run: Callable[[], object], keys: str, words: str) -> Action:
+        def label() -> str:
+            return f"{text} as {session.selected.letter}…" if session.b.car else f"{text}…"
 
-    def _file_menu(self) -> None:
-        filing, menu = self._window.filing, self._window.menuBar().addMenu("&File")
-        exporting = self._window.exporting
-        self._add(menu, "Open…", filing.choose_and_open, "Ctrl+O")
-        self._add(menu, "Open Project Folder…", filing.choose_project, "Ctrl+Shift+O")
-        self.recent = menu.addMenu("Open Recent")
-        self.recent.aboutToShow.connect(self._list_recent)
-        menu.addSeparator()
-        self._add(menu, "Save", filing.save, "Ctrl+S")
-        self._add(menu, "Save As…", filing.save_as, "Ctrl+Shift+S")
-        apply = self._add(menu, APPLY, exporting.apply, "Ctrl+U")
-        apply.setIconText("Apply to Unity")
-        apply.setToolTip("Show the diff, then write your edits into the Unity file (Ctrl+U)")
-        self.export = menu.addMenu("&Export")
-        for kind in FORMATS:
-            keys = ["Ctrl+E"] if kind.needs_source else []
-            action = self._add(
-                self.export, f"{kind.label}…", partial(exporting.export, kind), *keys
-            )
-            action.setWhatsThis(f"Export {action.text()}")  # For the key sheet.
-        check = self._add(menu, "Check Against My Unity…", self._check_unity)
-        menu.addSeparator()
-        opening = self._add(menu, "Open Run…", partial(open_run, self._window))
-        saving = self._add(menu, "Save Run…", partial(save_run, self._window))
-        for action in (check, opening, saving):  # They need the compiled engine.
-            action.setEnabled(False)
-            self._window.live.started.connect(partial(action.setEnabled, True))
-        menu.addSeparator()
-        self._add(menu, "Quit", self._window.close, "Ctrl+Q")
+        return Action(key, f"{text}…", run, (keys,), label=label, words=words)
 
-    def _units_menu(self, menu: QMenu) -> None:
-        editing, group = self._window.editing, QActionGroup(menu)
-        for unit in SPEED_UNITS:
-            action = self._add(menu, unit.name, partial(editing.set_speed_unit, unit))
-            action.setCheckable(True)
-            action.setChecked(unit == editing.speed_unit)
-            group.addAction(action)
+    def recent() -> Iterator[Action]:
+        for path in (paths := recent_files()):
+            yield Action("", literal(str(path)), partial(files().open, path))
+        if not paths:
+            yield Action("", "No recent files", lambda: None, enabled=lambda: False)
 
-    def _check_unity(self) -> None:
-        check = self._window.findChild(UnityCheck) or UnityCheck(self._window)
+    def check_unity() -> None:
+        check = window.findChild(UnityCheck) or UnityCheck(window)
         check.show()
         check.raise_()
 
-    def _list_recent(self) -> None:
-        self.recent.clear()
-        for path in recent_files():
-            self.recent.addAction(literal(str(path)), partial(self._window.filing.open, path))
-        if self.recent.isEmpty():
-            self.recent.addAction("No recent files").setEnabled(False)
+    def has_source() -> bool:
+        return bool(files().document.car.source)
 
-    def _drive_menu(self) -> None:
-        live, menu = self._window.live, self._window.menuBar().addMenu("&Drive")
-        pause = self._add(menu, "Pause", lambda: None, "P")
-        pause.setCheckable(True)
-        pause.toggled.connect(live.set_paused)
-        step = self._add(menu, "Step", live.step, ".")
-        step.triggered.connect(lambda: pause.setChecked(True))
-        self._slow_motion_actions(menu)
-        self._add(menu, "Reset", live.reset, "R")
-        places = menu.addMenu("&Go To")
-        for place in PLACES:
-            self._add(places, place.name, partial(live.go_to, place))
-        mute = self._add(menu, "Mute", lambda: None, "M")
-        mute.setCheckable(True)
-        mute.setChecked(live.muted)
-        mute.toggled.connect(live.set_muted)
-        self._window.timeline.add_actions(menu, self._add, pause)
-        self.toolbar = QToolBar("Drive", movable=False, iconSize=QSize(14, 14))
-        self.toolbar.setObjectName("drive")
-        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.toolbar.toggleViewAction().setVisible(False)
-        self.toolbar.addWidget(CarBar(self._window.editing))
-        for name in ("Pause", "Step", "Slow Motion", "Reset", "Mute"):
-            action = self.actions[name]
-            action.setIcon(theme.icon(name.lower().replace(" ", "-")))
-            action.setIconVisibleInMenu(False)
-            action.setToolTip(f"{name} ({action.shortcut().toString()})")
-            self.toolbar.addAction(action)
-        self.toolbar.addSeparator()
-        self.toolbar.addAction(self.actions[APPLY])
-        self._window.addToolBar(self.toolbar)
+    def is_ready() -> bool:
+        return bool(session.a.drive)
 
-    def _name_undo(self) -> None:
-        editing = self._window.inspected
-        document, car = editing.document, f" in {editing.letter}" if editing.other_car else ""
-        for name, steps in (("Undo", document.undo_steps), ("Redo", document.redo_steps)):
-            label = f" {literal(steps[-1].label)}{car}" if steps else ""
-            self.actions[name].setEnabled(bool(steps))
-            self.actions[name].setText(name + label)
+    def exporter() -> ExportController:
+        return exports[session.selected.letter]
 
-    def _refresh(self) -> None:
-        document = self._window.document
-        self._window.viewport.set_speed_unit(self._window.editing.speed_unit)
-        self.actions[APPLY].setEnabled(bool(document.car.source))
-        for kind in FORMATS:
-            usable = bool(document.car.source) or not kind.needs_source
-            self.actions[f"{kind.label}…"].setEnabled(usable)
+    rows: list[Action | Menu | None] = [
+        *start,
+        opening("open", "Open", lambda: files().choose_and_open(), "Ctrl+O", "prefab scene import"),
+        opening(
+            "open_project",
+            "Open Unity Project",
+            lambda: files().choose_project(),
+            "Ctrl+Shift+O",
+            "folder import game",
+        ),
+        Menu("Preset as A", partial(_presets, all_files["A"])),
+        Menu("Open Recent", recent),
+        None,
+        on_car("save", "Save{}", lambda: files().save(), "Ctrl+S"),
+        on_car("save_as", "Save{} As…", lambda: files().save_as(), "Ctrl+Shift+S"),
+        on_car(
+            "apply",
+            "Apply{} to Unity File…",
+            lambda: exporter().apply(),
+            "Ctrl+U",
+            enabled=has_source,
+            words="write back prefab diff",
+        ),
+        on_car(
+            "export",
+            "Export{}…",
+            lambda: exporter().export(),
+            "Ctrl+E",
+            button="Export",
+            words="unitypackage package prefab onto script c# extras json material",
+        ),
+        Action("restore", "Restore Backup…", lambda: exporter().restore(), words="undo revert"),
+        Action("check_unity", "Check Against My Unity…", check_unity, enabled=is_ready),
+        None,
+        Action("open_run", "Open Run…", runs.open, enabled=is_ready),
+        on_car("save_run", "Save{}'s Run…", runs.save, enabled=is_ready),
+        None,
+        Action("quit", "Quit", window.close, ("Ctrl+Q",)),
+    ]
+    return Menu("&File", rows)
+
+
+def edit_menu(editing: EditContext) -> Menu:
+    def row(name: str, *keys: str) -> Action:
+        history = partial(editing.session.history, redo=name == "Redo")
+
+        def steps() -> Sequence[Step | SurfacesStep]:
+            return history().undo_steps if name == "Undo" else history().redo_steps
+
+        def label() -> str:
+            is_of_a_car = editing.other_car and history() is editing.document
+            car = f" in {editing.letter}" if is_of_a_car else ""
+            return f"{name} {literal(steps()[-1].label)}{car}" if steps() else name
+
+        def run() -> None:
+            (history().undo if name == "Undo" else history().redo)()
+
+        return Action(name.lower(), name, run, keys, steps, label=label)
+
+    return Menu("&Edit", [row("Undo", "Ctrl+Z"), row("Redo", "Ctrl+Shift+Z", "Ctrl+Y")])
+
+
+def view_menu(editing: EditContext, view: ViewSettings, workspaces: Workspaces) -> Menu:
+    spaces = [
+        Action(
+            f"workspace_{name.lower()}",
+            f"{name} Workspace",
+            partial(workspaces.switch_to, name),
+            (f"Ctrl+{number}",),
+            partial(lambda each: each in workspaces.names, name),
+            partial(lambda each: workspaces.current == each, name),
+            button=name,
+            tip=WORKSPACES[name].tip if name in WORKSPACES else "The layout that you had before",
+        )
+        for number, name in enumerate(workspaces.names, 1)
+    ]
+    cameras = [
+        _choice(
+            mode.value, partial(view.set_camera, mode), partial(lambda m: view.camera is m, mode)
+        )
+        for mode in Mode
+    ]
+    units = unit_actions(lambda: editing.units, editing.set_units)
+    next_camera = Action("next_camera", "Next Camera", view.next_camera, ("C",))
+    return Menu(
+        "&View",
+        [
+            *spaces,
+            Menu("&Panels", [dock.toggleViewAction() for dock in workspaces.docks.values()]),
+            Action("reset_layout", "Reset Layout", workspaces.reset),
+            None,
+            Menu("&Camera", [*cameras, None, next_camera]),
+            Action("frame", "Frame the Car", view.framing_asked.emit, ("F",)),
+            Action("x_ray", "X-Ray", view.toggle_x_ray, ("X",), checked=lambda: view.x_ray),
+            Action(
+                "generic_body",
+                "Generic Body",
+                view.toggle_generic_body,
+                checked=lambda: view.generic_body,
+                tip="Draw our own body in place of the car's model",
+                words="mesh model",
+            ),
+            Menu("&Units", units),
+        ],
+    )
+
+
+def drive_menu(
+    live: LiveDrive, timeline: list[Action], surfaces: SurfacesController, tracks: TrackController
+) -> Menu:
+    driving = live.driving
+    paces = [
+        _choice(text, partial(live.set_pace, pace), partial(lambda p: driving.slow_pace == p, pace))
+        for text, pace in SLOW_PACES.items()
+    ]
+    places = [
+        Action(
+            f"go_to_{place.name.lower()}",
+            place.name,
+            partial(live.reset, place),
+            shown=lambda: driving.track is PROVING_GROUND,
+        )
+        for place in PROVING_GROUND.places
+    ]
+    rows: list[Action | Menu | None] = [
+        Action(
+            "pause",
+            "Pause",
+            lambda: live.set_paused(not live.paused),
+            ("P",),
+            checked=lambda: live.paused,
+            icon="pause",
+        ),
+        Action("step", "Step", live.step, (".",), icon="step"),
+        *live.commands(),
+        Action(
+            "slow_motion",
+            "Slow Motion",
+            lambda: live.set_pace(driving.slow_pace if driving.pace == 1.0 else 1.0),
+            ("T",),
+            checked=lambda: driving.pace < 1.0,
+            icon="slow-motion",
+        ),
+        Menu("Slow Motion Rate", paces),
+        Action("reset", "Reset", live.reset, ("R",), icon="reset"),
+        Menu("&Go To", [*places, *tracks.places(), None, Menu("My Surfaces", surfaces.places)]),
+        Menu("Sur&faces", surfaces.commands()),
+        Action(
+            "mute",
+            "Mute",
+            lambda: live.set_muted(not live.muted),
+            ("M",),
+            checked=lambda: live.muted,
+            icon="mute",
+        ),
+        None,
+        *timeline,
+    ]
+    return Menu("&Drive", rows)
+
+
+def compare_menu(
+    window: QWidget,
+    session: Session,
+    files: dict[str, FileController],
+    live: LiveDrive,
+    view: ViewSettings,
+    comparer: Comparer,
+) -> Menu:
+    driving = session.driving
+
+    def replace_b(replace: Callable[[], None]) -> None:
+        if files["B"].may_discard():
+            with reporting(window, "Cannot compare"):
+                replace()
+
+    def swap() -> None:
+        if not any(each.is_writing() for each in files.values()):
+            session.swap()
+
+    def has_b() -> bool:
+        return bool(session.b.car)
+
+    rows: list[Action | Menu | None] = [
+        *comparer.commands(),
+        None,
+        Action("pin", "Pin as B", partial(replace_b, session.pin), ("Ctrl+B",)),
+        Menu("Preset as B", partial(_presets, files["B"])),
+        Action("open_b", "File as B…", files["B"].choose_and_open),
+        None,
+        Action("split", "Split View", view.toggle_split, ("V",), has_b, lambda: view.is_split),
+        Action(
+            "same_path",
+            "Same Path",
+            lambda: live.rejoin(not driving.takes_path),
+            ("L",),
+            has_b,
+            lambda: driving.takes_path,
+        ),
+        Action("rejoin", "Put B on A", lambda: live.rejoin(driving.takes_path), ("B",), has_b),
+        Action("swap", "Swap A and B", swap, ("N",), has_b),
+        Action("clear_b", "Clear B", partial(replace_b, session.clear_b), enabled=has_b),
+    ]
+    return Menu("&Compare", rows)

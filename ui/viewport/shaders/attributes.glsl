@@ -1,7 +1,3 @@
-layout(location = 0) in vec3 vertex_position;
-layout(location = 1) in vec3 vertex_normal;
+#include "placing.glsl"
 layout(location = 2) in vec3 vertex_colour;
 layout(location = 3) in vec4 vertex_detail;
-
-uniform mat4 model;  // To the world's axes, measured from the eye.
-uniform mat4 to_screen;

@@ -11,7 +11,9 @@ out vec2 cell;
 out vec3 in_haze;
 flat out vec3 colour;
 flat out float markings;
-flat out float plain;  // Paint, kerbs and props carry no pattern.
+flat out float plain;  // Paint and kerbs carry no pattern.
+flat out float turf;
+flat out float road;
 
 void main() {
     vec4 from_eye = model * vec4(vertex_position, 1.0);
@@ -21,5 +23,7 @@ void main() {
     colour = (base_colour + vertex_colour) * (0.68 + 0.4 * dot(normal, TO_SUN));
     markings = smoothstep(0.3, 0.6, normal.y);  // They would smear down a wall.
     plain = vertex_detail.x;
+    turf = vertex_detail.y;
+    road = vertex_detail.z;
     gl_Position = to_screen * from_eye;
 }

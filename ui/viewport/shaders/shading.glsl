@@ -10,8 +10,7 @@ vec3 shade(vec3 albedo, float gloss, vec3 normal, vec3 from_eye) {
     vec3 n = normalize(normal);
     vec3 ray = normalize(from_eye);
     vec3 mirrored = reflect(ray, n);
-    vec3 ambient = mix(vec3(0.20, 0.19, 0.18), vec3(0.42, 0.47, 0.55), 0.5 + 0.5 * n.y);
-    vec3 diffuse = albedo * (ambient + vec3(0.75, 0.70, 0.62) * max(dot(n, TO_SUN), 0.0));
+    vec3 diffuse = albedo * daylight(n);
 
     vec3 sky = sky_colour(mirrored.y);
     vec3 surroundings = mix(vec3(0.07), sky * sky, smoothstep(-0.08, 0.06, mirrored.y));

@@ -2,6 +2,7 @@
 #include "attributes.glsl"
 
 uniform float pixel_size;  // At a depth of 1.
+uniform float lift;  // The share of its distance by which it is drawn nearer.
 out vec3 colour;
 noperspective out vec2 across;  // From the middle of the line, and its half width, in pixels.
 
@@ -12,5 +13,5 @@ void main() {
     colour = vertex_colour;
     across = vec2(vertex_detail.x * (0.5 * vertex_detail.y + 1.2), 0.5 * vertex_detail.y);
     from_eye.xyz += side / max(length(side), 1e-20) * across.x * pixel_size * depth;
-    gl_Position = to_screen * from_eye;
+    gl_Position = to_screen * vec4((1.0 - lift) * from_eye.xyz, 1.0);
 }

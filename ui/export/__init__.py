@@ -1,0 +1,1 @@
+"""Getting a tune into the game: the Export dialog, the review of changes, and backups."""

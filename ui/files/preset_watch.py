@@ -1,0 +1,67 @@
+"""Notices when another program changes, replaces or deletes the open preset."""
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from ui.dialogs import choose
+from workbench import InputError
+from workbench.session.document import Document
+
+POLL_MILLISECONDS = 500
+MERGE, RELOAD, KEEP = "Reload and Keep Edits", "Reload and Drop Edits", "Keep Mine"
+
+
+class PresetWatch(QObject):
+    """It polls: a system's watcher loses a file that is replaced, and is deaf on network drives."""
+
+    noted = Signal(str)
+
+    def __init__(self, window: QWidget, document: Document) -> None:
+        super().__init__(window)
+        self._window, self._document = window, document
+        self._seen: object = None
+        self._handled: object = None
+        self.timer = QTimer(self, interval=POLL_MILLISECONDS)
+        self.timer.timeout.connect(self._poll)
+        self.timer.start()
+
+    def _poll(self) -> None:
+        is_busy = QApplication.activeModalWidget() or QApplication.activePopupWidget()
+        if is_busy or QApplication.mouseButtons() != Qt.MouseButton.NoButton:
+            return
+        earlier, self._seen = self._seen, self._stamp()
+        # A file that has changed since the last look may be half written.
+        if self._seen and self._seen == earlier != self._handled and self._window.isVisible():
+            self._handled = self._seen
+            self._follow()
+
+    def _stamp(self) -> object:
+        if not (path := self._document.own_file):
+            return None
+        try:
+            status = path.stat()
+        except OSError:
+            return self._document.opened, path
+        return self._document.opened, path, status.st_ino, status.st_size, status.st_mtime_ns
+
+    def _follow(self) -> None:
+        document = self._document
+        name = document.path.name if document.path else ""
+        try:
+            theirs = document.changed_on_disk()
+        except InputError as error:
+            document.set_detached(True)
+            self.noted.emit(f"{error}. The car stays open here, unsaved.")
+            return
+        if not theirs:
+            document.set_detached(False)
+            return
+        answer = RELOAD
+        if document.car != document.saved:
+            text = f"Another program has changed {name}, and you have unsaved edits to it."
+            answer = choose(self._window, "Changed on disk", text, MERGE, RELOAD, KEEP)
+        if answer == KEEP:
+            document.set_detached(True)
+        else:
+            document.take_from_disk(theirs, keep_edits=answer == MERGE)
+            self.noted.emit(f"Reloaded {name}, which another program changed.")

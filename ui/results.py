@@ -1,0 +1,73 @@
+"""Keeps the results of slow work in step with the cars."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from ui.tasks import Tasks
+from workbench import Car
+from workbench.common.progress import Progress
+from workbench.session.slot import CarSlot, Result
+
+Work = Callable[[Car, Progress], Any]
+
+
+class ResultTasks(QObject):
+    """Each result goes into its car's slot. Two cars with the same subject share the work."""
+
+    changed = Signal()
+
+    def __init__(
+        self,
+        parent: QObject,
+        delay_ms: int,
+        subject_of: Callable[[Car], object] = lambda car: car.vehicle,
+    ) -> None:
+        super().__init__(parent)
+        self._tasks, self._subject_of = Tasks(self, delay_ms), subject_of
+        self._wanted: dict[tuple[CarSlot, str], object] = {}
+
+    @property
+    def due(self) -> list[tuple[CarSlot, str]]:
+        return [key for key in self._wanted if not self.holds(*key)]
+
+    def holds(self, slot: CarSlot, name: str) -> bool:
+        result = slot.results.get(name)
+        return bool(result and slot.car and result.subject == self._subject_of(slot.car))
+
+    def follow(self, slots: Sequence[CarSlot], works: Mapping[str, Work]) -> None:
+        """Whatever is not named here is no longer wanted."""
+        cars = {slot: slot.document.car for slot in slots}
+        for slot in [slot for slot, car in cars.items() if car.why_not_measured]:
+            del cars[slot]
+            if slot.results:
+                slot.results.clear()
+                self.changed.emit()
+        wanted = {(s, name): self._subject_of(car) for name in works for s, car in cars.items()}
+        if wanted == self._wanted:
+            return
+        self._wanted = wanted
+        for slot, name in list(wanted):
+            if result := slot.results.get(name):  # After a pin, it holds for the other car too.
+                self._share(name, result)
+        due = {(name, wanted[slot, name]): cars[slot] for slot, name in self.due}
+        self._tasks.cancel(*self._tasks.pending.keys() - due.keys())
+        for (name, subject), car in due.items():
+            if (name, subject) not in self._tasks.pending:
+                done, failed = (partial(each, name, subject) for each in (self._take, self._fail))
+                self._tasks.submit((name, subject), partial(works[name], car), done, failed)
+        self.changed.emit()
+
+    def _take(self, name: str, subject: object, value: object, failure: str = "") -> None:
+        self._share(name, Result(subject, value, failure))
+        self.changed.emit()
+
+    def _fail(self, name: str, subject: object, error: Exception) -> None:
+        self._take(name, subject, None, str(error) or repr(error))
+
+    def _share(self, name: str, result: Result) -> None:
+        for (slot, each), subject in self._wanted.items():
+            if each == name and subject == result.subject:
+                slot.results[name] = result

@@ -1,0 +1,1 @@
+"""A car's own scripts in the window: compiling them, following their files, and who drives."""

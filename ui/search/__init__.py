@@ -1,0 +1,1 @@
+"""One search over commands, fields, components, metrics and findings."""

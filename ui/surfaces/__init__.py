@@ -1,0 +1,1 @@
+"""The Surfaces dock, its commands, and the notice for a car that ignores the ground."""

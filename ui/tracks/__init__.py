@@ -1,0 +1,1 @@
+"""Driving on the user's own scenes."""
