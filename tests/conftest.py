@@ -1,9 +1,15 @@
 import os
+import threading
+from math import inf
 from pathlib import Path
 
 import pytest
 
+from workbench.scripting import limits, search
+
 SHARED = Path(__file__).parents[2] / "shared" / "data"
+# A thread that Qt started shows as a dummy for good, and Dask keeps two for the whole process.
+NOT_OURS = ("Dummy", "Dask-Offload", "IO loop")
 
 os.environ["SDL_AUDIODRIVER"] = "dummy"  # No test makes a noise, nor any program that one starts.
 
@@ -24,4 +30,29 @@ def user_folder(tmp_path_factory, monkeypatch):
     """Keeps every test away from the real user's presets and settings."""
     folder = tmp_path_factory.mktemp("user")
     monkeypatch.setenv("WORKBENCH_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_threads():
+    """A thread that has been told to stop may take a moment to."""
+    before = set(threading.enumerate())
+    yield
+    new = [t for t in threading.enumerate() if t not in before and not t.name.startswith(NOT_OURS)]
+    for thread in new:
+        thread.join(10)
+    assert not [thread for thread in new if thread.is_alive()], "the test left these running"
+
+
+@pytest.fixture(autouse=True)
+def no_compile_clock(monkeypatch):
+    """Only the counted limits act, so that a slow machine gives the same results."""
+    monkeypatch.setattr(limits, "MOST_SECONDS", inf)
+    monkeypatch.setattr(search, "_MOST_SECONDS", inf)
+
+
+@pytest.fixture
+def tmp_path(tmp_path):
+    """A level down: outside a project, an import searches the folder above, and so other tests'."""
+    (folder := tmp_path / "files").mkdir()
     return folder

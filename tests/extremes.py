@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from physics import paths
-from physics.params import InputError, Kind
+from physics.car import paths
+from physics.core.params import InputError, Kind
 
 CARS = ("sedan", "tutorial-coupe", "supercar")  # One of each model.
 

@@ -2,12 +2,13 @@
 
 from math import ceil
 
-from physics.engine import Engine, controls_of
-from physics.ground import FLAT
-from physics.paths import edited
-from physics.telemetry import Run
-from physics.vectors import ZERO, Vec3, from_euler, put
-from physics.vehicle import Vehicle
+from physics.car.paths import edited
+from physics.car.vehicle import Vehicle
+from physics.core.groups import OwnGroup, own_field
+from physics.core.vectors import ZERO, Vec3, from_euler, put
+from physics.sim.engine import Engine, controls_of
+from physics.sim.telemetry import Run
+from physics.world.ground import FLAT
 
 G = 9.81
 
@@ -56,3 +57,15 @@ def thrown(vehicle, position, turn=ZERO, velocity=ZERO, terrain=FLAT):
     engine.place(Vec3(*position), from_euler(Vec3(*turn)))
     put(engine.state.body.velocity, Vec3(*velocity))
     return engine
+
+
+def bare_body_with_own_fields():
+    """No wheels, and a script's fields: `scripts.Thruster.maxForce`, and a list of nozzles."""
+    nozzle = OwnGroup.of(own_field("isOn", True), own_field("offset", Vec3(0.0, 0.0, -1.0)))
+    thruster = OwnGroup.of(
+        own_field("maxForce", 5000.0, unit="N", limits=(0.0, 1e6), slider=(0.0, 2e4), tip="Push."),
+        own_field("nozzles", [nozzle, nozzle], new_row=nozzle),
+    )
+    return edited(
+        Vehicle(), {"wheels": [], "scripts": OwnGroup.of(own_field("Thruster", thruster))}
+    )

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QApplication
 
 from ui.theme import apply_theme
 from ui.viewport import prepare_opengl
-from ui.window import live
 from ui.window.main_window import MainWindow
 from workbench import load
-from workbench.document import Document
-from workbench.keyboard import Key
+from workbench.driving.keyboard import Key
+from workbench.session import driving
+from workbench.session.document import Document
 
 # A second of each, over and over, so that the tyres skid and smoke and no plot is flat.
 ROUTINE = (
@@ -30,8 +30,8 @@ class Clock:
     """Takes the place of the frame loop's wall clock, and moves only when it is told to."""
 
     def __init__(self):
-        self.now = live.perf_counter()
-        live.perf_counter = lambda: self.now
+        self.now = driving.perf_counter()
+        driving.perf_counter = lambda: self.now
 
 
 def wait(seconds):
@@ -55,7 +55,8 @@ def driven_window():
         apply_theme(QApplication([]))
         window = MainWindow(Document(load("sedan")))
         window.asks_before_closing = False
-        window.menus.actions["Pause"].setChecked(True)
+        window.live.set_paused(True)
+        window.resize(1600, 900)
         window.show()
         wait_until(lambda: window.doctor.findings.is_current)
         try:

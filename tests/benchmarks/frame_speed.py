@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QSlider
 
 from tests.benchmarks.driven_window import Clock, drive_on, driven_window, wait, wait_until
 from ui.lazy import Lazy
-from workbench.history import KEPT_STEPS
+from workbench.driving.history import KEPT_STEPS
 
 ROUNDS, FRAMES, DRAG_STEPS = 5, 15, 6
 FRAME_SECONDS, IDLE_SECONDS = 1 / 60, 0.5
@@ -107,9 +107,9 @@ def open_every_panel(window):
     """Each is built, and then goes behind the telemetry again."""
     for title, dock in window.docks.items():
         if isinstance(lazy := dock.widget(), Lazy):
-            window.show_dock(title)
+            window.workspaces.show_dock(title)
             wait_until(lambda lazy=lazy: lazy.panel)
-    window.show_dock("Telemetry")
+    window.workspaces.show_dock("Telemetry")
 
 
 def one_round(window, frames):
@@ -125,11 +125,14 @@ def one_round(window, frames):
 def report(title, window, frames, peer):
     figures = defaultdict(list)
     frames.costs(5)
+    for panel in (window.curves, window.telemetry):
+        assert not panel.visibleRegion().isEmpty()
     for _ in range(ROUNDS):
         for name, cost in [(PEER, peer_cost(peer)), *one_round(window, frames)]:
             figures[name].append(cost)
     drive = window.live.drive
     print(f"\n{title}, at {drive.moment().body.speed:.0f} m/s with {len(drive.history)} steps kept")
+    print(f"Curves {window.curves.size().toTuple()}, telemetry {window.telemetry.size().toTuple()}")
     for name, costs in figures.items():
         ratios = np.divide(costs, figures[PEER])
         spread = f"({ratios.min():.3f} to {ratios.max():.3f})"
@@ -143,7 +146,7 @@ def main():
         )
         drive_on(window, round(KEPT_STEPS * window.live.drive.engine.timestep))
         frames, peer = Frames(window), ScrollingPlots()
-        report("The default panels", window, frames, peer)
+        report("Curves and telemetry", window, frames, peer)
         open_every_panel(window)
         report("With every other panel built and hidden", window, frames, peer)
 

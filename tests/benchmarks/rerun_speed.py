@@ -8,11 +8,11 @@ import time
 
 from PySide6.QtWidgets import QApplication
 
-from physics.engine import Engine, controls_of
+from physics.sim.engine import Engine, controls_of
 from tests.benchmarks.driven_window import drive_on, driven_window
 from workbench import load
-from workbench.manoeuvres import TESTS, run_test
-from workbench.proving_ground import PROVING_GROUND
+from workbench.analysis.manoeuvres import TESTS, run_test
+from workbench.tracks.proving_ground import PROVING_GROUND
 
 ROUNDS = 7
 
@@ -33,7 +33,7 @@ def report(window):
         QApplication.processEvents()
 
     def rerun(vehicle):
-        engine = Engine(vehicle, PROVING_GROUND)
+        engine = Engine(vehicle, PROVING_GROUND.terrain)
         engine.states = window.live.drive.engine.states.copy()
         engine.run(3000, controls_of(throttle=1, steer=1), are_keys=True)
 

@@ -14,10 +14,10 @@ import workbench
 from tests.benchmarks.step_speed import ours
 from tests.benchmarks.thread_speed import SEDAN, sweep
 from tests.workbench.unity.conftest import Prefab
-from workbench.export import plan_unity_export
-from workbench.input_file import run_inputs
-from workbench.loading import cars_in
-from workbench.tables import write_columns
+from workbench.common.tables import write_columns
+from workbench.export.formats import plan_export
+from workbench.storage.input_file import run_inputs
+from workbench.storage.loading import cars_in
 
 ROUNDS = 5
 
@@ -62,7 +62,7 @@ def objects_read(folder, count):
 def objects_patched(folder, count):
     path = _scene_of_objects(folder, count)
     car = workbench.load(path).with_values({"rigidbody.mass": 1234})
-    return lambda: plan_unity_export(car, path).diff()
+    return lambda: plan_export(car, path).diff()
 
 
 def instances_read(folder, count):

@@ -7,7 +7,7 @@ from itertools import count
 from unittest.mock import patch
 
 import workbench
-from physics import stepper
+from physics.sim import stepper
 from tests.benchmarks.step_speed import ours
 from workbench.tuning.sweep import Grid, chosen_metrics, parsed_axis, rows_of
 from workbench.tuning.workers import Workers, in_order

@@ -22,7 +22,7 @@ def peak_megabytes():
 def main():
     with driven_window() as window:
         clock, keys, peaks = Clock(), cycle(ROUTINE), {}
-        window.comparison.other.open(load("drift"), None)
+        window.session.b.document.open(load("drift"), None)
         window.live.set_paused(False)
         for minute in range(1, MINUTES + 1):
             window.editing.edit({"rigidbody.mass": 1400 + minute}, "Mass")
@@ -33,7 +33,7 @@ def main():
             QApplication.processEvents()
             peaks[minute] = peak_megabytes()
             if minute == 1 or minute % REPORT_MINUTES == 0:
-                cars = window.live.drive, window.side_by_side.rival
+                cars = window.live.drive, window.session.b.drive
                 clocks = " and ".join(f"{car.engine.state.time / 60:4.1f}" for car in cars)
                 print(f"After {clocks} minutes the peak is {peaks[minute]:.0f} MB", flush=True)
     print(f"The end over minute {FILLED_MINUTES}: {peaks[MINUTES] / peaks[FILLED_MINUTES]:.3f}")

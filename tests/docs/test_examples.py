@@ -75,6 +75,9 @@ def test_examples_work(page, project, tmp_path, capsys):
             load("example.toml")
         elif language == "diff":
             assert text in printed
+        elif language == "diagram":
+            layers = (path for top in ("physics", "workbench") for path in (ROOT / top).iterdir())
+            assert {path.name for path in layers if path.name[0] not in "_."} <= set(text.split())
         else:
             assert language == "text"
             for path, _, value in (word.partition("=") for word in text.split()):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.docs.pages import PAGES
 from workbench import load
-from workbench.manoeuvres.catalogue import TESTS, run_test
+from workbench.analysis.manoeuvres.catalogue import TESTS, run_test
 
 TEST_OF = {metric.name: name for name, test in TESTS.items() for metric in test.metrics}
 ADVICE = re.compile(r"\|[^|]+\| `([\w.]+)` ([↑↓]) \| `(\w+)` ([↑↓]) \|")

@@ -6,13 +6,14 @@ from collections import Counter
 
 import pytest
 
-from physics import paths
-from physics.params import declared
-from physics.vehicle import Vehicle
+from physics.car import paths
+from physics.car.vehicle import Vehicle
+from physics.core.groups import OwnGroup
+from physics.core.params import declared
 from scripts import field_reference
 from tests.docs.pages import PAGES, ROOT, prose_of
 from ui.cli.parser import COMMANDS, parse
-from workbench.manoeuvres.catalogue import METRICS, TESTS
+from workbench.analysis.manoeuvres.catalogue import METRICS, TESTS
 
 every_page = pytest.mark.parametrize("page", PAGES)
 
@@ -68,8 +69,9 @@ def test_the_files_and_fields_that_are_named_exist(page):
             r"(?<!\S)(?:physics|workbench|ui|presets|tests|scripts)/[\w/.]*", code
         ):
             assert (ROOT / file).exists()
-        if re.fullmatch(r"\w+(\.\w+)+", code) and code.split(".")[0] in declared(Vehicle):
-            paths.field_at(code)
+        is_path = re.fullmatch(r"\w+(\.\w+)+", code) and code.split(".")[0] in declared(Vehicle)
+        if is_path and not re.match(r"scripts\.[A-Z]", code):  # Those are the user's classes.
+            paths.field_at(Vehicle(scripts=OwnGroup()), code)
 
 
 @pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)], ids=str)

@@ -4,14 +4,18 @@ import shutil
 from pathlib import Path
 
 from workbench import load
-from workbench.importing import digest_of
-from workbench.input_file import run_inputs
-from workbench.library import user_folder
-from workbench.recovery import read_recovery
-from workbench.replay import replay
-from workbench.run_file import read_run
-from workbench.tables import read_table
-from workbench.tyres.measured import from_table, from_tyre_file, guess_layout
+from workbench.common.files import digest_of
+from workbench.common.folders import user_folder
+from workbench.common.tables import read_table
+from workbench.session.recovery import read_recovery
+from workbench.storage.input_file import run_inputs
+from workbench.storage.remembered import memory_of
+from workbench.storage.replay import replay
+from workbench.storage.run_file import read_run
+from workbench.storage.surfaces_file import read_surfaces
+from workbench.tracks.proving_ground import PROVING_GROUND
+from workbench.tyres.layout import guess_layout
+from workbench.tyres.measured import from_table, from_tyre_file
 from workbench.unity.materials import read_material
 
 STORED = Path(__file__).parents[1] / "data" / "stored"
@@ -66,6 +70,14 @@ def with_its_receipt(receipt):
     return load(preset).source.baseline
 
 
+def _with_what_is_remembered(stored):
+    kart = stored.with_name("Kart.prefab")
+    place = memory_of(load(kart).source)
+    place.parent.mkdir(exist_ok=True)
+    shutil.copy(stored, place)
+    return load(kart).vehicle
+
+
 def _driven(path):
     return {name: values.tolist() for name, values in run_inputs(SEDAN, path)[0].items()}
 
@@ -95,6 +107,8 @@ def _scene(path):
 READERS = {
     "pacejka.toml": load,
     "imported.toml": load,
+    "scripted.toml": load,
+    "remembered-1.json": _with_what_is_remembered,
     "receipt.json": with_its_receipt,
     "Kart.prefab": load,
     "Track.unity": load,
@@ -109,5 +123,9 @@ READERS = {
     "grip.csv": _measured,
     "tyre.tir": lambda path: [curve.grips.tolist() for curve in from_tyre_file(path)],
     "drive.hwrun": _saved_run,
+    "drive-2.hwrun": _saved_run,
+    "drive-3.hwrun": _saved_run,
+    "drive-4.hwrun": _saved_run,
+    "surfaces-1.json": lambda path: read_surfaces(path, PROVING_GROUND),
     "recovery-1.json": read_recovery,
 }

@@ -10,7 +10,7 @@ import pytest
 
 from tests.readers.opening import GUID, READERS, UNITY, WRITTEN_BY_HAND
 from workbench import InputError, load
-from workbench.files import MEGABYTE
+from workbench.common.files import MEGABYTE
 from workbench.unity import document
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
@@ -19,7 +19,7 @@ MEMORY, CPU_SECONDS = 1536 * MEGABYTE, 30
 # Starts once, and forks for each command under the caps: the imports cost more than a refusal.
 RUNNER = f"""
 import json, os, resource, sys
-from physics.engine import warm_up
+from physics.sim.engine import warm_up
 from ui.cli import main
 warm_up()
 for line in sys.stdin:
@@ -98,7 +98,7 @@ PAST_A_LIMIT = {  # The file, what to replace in it (or else all of it), with wh
         "arcade.toml",
         "",
         lambda: PRESET + "".join(f"wheels.{n}.mass = 1\n" for n in range(5000)),
-        "2 to 16",
+        "0 to 16",
     ),
     "colliders": ("arcade.toml", "", lambda: PRESET + f"colliders = [{'{},' * 1001}]", "to 1000"),
     "JSON depth": ("recorded.json", "", lambda: "[" * 10**6, "32 deep"),

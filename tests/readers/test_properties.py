@@ -7,17 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from physics.engine import DivergedError
-from physics.materials import Combine
+from physics.sim.engine import DivergedError
+from physics.world.materials import Combine
 from tests.readers.damage import damaged, seeded
 from tests.readers.opening import READERS, SEDAN
-from workbench import InputError, simulation
-from workbench.drive import Drive
-from workbench.export import plan_export
-from workbench.keyboard import Key
-from workbench.proving_ground import PROVING_GROUND
-from workbench.run_file import read_run, write_run
-from workbench.tables import read_columns, read_table, write_columns
+from workbench import InputError
+from workbench.common.tables import read_columns, read_table, write_columns
+from workbench.driving import simulation
+from workbench.driving.drive import Drive
+from workbench.driving.keyboard import Key
+from workbench.export.formats import plan_export
+from workbench.storage.run_file import read_run, write_run
+from workbench.tracks.proving_ground import PROVING_GROUND
 from workbench.tyres.tir import read_tir
 from workbench.unity.materials import Layout, read_material
 
@@ -69,7 +70,7 @@ def test_a_material_reads_back(tmp_path, bounciness, mode, layout):
     car = SEDAN.with_values(
         {"physics_material": {"bounciness": bounciness, "bounce_combine": mode}}
     )
-    plan_export(car, path, layout).write()
+    plan_export(car, path, layout=layout).write()
     material = read_material(path).material
     assert (material.bounciness, material.bounce_combine) == (pytest.approx(bounciness), mode)
 

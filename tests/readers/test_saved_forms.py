@@ -52,7 +52,7 @@ def test_a_spreadsheets_table_gives_the_clean_result(assets, name, form):
         ("grip.csv", "-0.5,", "#DIV/0!,", "line 2: .* is '#DIV/0!'"),
         ("grip.csv", "6,1\n", '6,"1,500"\n', "line 6: grip is '1,500'.*one decimal mark"),
         ("grip.csv", "6,1\n", '6,"1,500.5"\n', "line 6: .*without thousands separators"),
-        ("inputs.csv", "steer\n", "steer\nms,-,-\n", "line 2: t is 'ms'"),
+        ("inputs.csv", "steer\n", "steer\nframes,-,-\n", "line 2: t is 'frames'"),
         ("inputs.csv", "throttle", "throtle", "did you mean throttle"),
         ("pacejka.toml", "mass = 1234.0", "mass = 1234,5", "line .*decimal point"),
         ("pacejka.toml", "mass = 1234.0", "mass =\xa01234", "line .*non-breaking space"),

@@ -5,18 +5,22 @@ import tomllib
 
 import pytest
 
-from physics import paths
-from physics.materials import Combine
+from physics.car import paths
+from physics.world.materials import Combine, PhysicsMaterial
 from tests.readers.opening import SEDAN, STORED, with_its_receipt
 from workbench import load
-from workbench.csharp import tune_json
-from workbench.input_file import run_inputs
-from workbench.intent import Intent
-from workbench.recording import read_trace
-from workbench.replay import replay
-from workbench.run_file import read_run
-from workbench.tables import read_table
-from workbench.tyres.measured import from_table, guess_layout
+from workbench.cars.intent import Intent
+from workbench.common.tables import read_table
+from workbench.export.csharp import tune_json
+from workbench.storage.input_file import run_inputs
+from workbench.storage.recording import read_trace
+from workbench.storage.replay import replay
+from workbench.storage.run_file import read_run
+from workbench.storage.surfaces_file import read_surfaces
+from workbench.storage.track_marks import file_for, read_marks
+from workbench.tracks.proving_ground import PROVING_GROUND
+from workbench.tyres.layout import guess_layout
+from workbench.tyres.measured import from_table
 from workbench.unity.materials import read_material
 
 HEADER = {"format", "name", "description", "intent", "muted", "source"}
@@ -99,12 +103,15 @@ def test_run_with_an_edit_and_a_reset():
     assert run["pz"][-1] == pytest.approx(-2612, abs=1)
 
 
-@pytest.mark.parametrize("layout", ["old", "unity6"])
-def test_material(layout):
+@pytest.mark.parametrize(
+    ("layout", "mode"), [("old", Combine.MINIMUM), ("unity6", Combine.MULTIPLY)]
+)
+def test_material(layout, mode):
+    """Both files store 1, which the two layouts read differently."""
     stored = read_material(STORED / f"{layout}.physicMaterial")
     assert (stored.name, stored.layout) == (layout, layout)
     material = stored.material
-    assert (material.bounciness, material.friction_combine) == (0.25, Combine.MULTIPLY)
+    assert (material.bounciness, material.friction_combine) == (0.25, mode)
 
 
 def test_telemetry_is_driven_again_and_loses_no_channel():
@@ -112,6 +119,15 @@ def test_telemetry_is_driven_again_and_loses_no_channel():
     assert run["throttle"].tolist() == [1, 1, 1, 0.5, 0.5]
     assert run["steer"].tolist() == [0, 0, 0, 0.25, 0.25]
     assert "fl_load" in others and set(others) < set(run)
+
+
+def test_surfaces_and_a_run_that_was_driven_on_them():
+    surfaces = read_surfaces(STORED / "surfaces-1.json", PROVING_GROUND)
+    assert surfaces.materials["Mud"] == PhysicsMaterial(0.2, 0.3, 0.1, Combine.MINIMUM)
+    assert (surfaces.materials["Wet"].dynamic_friction, surfaces.road) == (0.3, "Mud")
+    _, drive = read_run(STORED / "drive-3.hwrun")
+    assert drive.surfaces == surfaces
+    assert drive.tape.cue_at(0).surfaces.terrain is PROVING_GROUND.terrain
 
 
 def test_push_rig_log():
@@ -127,3 +143,26 @@ def test_recording_of_the_unity_recorder():
     assert springs == [31000, 31000, 34000, 34000]
     result = replay(STORED / "recorded.json")
     assert (len(result.ours["t"]), len(result.errors)) == (11, 9)
+
+
+def test_imported_preset_whose_notes_are_records():
+    path = STORED / "imported-notes.toml"
+    stored = tomllib.loads(path.read_text(encoding="utf-8"))["source"]["report"]
+    report = load(path).report
+    assert [{k: v for k, v in vars(note).items() if v} for note in report.notes] == stored["notes"]
+    assert report.guessed_fields == tuple(stored["guessed_fields"])
+    assert (len(report.read), len(report.guessed), len(report.ignored)) == (4, 1, 1)
+
+
+def test_run_in_a_scene_that_has_gone():
+    _, drive = read_run(STORED / "drive-in-scene.hwrun")
+    assert drive.track.scene.file == STORED / "Assets" / "Track.unity"
+    assert "Flat ground stands in" in drive.caveat
+    assert drive.run()["py"] == pytest.approx(30, abs=1)
+
+
+def test_start_and_lap_line(tmp_path):
+    (file := file_for(tmp_path / "Track.unity")).parent.mkdir()
+    file.write_bytes((STORED / "track-marks-1.json").read_bytes())
+    marks = read_marks(tmp_path / "Track.unity")
+    assert (marks.start.spot, marks.lap_line.heading) == ((1, 2, 3), 0.5)

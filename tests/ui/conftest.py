@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -6,23 +7,34 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from weakref import WeakSet
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QWidget,
+)
+from shiboken6 import isValid
 
-from physics.engine import warm_up
+from physics.sim.engine import warm_up
 from ui.theme import apply_theme
 from ui.viewport import prepare_opengl
 from ui.window.main_window import MainWindow
-from workbench.document import Document
-from workbench.loading import load, locate
+from workbench.session.document import Document
+from workbench.storage.loading import load, locate
+from workbench.tracks.proving_ground import START
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 120_000  # ms. Only a failing test waits this long.
+PATIENCE = 60_000  # ms. Only a failing test waits this long.
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 # On collection, which is before pytest-qt makes the application.
@@ -40,15 +52,44 @@ def themed(qapp):
     apply_theme(qapp)
 
 
+@pytest.fixture(autouse=True)
+def no_leaked_widgets_or_timers(no_leaked_threads, monkeypatch):
+    before, timers, start = set(QApplication.topLevelWidgets()), WeakSet(), QTimer.start
+    monkeypatch.setattr(QTimer, "start", lambda timer, *ms: timers.add(timer) or start(timer, *ms))
+    yield
+    if leaked := leaks(before, timers):
+        gc.collect()  # Too slow to do after every test.
+        leaked = leaks(before, timers)
+    assert not leaked, "the test left these behind"
+
+
+def leaks(widgets_before, timers):
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    widgets = [w for w in QApplication.topLevelWidgets() if w not in widgets_before]
+    widgets = [w for w in widgets if not isinstance(w, QMenu)]  # pyqtgraph's have no parent.
+    return [repr(each) for each in (*widgets, *(t for t in timers if isValid(t) and t.isActive()))]
+
+
+def activated(window):
+    """Asks again at each look: X drops a request that comes while another window is closing."""
+    if not window.isActiveWindow():
+        window.activateWindow()
+    return window.isActiveWindow()
+
+
+def is_blocked(window):
+    return QApplication.activeModalWidget() not in (None, window)
+
+
 @pytest.fixture
 def window(qtbot, themed, compiled):
-    """The sedan, ready to drive. It is paused, so only a test's own steps move it."""
+    """The sedan on the straight. It is paused, so only a test's own steps move it."""
     window = MainWindow(Document(load("sedan"), locate("sedan")))
-    window.menus.actions["Pause"].setChecked(True)
+    window.live.set_paused(True)
+    window.live.reset(START)
     window.resize(1280, 720)  # The least that the layout is meant for, and quicker to draw.
     window.show()
-    window.activateWindow()
-    qtbot.waitUntil(lambda: bool(window.live.drive) and window.isActiveWindow(), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: bool(window.live.drive) and activated(window), timeout=PATIENCE)
     yield window
     window.asks_before_closing = False
     window.close()
@@ -80,7 +121,7 @@ class User:
 
     def wait_for_files(self):
         """Until no file is being read or written."""
-        self.wait_until(lambda: not self.window.filing.job)
+        self.wait_until(lambda: not self.window.files["A"].job)
         self._come_back(self.window)
 
     def find(self, name):
@@ -92,7 +133,7 @@ class User:
         return widget
 
     def show_dock(self, title):
-        self.window.docks[title].raise_()
+        self.window.workspaces.show_dock(title)
         QApplication.processEvents()
 
     def hold(self, *keys):
@@ -164,6 +205,10 @@ class User:
         """In the next dialog, fills in the text and clicks the button with this label."""
         self.answers.append((button, text))
 
+    def will_do(self, steps):
+        """Calls `steps` with the next dialog, which they must close."""
+        self.answers.append((steps, None))
+
     def pixels_of(self, widget, colour):
         """The x and y of each pixel of this colour."""
         image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
@@ -172,35 +217,60 @@ class User:
 
     def _key(self, send, key):
         chord, top = QKeySequence(key)[0], QApplication.activeWindow() or self.window
+        self._come_back(top)  # Shortcuts reach only the active window.
         send(top.windowHandle(), chord.key(), chord.keyboardModifiers())
         self._come_back(top)
 
     def _come_back(self, top):
         """With no window manager, nothing gives the focus back after a dialog."""
-        if top.isVisible() and not top.isActiveWindow():
-            top.activateWindow()
-            self.wait_until(top.isActiveWindow)
+
+        def is_back():
+            if not isValid(top) or not top.isVisible() or is_blocked(top):
+                return True
+            if self.messages and not QApplication.activePopupWidget():
+                # Qt waits 100 ms before it believes that a closed dialog took the focus along.
+                top.activateWindow()
+                QApplication.sync()
+            return activated(top)
+
+        self.wait_until(is_back)
 
     def _notice_dialog(self):
         dialog = QApplication.activeModalWidget()
-        if dialog and dialog.isActiveWindow() and not dialog.property("noticed"):
+        if dialog and dialog.isVisible() and not dialog.property("noticed"):
             dialog.setProperty("noticed", True)
-            QTimer.singleShot(0, lambda: self._answer(dialog))  # An answer may open another.
-        elif dialog and not dialog.property("noticed"):
-            dialog.activateWindow()
+            QTimer.singleShot(0, dialog, lambda: self._answer(dialog))  # It may open another.
 
     def _answer(self, dialog):
         self.messages.append(dialog.text() if hasattr(dialog, "text") else dialog.windowTitle())
         label, text = self.answers.pop(0) if self.answers else (None, None)
+        if callable(label):
+            try:
+                label(dialog)
+            except BaseException:
+                dialog.done(0)
+                raise
+            return
         buttons = {b.text().replace("&", ""): b for b in dialog.findChildren(QAbstractButton)}
         if not label or label not in buttons:
             self.surprises.append((self.messages[-1], list(buttons)))
-            dialog.done(0)
+            for each in QApplication.topLevelWidgets():  # Or one beneath it would wait for good.
+                if each.isModal() and each.isVisible():
+                    each.done(0)
+            return
+        field = dialog.findChild(QLineEdit)
+        if text is not None and isinstance(dialog, QFileDialog):
+            # Until it has the focus, the field and the list of files rewrite each other.
+            for view in dialog.findChildren(QAbstractItemView):
+                view.clearSelection()
+            with QSignalBlocker(field):
+                field.setText(str(text))
+            dialog.accept()
             return
         if text is not None:
-            field = dialog.findChild(QLineEdit)
             field.selectAll()
             field.insert(str(text))
+        self.wait_until(buttons[label].isEnabled)
         buttons[label].click()
 
 

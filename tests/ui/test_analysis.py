@@ -14,13 +14,14 @@ from ui.analysis import layouts
 from ui.analysis.capture import envelope
 from ui.analysis.lane import figure
 from ui.analysis.panel import AnalysisPanel
-from ui.editing import Editing
+from ui.edit_context import EditContext
 from ui.settings import settings
-from workbench.document import Document
-from workbench.drive import Drive
-from workbench.keyboard import Key
-from workbench.loading import load
-from workbench.rival import Rival
+from workbench.driving.drive import Drive
+from workbench.driving.follower import Follower
+from workbench.driving.keyboard import Key
+from workbench.session.document import Document
+from workbench.session.session import Session
+from workbench.storage.loading import load
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def drive(compiled):
 
 @pytest.fixture
 def panel(qtbot, themed, drive, tmp_path):
-    editing = Editing(Document(load("sedan")))
+    editing = EditContext(Session(Document(load("sedan"))))
     panel = AnalysisPanel(editing, lambda title, kind, suffix: tmp_path / f"out{suffix}")
     qtbot.addWidget(panel)
     panel.resize(880, 250)
@@ -129,7 +130,9 @@ def test_a_named_layout_is_saved_and_comes_back(panel, drive):
         assert curve.yData.sum() == pytest.approx(100)
     pick(panel, "Layouts", "Mine, a/b")
 
-    assert f"{drive.run()['fl_load'].max() / 1000:.2f} kN" in panel.stack.diagram.caption.text()
+    assert (
+        f"{drive.run()['fl_mean_load'].max() / 1000:.2f} kN" in panel.stack.diagram.caption.text()
+    )
     assert panel.stack.lanes[0].plot.viewRange()[0][1] == pytest.approx(drive.run()["distance"][-1])
     assert layouts.last_layout() == panel.chosen
     settings().setValue("analysis/current", "[1")
@@ -161,12 +164,12 @@ def test_b_is_overlaid_at_the_same_time_or_the_same_spot_and_exported(panel, tmp
     drive = Drive(load("sedan").vehicle)
     drive.advance(0.5)
     b = load("tutorial-coupe").with_values({"simulation.fixed_timestep": 0.008})
-    rival = Rival(b.vehicle, drive)
-    rival.keyboard.held = drive.keyboard.held = {Key.ACCELERATE}
+    rival = Follower(Drive(b.vehicle), drive)
+    rival.drive.keyboard.held = drive.keyboard.held = {Key.ACCELERATE}
     for _ in range(200):
         drive.step()
         rival.follow()
-    ours, theirs = drive.run(), rival.run(0.0, np.inf)
+    ours, theirs = drive.run(), rival.drive.between(0.0, np.inf)
     panel.show_drive(drive, True, rival)
     speed, gain, *_ = panel.stack.lanes
 
@@ -193,7 +196,7 @@ def test_b_is_overlaid_at_the_same_time_or_the_same_spot_and_exported(panel, tmp
 
 
 def test_a_wheel_that_b_lacks_has_no_line_and_no_column(panel, drive, tmp_path):
-    rival = Rival(replace(drive.vehicle, wheels=drive.vehicle.wheels[:3]), drive)
+    rival = Follower(Drive(replace(drive.vehicle, wheels=drive.vehicle.wheels[:3])), drive)
     drive.advance(0.2)
     rival.follow()
     panel.show_drive(drive, True, rival)
@@ -203,5 +206,13 @@ def test_a_wheel_that_b_lacks_has_no_line_and_no_column(panel, drive, tmp_path):
     lane = panel.stack.lanes[1]
     assert [len(curve.xData) > 0 for curve in lane.curves_of_b][:2] == [True, True]
     assert not len(lane.curves_of_b[3].xData)
-    assert {"B fl_load (kN)", "rr_load (kN)"} <= set(header)
-    assert "B rr_load (kN)" not in header
+    assert {"B fl_mean_load (kN)", "rr_mean_load (kN)"} <= set(header)
+    assert "B rr_mean_load (kN)" not in header
+
+
+def test_a_saved_layout_that_names_load_plots_the_mean_and_unitys_reading_says_what_it_is(panel):
+    layouts.save_layout("Old", layouts.Layout(("load",)))
+    pick(panel, "Layouts", "Old")
+    pick(panel, "Channels", "Wheels", "Unity's load reading")
+    shown = {lane.quantity.title: lane.quantity.traces[0].channel for lane in panel.stack.lanes}
+    assert shown == {"Load": "fl_mean_load", "Unity's load reading": "fl_load"}

@@ -20,7 +20,7 @@ def preset(window, tmp_path):
     path = tmp_path / "mine.toml"
     path.write_text(text(1200))
     window.document.open(load(path), path)
-    window.filing.watch.timer.setInterval(10)
+    window.files["A"].watch.timer.setInterval(10)
     return path
 
 
@@ -62,7 +62,7 @@ def test_with_edits_the_user_chooses(window, user, preset):
 
 
 def test_save_asks_even_about_a_change_not_yet_noticed(window, user, preset):
-    window.filing.watch.timer.stop()
+    window.files["A"].watch.timer.stop()
     user.enter(MASS, "1500")
     preset.write_text(text(1200, 0.5))
     user.will_answer("Cancel")

@@ -13,13 +13,15 @@ from physics.tyres.magic_formula import lateral_force
 from ui import theme
 from ui.curves.panel import CurveEditor
 from ui.curves.table_dialog import TableDialog
-from ui.editing import Editing
-from ui.window.keys import DrivingKeys
+from ui.driving.bindings import KeyBindings
+from ui.driving.keys import DrivingKeys
+from ui.edit_context import EditContext
 from workbench import load
-from workbench.document import Document
-from workbench.drive import Drive
-from workbench.keyboard import Key
-from workbench.push_rig import measure
+from workbench.driving.drive import Drive
+from workbench.driving.keyboard import Key
+from workbench.session.document import Document
+from workbench.session.session import Session
+from workbench.tyres.push_rig import measure
 
 KNOWN = FrictionCurve(
     extremum_slip=0.2, extremum_value=0.9, asymptote_slip=0.5, asymptote_value=0.6
@@ -34,7 +36,7 @@ def document():
 
 @pytest.fixture
 def window(qtbot, themed, document):
-    editor = CurveEditor(Editing(document))
+    editor = CurveEditor(EditContext(Session(document)))
     editor.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
     qtbot.addWidget(editor)
     editor.resize(900, 300)
@@ -64,12 +66,12 @@ def enter(user, name, text):
 
 def overlay(user, path):
     user.answers.insert(0, ("Open", path))
-    user.click(user.window.overlays.open_button)
+    user.choose(user.window.overlays.open_action)
 
 
 def test_arrows_nudge_the_chosen_handle_until_esc_while_letters_drive(window, user, document):
     held = []
-    DrivingKeys(window).changed.connect(held.extend)
+    DrivingKeys(window, KeyBindings(window)).changed.connect(held.extend)
     select(user, "extremum")
     user.press("Right", "Shift+Right", "Down", "W")
     assert (rear(document).extremum_slip, rear(document).extremum_value) == (0.161, 1.05)
@@ -136,10 +138,10 @@ def test_a_pacejka_curve_is_dragged_and_typed_and_drawn_at_three_loads(window, u
         assert drawn == pytest.approx(grips(slips, times * weight), abs=1e-3)
 
 
-def test_a_shape_is_one_undo_step_for_the_wheels_in_hand(window, user, document):
+def test_a_shape_is_one_undo_step_for_the_selected_wheels(window, user, document):
     before = document.vehicle
     user.click(window.picker.buttons["front"])
-    menu = window.shapes.menu()
+    menu = window.shapes
     menu.popup(QPoint())
     gravel = next(action for action in menu.actions() if action.text() == "Gravel")
     QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(gravel).center())
@@ -154,13 +156,13 @@ def test_a_measured_curve_is_fitted_in_one_click(window, user, document, tmp_pat
     rows = [f"{d},{FILTER * grip_at(KNOWN, np.radians(d))}" for d in range(40)]
     (tmp_path / "a.csv").write_text("\n".join(["slip angle (deg),grip", *rows]))
     overlay(user, tmp_path / "a.csv")
-    assert "error 0.000" not in window.notes.text()
-    user.click(window.overlays.fit_button)
+    assert "error 0.000" not in window.reports.text()
+    user.choose(window.overlays.fit_action)
     assert vars(rear(document)) == pytest.approx(vars(KNOWN), abs=1e-3)
-    assert "sideways RMS error 0.000" in window.notes.text()
+    assert "sideways RMS error 0.000" in window.reports.text()
     assert len(document.undo_steps) == 1
-    user.click(window.overlays.clear_button)
-    assert not (len(window.sideways.overlay.data) or window.overlays.fit_button.isEnabled())
+    user.choose(window.overlays.clear_action)
+    assert not (len(window.sideways.overlay.data) or window.overlays.fit_action.isEnabled())
 
 
 def test_a_pacejka_tyre_is_fitted_to_a_tyre_file(window, user, document, tmp_path):
@@ -168,16 +170,16 @@ def test_a_pacejka_tyre_is_fitted_to_a_tyre_file(window, user, document, tmp_pat
     (tmp_path / "a.tir").write_text(entries.replace(" ", "\n"))
     document.edit({"model": "pacejka"}, "Model")
     overlay(user, tmp_path / "a.tir")
-    user.click(window.overlays.fit_button)
+    user.choose(window.overlays.fit_action)
     tyre = document.vehicle.wheels[0].pacejka
     assert (tyre.longitudinal.b0, tyre.lateral.a0) == pytest.approx((1.5, 1.4), abs=1e-3)
-    assert "forward RMS error 0.000, sideways RMS error 0.000" in window.notes.text()
+    assert "forward RMS error 0.000, sideways RMS error 0.000" in window.reports.text()
 
 
 def test_the_rigs_file_gives_its_curve_back(window, user, document, tmp_path):
     measure(KNOWN, 6).write(tmp_path / "rig.csv")
     overlay(user, tmp_path / "rig.csv")
-    user.click(window.overlays.fit_button)
+    user.choose(window.overlays.fit_action)
     assert vars(rear(document)) == pytest.approx(vars(KNOWN), abs=0.02)  # It has two decimals.
 
 
@@ -202,6 +204,14 @@ def test_an_unclear_table_asks_and_a_bad_one_says_why(window, user, tmp_path, mo
     assert len(window.forward.overlay.data) == 8
 
 
+def test_the_table_dialog_offers_the_files_own_load(window, user, tmp_path):
+    rows = "".join(f"{i},{1000 + 100 * i},20,{(1000 + 100 * i) * i / 10}\n" for i in range(1, 9))
+    (tmp_path / "a.csv").write_text(f"SA,FZ,FX,FY\ndeg,N,N,N\n{rows}")
+    user.will_answer("OK")
+    overlay(user, tmp_path / "a.csv")
+    assert window.sideways.overlay.getData()[1] * FILTER == pytest.approx(np.arange(1, 9) / 10)
+
+
 def test_cancelling_the_table_dialog_ignores_what_was_typed(window, user, tmp_path, monkeypatch):
     monkeypatch.setattr(TableDialog, "showEvent", lambda dialog, _: dialog.load.setText("heavy"))
     (tmp_path / "a.csv").write_text("".join(f"{i},{200 * i}\n" for i in range(1, 9)))
@@ -222,14 +232,15 @@ def test_a_slide_leaves_trails_a_histogram_and_dots_at_the_limit(
     drive.advance(0.1)
     window.show_drive(drive)
     assert [hypot(*use) for use in window.ellipse.uses.values()] == pytest.approx([1] * 4, abs=0.1)
-    assert user.pixels_of(window.ellipse, theme.SERIES[3])[:, 0].max() < window.ellipse.width() / 3
+    pixels = user.pixels_of(window.ellipse, theme.SERIES[3])
+    above_legend = pixels[pixels[:, 1] < 0.75 * window.ellipse.height()]
+    assert above_legend[:, 0].max() < window.ellipse.width() / 3
 
     drive.advance(1.0)
     window.show_drive(drive)
     traces, run = window.sideways.traces, drive.run()
     slips = np.abs([run[f"{tag}_lat_slip"][1:] for tag in ("fl", "fr", "rl", "rr")])
-    assert traces.trails.getData()[0][:8] == pytest.approx(slips[0, -5::-4][:8])
-    assert (np.diff([brush.color().alpha() for brush in traces.trails.data["brush"][:8]]) < 0).all()
-    edges, heights = traces.histogram.getData()
-    counts = np.histogram(slips, edges)[0]
-    assert heights / heights.sum() == pytest.approx(counts / counts.sum())
+    assert [spot.slip for spot in traces.trails[:8]] == pytest.approx(slips[0, -5::-4][:8])
+    assert (np.diff([spot.colour.alpha() for spot in traces.trails[:8]]) < 0).all()
+    counts = np.histogram(slips, traces.edges)[0]
+    assert traces.shares == pytest.approx(counts / counts.max())

@@ -4,18 +4,19 @@ from math import degrees
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from physics.models.adapting import ARCADE_CURVE
+from physics.car.adapting import ARCADE_CURVE
 from physics.tyres.curves import CurveType, grip_at, grip_limit
 from physics.tyres.magic_formula import lateral_curve, magic
 from ui.curves.panel import CurveEditor
-from ui.editing import Editing
+from ui.edit_context import EditContext
 from workbench import load
-from workbench.curve_shapes import example_curve
-from workbench.document import Document
-from workbench.drive import Drive
+from workbench.driving.drive import Drive
+from workbench.session.document import Document
+from workbench.session.session import Session
+from workbench.tyres.curve_shapes import example_curve
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def document():
 
 @pytest.fixture
 def window(qtbot, themed, document):
-    editor = CurveEditor(Editing(document))
+    editor = CurveEditor(EditContext(Session(document)))
     qtbot.addWidget(editor)
     editor.resize(900, 400)
     editor.show()
@@ -35,14 +36,11 @@ def window(qtbot, themed, document):
 
 
 def choose(plot, kind):
-    """Through the open list, as a keyboard would."""
-    plot.types.showPopup()
-    for key in (Qt.Key.Key_Home, *[Qt.Key.Key_Down] * kind, Qt.Key.Key_Return):
-        QTest.keyClick(plot.types.view(), key)
+    plot.window().types[plot].actions()[kind].trigger()
 
 
 def slip_label(plot):
-    return plot.plot.getAxis("bottom").labelText
+    return plot.plot.slip_label.text
 
 
 def test_choosing_a_type_loads_its_example_in_one_undo_step(window, document):
@@ -58,6 +56,24 @@ def test_choosing_a_type_loads_its_example_in_one_undo_step(window, document):
     document.undo()
     assert document.vehicle == before
     assert slip_label(window.sideways) == "slip angle, rad"
+
+
+def test_going_back_to_a_type_gives_each_wheel_its_own_curve_again(window, document):
+    def tune(**values):
+        path = "wheels.{}.sideways_friction.extremum_value"
+        document.edit({path.format(wheels): v for wheels, v in values.items()}, "Tune")
+        return document.vehicle
+
+    mine = tune(front=1.11, left=1.23)
+    choose(window.sideways, CurveType.LEGACY)
+    legacy = tune(rear=1.4)
+    choose(window.sideways, CurveType.CORRECTED)
+    choose(window.forward, CurveType.FOUR_PIECE)
+    choose(window.sideways, CurveType.WHEEL_COLLIDER)
+    choose(window.forward, CurveType.WHEEL_COLLIDER)
+    assert document.vehicle == mine
+    choose(window.sideways, CurveType.LEGACY)
+    assert document.vehicle == legacy
 
 
 def test_axles_with_different_units_are_both_named(window, user):
@@ -97,28 +113,28 @@ def test_the_legacy_curve_is_drawn_beside_the_manuals_with_both_guides(window):
     def at(line, *slips):
         return list(np.interp(slips, *line.getData()))
 
-    assert at(plot.lines["all"], 0.6, 2, 4) == pytest.approx([0.72, 0.4, 0.8])
-    assert at(plot.guides["all", "Manual's promise"], 0.6, 2, 4) == pytest.approx([1.2, 0.2, 0.2])
+    assert at(plot.lines["all"], 0.6, 2, 3) == pytest.approx([0.72, 0.4, 0.6])
+    assert at(plot.guides["all", "Manual's promise"], 0.6, 2, 3) == pytest.approx([1.2, 0.2, 0.2])
     assert at(plot.guides["all", "Extremum guide"], 0.3, 0.6) == pytest.approx([0.36, 0.72])
-    assert at(plot.guides["all", "Asymptote guide"], 1, 4) == pytest.approx([0.2, 0.8])
+    assert at(plot.guides["all", "Asymptote guide"], 1, 3) == pytest.approx([0.2, 0.6])
     assert "promise" in window.notes.text()
 
 
 def test_the_rig_plots_reports_and_saves_until_its_curve_changes(window, user, document, tmp_path):
     choose(window.sideways, CurveType.LEGACY)
-    user.click(window.rig.run_button)
+    user.choose(window.rig.run_action)
     slips, grips = window.sideways.measured.getData()
-    assert "Reference stiffness 776" in window.notes.text()
+    assert "Reference stiffness 776" in window.reports.text()
     assert grips[-10:] == pytest.approx(0.2 * slips[-11:-1])  # Each lags its slip by a step.
 
     readings = window.rig.measurement.readings
     user.will_answer("Save", tmp_path / "rig.csv")
-    user.click(window.rig.save_button)
+    user.choose(window.rig.save_action)
     assert len((tmp_path / "rig.csv").read_text().splitlines()) == 1 + len(readings)
 
     document.undo()
     assert len(window.sideways.measured.data) == 0
-    assert not window.rig.save_button.isVisible()
+    assert not window.rig.save_action.isEnabled()
 
 
 def test_each_model_shows_its_own_curve(window, document):
@@ -126,7 +142,7 @@ def test_each_model_shows_its_own_curve(window, document):
     document.edit({"model": "arcade"}, "Model")
     slips, grips = plot.lines["all"].getData()
     assert grips == pytest.approx([grip_at(ARCADE_CURVE, slip) for slip in slips])
-    assert not (plot.handles or plot.types.isVisible())
+    assert not (plot.handles or window.types[plot].menuAction().isVisible())
     assert "fixed" in window.notes.text()
 
     document.edit({"model": "pacejka"}, "Model")
@@ -134,7 +150,7 @@ def test_each_model_shows_its_own_curve(window, document):
     slips, grips = plot.lines["front"].getData()
     forces = np.array([magic(lateral_curve(tyre.lateral, weight), degrees(s)) for s in slips])
     assert grips == pytest.approx(tyre.grip * forces / weight, rel=1e-3)
-    assert not window.rig.run_button.isEnabled()
+    assert not window.rig.run_action.isEnabled()
     assert "Magic Formula" in window.notes.text()
 
     document.edit({"model": "wheel_collider"}, "Model")
@@ -149,6 +165,6 @@ def test_dots_on_an_older_curve_go_by_slip_speed(window, document, compiled):
     drive.step()
     window.show_drive(drive)
 
-    slips, grips = window.sideways.traces.dots.getData()
+    slips, grips, *_ = zip(*window.sideways.traces.dots, strict=True)
     assert list(slips) == pytest.approx([3.0] * 4, abs=0.2)
     assert list(grips) == [grip_limit(example_curve(CurveType.CORRECTED, True), 3.0)] * 4

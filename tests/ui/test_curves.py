@@ -10,7 +10,9 @@ from ui import theme
 @pytest.fixture
 def plot(window, user):
     user.show_dock("Friction Curves")
-    return window.curves.sideways
+    plot = window.curves.sideways
+    window.grab()
+    return plot
 
 
 def drag(user, plot, point, by):
@@ -44,6 +46,10 @@ def test_handles_cannot_cross(user, plot, point, side):
 def test_an_axle_can_be_parted_from_a_curve_that_all_wheels_share(window, user, plot):
     assert list(window.curves.forward.handles) == [("all", "extremum"), ("all", "asymptote")]
     user.click(window.curves.picker.buttons["rear"])
+    window.curves.tabs[window.curves.forward].click()
+    window.curves.forward.drawing.catch_up()
+    user.wait_until(window.curves.forward.isVisible)
+    window.grab()  # Lays the plot out, which has just come into view.
     drag(user, window.curves.forward, "extremum", (0, 40))
     peaks = [wheel.forward_friction.extremum_value for wheel in window.document.vehicle.wheels]
     assert peaks[0] == peaks[1] == 1.0 > peaks[2] == peaks[3]

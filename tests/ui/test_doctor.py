@@ -1,10 +1,15 @@
 from threading import Event
 
 import pytest
+from PySide6.QtCore import QObject
 
-from ui.doctor.visits import Visits
+from physics.sim.engine import controls_of
+from ui.doctor.task import DoctorTask
+from ui.tasks import Tasks
 from workbench import load
-from workbench.intent import Intent
+from workbench.cars.intent import Intent
+from workbench.session.document import Document
+from workbench.session.session import Session
 
 TIPPY = {"wheels.all.sideways_friction.stiffness": 2}
 
@@ -39,15 +44,15 @@ def test_show_me_plays_the_fault_beside_the_fixed_car(window, user, panel):
     card = after_edit(window, user, TIPPY)["rollover"]
     broken = window.document.car
     user.click(card.show_me)
-    assert window.watching.player.is_playing and window.document.car == broken
-    assert window.comparison.b.vehicle == broken.with_values(card.finding.fix).vehicle
+    assert window.playback.player.is_playing and window.document.car == broken
+    assert window.session.b.car.vehicle == broken.with_values(card.finding.fix).vehicle
     upright = [
         abs(card.finding.shown_on(car.vehicle).samples.body["qz"]).max() < 0.2
-        for car in (window.comparison.a, window.comparison.b)
+        for car in (window.session.a.car, window.session.b.car)
     ]
     assert upright == [False, True]
     user.press("Escape")
-    assert not window.watching.player.is_playing
+    assert not window.playback.player.is_playing
 
 
 def test_muting_and_the_intent_belong_to_the_preset(window, user, panel):
@@ -65,50 +70,87 @@ def test_the_blamed_field_opens_in_the_inspector(window, user, panel):
     card = after_edit(window, user, {"wheels.rear.sideways_friction.stiffness": 0.5})["oversteer"]
     card.field.linkActivated.emit("field")
     assert window.inspected.wheels == "rear"
-    assert window.inspected.search == ("sideways_friction", "stiffness")
+    assert user.find("wheels.*.sideways_friction.stiffness") and not window.inspected.search
 
 
 def test_the_timestep_check_runs_when_it_is_asked_for(window, user, panel):
-    assert window.doctor.rates.examined is None
+    assert window.doctor.rates.result is None
     user.click(panel.timesteps)
     user.wait_until(lambda: window.doctor.rates.is_current)
     assert panel.table.isVisible()
-    assert float(panel.table.topLevelItem(1).text(4)) == pytest.approx(56, rel=0.01)  # Its cap.
+    assert float(panel.table.topLevelItem(1).text(4)) == pytest.approx(3.6 * 56, rel=0.01)  # Cap.
 
 
-def test_a_car_that_comes_back_after_its_visit_was_stopped_is_examined_again(qtbot):
+def test_a_car_that_comes_back_after_its_work_was_stopped_is_examined_again(qtbot):
     """As after two quick swaps of A and B."""
     began, swapped, ended = Event(), Event(), Event()
 
-    def work(car, go_on):
+    def work(car, progress):
         began.set()
         swapped.wait(60)
         try:
-            go_on()
+            progress(0.5)
         finally:
             ended.set()
         return car.name
 
-    visits, sedan = Visits(None, work), load("sedan")
-    visits.follow(sedan)
+    session, parent = Session(Document(load("sedan"))), QObject()
+    session.b.document.open(load("supercar"), None)
+    task = DoctorTask(parent, session.a, "name", work)
+    task.follow_car()
     qtbot.waitUntil(began.is_set, timeout=60_000)
-    visits.follow(load("supercar"))
+    session.swap()
+    task.follow_car()
     swapped.set()
     assert ended.wait(60)
-    visits.follow(sedan)
-    qtbot.waitUntil(lambda: visits.is_current, timeout=60_000)
-    visits.stop()
-    assert (visits.result, visits.failure) == ("Sedan", "")
+    session.swap()
+    task.follow_car()
+    qtbot.waitUntil(lambda: task.is_current, timeout=60_000)
+    parent.findChild(Tasks).stop()
+    assert (task.result, task.failure) == ("Sedan", "")
 
 
 def test_show_me_leaves_a_pinned_car_alone(window, user, panel):
     user.press("Ctrl+B")
-    pinned = window.comparison.b
+    pinned = window.session.b.car
     user.click(after_edit(window, user, TIPPY)["rollover"].show_me)
-    assert window.comparison.b is pinned
+    assert window.session.b.car is pinned
 
 
 def test_the_badge_leads_to_the_findings(window, user, panel):
     user.click(panel.timesteps)
     user.click(window.doctor.badge)
     assert panel.nothing.isVisible()
+
+
+def answers(window, user):
+    user.wait_until(lambda: window.doctor.answer.is_current and window.doctor.findings.is_current)
+    return [card for card in window.doctor.panel.cards if card.is_answer]
+
+
+def test_a_complaint_is_explained_shown_and_fixed(window, user, panel):
+    choice = panel.asking.complaint
+    choice.setCurrentIndex(choice.findData("slow"))
+    choice.activated.emit(choice.currentIndex())
+    card, cap = answers(window, user)[0], window.document.vehicle.car_controller.top_speed
+    assert "Top Speed cap" in card.finding.explanation and not card.mute.isVisible()
+    user.click(card.show_me)
+    assert window.playback.player.is_playing
+    user.click(card.fix)
+    assert window.document.vehicle.car_controller.top_speed > cap and not card.isEnabled()
+
+
+def test_a_key_examines_the_drive_and_another_car_forgets_it(window, user, panel):
+    window.editing.edit(TIPPY, "Test")
+    window.live.set_paused(True)
+    drive = window.session.a.drive
+    for steps, controls in ((450, {"throttle": 1}), (50, {"steer": 1}), (150, {"steer": -1})):
+        for _ in range(steps):
+            drive.step_with(controls_of(**controls), are_keys=True)
+    user.press("J")
+    (card,) = answers(window, user)
+    assert card.finding.symptom == "It rolled over" and card is panel.cards[0]
+    user.click(card.show_me)
+    assert window.playback.watched and window.session.b.car
+    window.document.open(load("van"), None)
+    assert not answers(window, user) and panel.asking.complaint.currentIndex() == 0

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from workbench import load
+from workbench.tracks.proving_ground import CIRCUIT
 
 PREFAB = "unity/udacity-sim/Assets/1_SelfDrivingCar/Prefabs/CarWaypointBased.prefab"
 LAP_STEPS, TIMESTEP = 150, 0.02
@@ -48,7 +49,10 @@ def name_file(app, keys, title, path):
 
 
 def export(app, path):
-    name_file(app, "ctrl+e", "Export Unity", path)
+    xdotool("key", "ctrl+e")
+    focus(app, "Export Car")
+    xdotool("key", "Tab", "End")  # The last of the formats is a copy of the prefab.
+    name_file(app, "Return", "Save Unity", path)
     focus(app, f"Export to {path.name}")
     xdotool("key", "Return")
     app.until(lambda _: path.exists())
@@ -80,7 +84,6 @@ def test_a_prefab_is_opened_driven_tuned_and_exported(shared, tmp_path, watch_ap
     app.until(lambda state: state["time"] > start + 1.0)
     lap(app)
 
-    click(app, "Friction Curves")
     click(app, "rear")
     point_at(app, "rear extremum")
     xdotool("mousedown", 1)
@@ -102,7 +105,7 @@ def test_a_prefab_is_opened_driven_tuned_and_exported(shared, tmp_path, watch_ap
     assert app.process.wait(120) == 0
 
     run = np.genfromtxt(record, delimiter=",", names=True)
-    path = np.column_stack([run["px"], run["pz"]])
+    path = np.column_stack([run["px"], run["pz"]]) - CIRCUIT.spot[::2]
     at_start = (np.linalg.norm(path, axis=1) < 0.1) & (run["speed"] < 1.0)
     resets = 1 + np.flatnonzero(at_start[1:] & ~at_start[:-1])
     before, tuned, undone, redone = (path[start : start + LAP_STEPS] for start in resets)

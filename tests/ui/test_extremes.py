@@ -9,10 +9,12 @@ import pyqtgraph as pg
 import pytest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
+from physics.car.vehicle import Vehicle
+from physics.core.params import declared
 from tests.extremes import CARS, extremes, pushed
 from ui.viewport.camera import Camera
 from workbench import load
-from workbench.drive import MOST_SUBSTEPS
+from workbench.driving.drive import MOST_SUBSTEPS
 
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
 
@@ -33,8 +35,9 @@ def show_every_dock(window, user):
 
 
 def drive_with(window, a, b):
-    window.document.edit(vars(a.vehicle), "Extremes")
-    window.comparison.other.open(b, None)
+    values = {name: getattr(a.vehicle, name) for name in declared(Vehicle)}
+    window.document.edit(values, "Extremes")
+    window.session.b.document.open(b, None)
     window.live.drive.engine.set_speed(10.0)
     for _ in range(15):
         window.live.drive.step()

@@ -46,7 +46,7 @@ def test_each_is_shown_once_and_logged_and_the_document_is_kept(window, user, ho
     show(
         "IndexError",
         lambda: QTimer.singleShot(
-            0, lambda: window.filing.start_job("", lambda _: [][0], print, print)
+            0, lambda: window.files["A"].start_job("", lambda _: [][0], print, print)
         ),
     )
     bad = BadPaint(window)
@@ -60,7 +60,8 @@ def test_each_is_shown_once_and_logged_and_the_document_is_kept(window, user, ho
     assert len(user.messages) == 4
     assert log_file().read_text().count("Traceback") == 4
     assert window.document.car.value("rigidbody.mass") == 1500
-    assert window.filing.save()
+    user.will_answer("OK")
+    assert window.files["A"].save()
 
 
 def test_a_burst_of_faults_gives_one_dialog_and_a_bounded_log(user, hooked, monkeypatch, qtbot):

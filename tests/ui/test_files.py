@@ -3,11 +3,13 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from tests.ui.test_export import export, to_file
 from ui.cli import main
+from ui.export.places import proposed_file
+from ui.export.routes import file_formats
 from workbench import load
-from workbench.export import FORMATS
-from workbench.library import user_presets
-from workbench.loading import locate
+from workbench.storage.library import user_presets
+from workbench.storage.loading import locate
 from workbench.unity.materials import Layout
 
 MASS = "rigidbody.mass"
@@ -18,6 +20,7 @@ def own_presets():
 
 
 def click_row(user, text, button=Qt.MouseButton.LeftButton):
+    user.show_dock("Presets")
     cars = user.window.presets.list
     (item,) = cars.findItems(text, Qt.MatchFlag.MatchEndsWith)
     cars.scrollToItem(item)
@@ -41,6 +44,7 @@ def test_presets_are_made_duplicated_renamed_and_deleted(window, user):
         user.will_answer(*answer)
         user.click(window.presets.buttons[button])
 
+    user.show_dock("Presets")
     assert not window.presets.buttons["Rename"].isEnabled()
     assert not window.presets.buttons["Delete"].isEnabled()
     use("New", "OK", "Taxi")
@@ -61,6 +65,7 @@ def test_presets_are_made_duplicated_renamed_and_deleted(window, user):
 
 
 def test_a_name_that_is_taken_is_refused(window, user):
+    user.show_dock("Presets")
     user.will_answer("OK", "sedan")
     user.will_answer("OK")
     user.click(window.presets.buttons["Duplicate"])
@@ -69,6 +74,7 @@ def test_a_name_that_is_taken_is_refused(window, user):
 
 
 def test_stray_clicks_leave_the_highlight_on_the_open_car(window, user):
+    user.will_answer("OK")
     user.press("Ctrl+S")
     click_row(user, "BUNDLED")
     click_row(user, "Sedan", Qt.MouseButton.RightButton)
@@ -79,6 +85,7 @@ def test_saving_a_bundled_preset_makes_a_copy_which_later_saves_go_to(window, us
     bundled = locate("sedan").read_bytes()
     user.enter(MASS, "1500")
     assert window.windowTitle().startswith("Sedan* ")
+    user.will_answer("OK")
     user.press("Ctrl+S")
     assert window.windowTitle().startswith("Sedan copy ")
     assert own_presets() == {"Sedan copy": 1500}
@@ -91,8 +98,8 @@ def test_saving_a_bundled_preset_makes_a_copy_which_later_saves_go_to(window, us
 
 def test_save_as_open_and_recent_files(window, user, tmp_path, kart):
     def recent():
-        window.menus.recent.aboutToShow.emit()
-        return {action.text(): action for action in window.menus.recent.actions()}
+        window.commands.menus["Open Recent"].aboutToShow.emit()
+        return {action.text(): action for action in window.commands.menus["Open Recent"].actions()}
 
     saved = tmp_path / "heavy.toml"
     user.enter(MASS, "1900")
@@ -114,13 +121,15 @@ def test_save_as_open_and_recent_files(window, user, tmp_path, kart):
 @pytest.mark.parametrize("leaving", ["open", "quit"])
 def test_edits_are_not_lost_without_a_prompt(window, user, kart, leaving, answer):
     user.enter(MASS, "1500")
+    answers = [answer, "OK"] if answer == "Save" else [answer]
     if leaving == "open":
-        open_file(user, kart, answer)
+        open_file(user, kart, *answers)
     else:
-        user.will_answer(answer)
+        for each in answers:
+            user.will_answer(each)
         user.press("Ctrl+Q")
 
-    assert user.messages[-1] == "Save the changes to Sedan?"
+    assert user.messages[-len(answers)] == "Save the changes to Sedan?"
     stayed = window.isVisible() and window.document.car.value(MASS) == 1500
     assert stayed == (answer == "Cancel")
     assert own_presets() == ({"Sedan copy": 1500} if answer == "Save" else {})
@@ -140,21 +149,20 @@ def test_a_bad_file_is_named_with_its_field_and_changes_nothing(window, user, tm
 
 
 def test_export_writes_every_format_as_the_command_does(window, user, tmp_path, kart):
-    actions = window.menus.export.actions()
-    assert [each.isEnabled() for each in actions] == [not kind.needs_source for kind in FORMATS]
     open_file(user, kart)
     user.enter(MASS, "333")
-    for kind, action in zip(FORMATS, actions, strict=True):
-        path = tmp_path / kind.label / f"out{kind.suffixes[0]}"
+    for kind in file_formats(window.document.car):
+        path = tmp_path / kind.label / proposed_file(window.document.car, kind).name
         path.parent.mkdir()  # Some formats write files of the same name.
+        user.will_do(to_file(user, kind.key))
         user.will_answer("Save", path)
-        if kind.needs_source or kind.plan(window.document.car, path).notes:
+        if kind.needs_source:
             user.will_answer("Write")
-        user.choose(action)
-        user.wait_for_files()
+        export(user)
         written = path.read_bytes()
         path.unlink()
         flags = [f"--material-layout={each}" for each in Layout if each.label == kind.label]
+        flags += ["--extras"] if kind.key == "extras" else []
         assert main(["export", str(kart), "--set", f"{MASS}=333", "-o", str(path), *flags]) == 0
         assert written == path.read_bytes()
     assert window.document.modified
@@ -164,15 +172,17 @@ def test_export_writes_every_format_as_the_command_does(window, user, tmp_path, 
 def test_export_into_the_open_prefab_clears_the_modified_mark(window, user, kart, answer):
     open_file(user, kart)
     user.enter(MASS, "333")
-    for button in ("Save", "Yes", answer):
+    user.will_do(to_file(user, "unity"))
+    user.will_answer("Save", kart)
+    for button in ("Yes", answer):
         user.will_answer(button)
-    user.press("Ctrl+E")
-    user.wait_for_files()
+    export(user)
     assert (load(kart).value(MASS) == 333) == (answer == "Write")
     assert ("*" in window.windowTitle()) == (answer == "Cancel")
 
 
 def test_the_preset_list_stays_where_it_was_scrolled_to(window, user):
+    user.show_dock("Presets")
     cars = window.presets.list
     cars.setFixedHeight(100)
     user.wait_until(lambda: cars.viewport().height() <= 100)

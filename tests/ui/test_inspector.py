@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import QPoint
 
-from physics.params import declared
-from physics.wheel import Wheel
+from physics.core.params import declared
+from physics.parts.wheel import Wheel
 
 MASS, SPRING = "rigidbody.mass", "wheels.*.suspension_spring.spring"
 
@@ -35,7 +35,10 @@ def test_components_and_rows_have_unitys_order_and_the_declared_labels(window):
 
 
 def test_an_edit_reaches_only_the_selected_wheels(window, user):
-    for selector, spring in (("all", "20000"), ("front", "30000"), ("rear", "40000")):
+    window.document.edit({"wheels.all.suspension_spring.spring": 10000}, "Spring")
+    user.enter(SPRING, "20000")
+    assert springs(window) == [20000] * 4
+    for selector, spring in (("front", "30000"), ("rear", "40000")):
         user.click(picker(window).buttons[selector])
         user.enter(SPRING, spring)
     assert springs(window) == [30000, 30000, 40000, 40000]
@@ -48,12 +51,14 @@ def test_an_edit_reaches_only_the_selected_wheels(window, user):
 
 
 def test_mixed_values_show_a_dash_and_arithmetic_keeps_them_apart(window, user):
+    sides = {f"wheels.{s}.suspension_spring.spring": k for s, k in (("left", 3e4), ("right", 4e4))}
+    window.document.edit(sides, "Springs")
     before = springs(window)
     assert user.find(SPRING).text() == "—"
-    assert f"{before[0]:g}, {before[2]:g}" in user.find(SPRING).toolTip()
+    assert "30000, 40000" in user.find(SPRING).toolTip()
     user.click(user.find(SPRING))
     user.press("Return")
-    assert not window.document.modified
+    assert len(window.document.undo_steps) == 1
 
     user.enter(SPRING, "*=2")
     assert springs(window) == [2 * spring for spring in before]

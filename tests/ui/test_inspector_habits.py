@@ -8,10 +8,10 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton, QToolButton, QWidget
 
-from physics.chassis import Rigidbody
-from physics.wheel import Wheel
+from physics.parts.chassis import Rigidbody
+from physics.parts.wheel import Wheel
 from ui import theme
-from ui.editing import Editing
+from ui.edit_context import EditContext
 from ui.inspector.axles import Axles
 from ui.inspector.editors import NumberField
 from ui.inspector.foldouts import Header, Rows
@@ -19,9 +19,10 @@ from ui.inspector.graphs import Graph
 from ui.inspector.panel import Inspector
 from ui.inspector.rows import FieldRow
 from ui.telemetry.panel import TelemetryPanel
-from workbench.document import Document
-from workbench.drive import Drive
-from workbench.loading import load
+from workbench.driving.drive import Drive
+from workbench.session.document import Document
+from workbench.session.session import Session
+from workbench.storage.loading import load
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 Modifier = Qt.KeyboardModifier
@@ -34,7 +35,7 @@ class Panel:
 
     def __init__(self, qtbot, preset):
         self.document = Document(load(preset))
-        self.editing = Editing(self.document)
+        self.editing = EditContext(Session(self.document))
         self.inspector = Inspector(self.editing)
         qtbot.addWidget(self.inspector)
         self.inspector.resize(self.inspector.minimumWidth(), 640)
@@ -169,7 +170,7 @@ def test_components_paste_between_cars_and_wheels_keep_their_places(sedan, qtbot
 
     truck.document.edit({"drivetrain.gear_ratios": [5, 3]}, "Gears")
     truck.component_menu("drivetrain", "Copy Component")
-    sedan.button_menu(sedan.inspector.add_component, "Paste Drivetrain As New")
+    sedan.button_menu(sedan.inspector.add_button, "Paste Drivetrain As New")
     assert sedan.vehicle.drivetrain == truck.vehicle.drivetrain
 
 
@@ -292,7 +293,7 @@ def test_mph_reaches_every_panel_and_is_remembered(window, user):
     window.document.edit({"wing": {}}, "Add")
     user.enter(TOP_SPEED, "180")
     assert window.document.car.value(TOP_SPEED) == pytest.approx(50)
-    user.choose(window.menus.actions["mph"])
+    user.choose(window.commands["mph"])
     assert float(user.find(TOP_SPEED).text()) == pytest.approx(50 / MPH, abs=0.05)
     assert user.find(TOP_SPEED).unit == "mph"
     user.enter(TOP_SPEED, "+=10")
@@ -302,7 +303,7 @@ def test_mph_reaches_every_panel_and_is_remembered(window, user):
     assert window.telemetry.strips[0].lines["speed"].values[0] == pytest.approx(speed / MPH)
     assert "mph" in [label.text() for label in window.viewport.findChildren(QLabel)]
     assert window.findChild(Graph, "Drag and Downforce").across.text() == "mph"
-    assert Editing(window.document).speed_unit.name == "mph"
+    assert EditContext(Session(window.document)).speed_unit.name == "mph"
 
 
 def test_ctrl_f_searches_and_escape_hands_the_keys_back(window, user):
@@ -317,7 +318,7 @@ def test_ctrl_f_searches_and_escape_hands_the_keys_back(window, user):
 
 def test_a_plot_starts_where_the_car_gained_its_channel(qtbot, themed, compiled):
     document = Document(load("sedan"))
-    telemetry, drive = TelemetryPanel(Editing(document)), Drive(document.vehicle)
+    telemetry, drive = TelemetryPanel(EditContext(Session(document))), Drive(document.vehicle)
     qtbot.addWidget(telemetry)
     for engine in ({}, None, {}):
         document.edit({"drivetrain": engine}, "Engine")
@@ -325,6 +326,8 @@ def test_a_plot_starts_where_the_car_gained_its_channel(qtbot, themed, compiled)
         telemetry.follow_drive(drive)
         for _ in range(20):
             drive.step()
+    telemetry.resize(1200, 300)
+    telemetry.show()
     telemetry.show_drive(drive)
     lines = {name: line for strip in telemetry.strips for name, line in strip.lines.items()}
     assert [len(lines[name].ages) for name in ("rpm", "speed")] == [20, 61]

@@ -1,7 +1,7 @@
 import pytest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
-from workbench.keyboard import Key
+from workbench.driving.keyboard import Key
 
 MASS = "rigidbody.mass"
 
@@ -55,7 +55,7 @@ def test_a_field_lets_the_keys_go_and_is_not_filled_by_one_still_held(user):
 
 def test_a_menu_lets_the_keys_go(window, user):
     user.hold("W")
-    bar = window.menuBar()
+    bar = window.top_bar.menus
     user.click(bar, bar.actionGeometry(bar.actions()[0]).center())
     menu = QApplication.activePopupWidget()
     assert is_let_go(user)
@@ -66,6 +66,14 @@ def test_a_dialog_lets_the_keys_go(user):
     user.hold("W")
     user.will_answer("Cancel")
     user.press("Ctrl+O")
+    assert is_let_go(user)
+
+
+def test_a_dialog_lets_the_keys_go_before_it_has_the_focus(window, user):
+    user.hold("W")
+    dialog = QDialog(window, modal=True)
+    dialog.show()
+    dialog.hide()
     assert is_let_go(user)
 
 

@@ -33,7 +33,7 @@ def test_record_holds_each_step_until_quit_after_and_nothing_prompts(start_app, 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc for the app's children")
 def test_a_cold_cache_compiles_in_a_subprocess_behind_a_note(watch_app, tmp_path):
     cache = tmp_path / "cache"
-    app = watch_app(NUMBA_CACHE_DIR=str(cache))
+    app = watch_app("sedan", NUMBA_CACHE_DIR=str(cache))
     threads = Path(f"/proc/{app.process.pid}/task")
 
     def compilers():

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from ui import theme
 from ui.window.main_window import MainWindow
-from workbench.document import Document
-from workbench.loading import load
+from workbench.session.document import Document
+from workbench.storage.loading import load
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs X11 and its libraries")
 
@@ -28,6 +28,7 @@ def test_docks_float_and_return_are_remembered_and_can_be_reset(window, user):
         QApplication.processEvents()
         return window.viewport.image()
 
+    window.docks["Surfaces"].hide()  # Or it would keep the inspector's room.
     user.drive(0.5, "W")
     window.viewport.snap_camera()  # Or it would still be gliding.
     window.live.redraw()
@@ -44,7 +45,7 @@ def test_docks_float_and_return_are_remembered_and_can_be_reset(window, user):
     user.wait_until(lambda: scene().size() == before.size())
     assert scene() == before
 
-    click_title(user, window.docks["Presets"], "close")
+    click_title(user, window.docks["Friction Curves"], "close")
     click_title(user, window.docks["Telemetry"], "float")
     window.addDockWidget(Qt.LeftDockWidgetArea, inspector)
     window.close()
@@ -54,12 +55,12 @@ def test_docks_float_and_return_are_remembered_and_can_be_reset(window, user):
     def layout():
         docks = again.docks
         side = again.dockWidgetArea(docks["Inspector"])
-        return docks["Presets"].isVisible(), docks["Telemetry"].isFloating(), side
+        return docks["Friction Curves"].isVisible(), docks["Telemetry"].isFloating(), side
 
     try:
         again.show()
         assert layout() == (False, True, Qt.LeftDockWidgetArea)
-        again.menus.actions["Reset Layout"].trigger()
+        again.commands["reset_layout"].trigger()
         assert layout() == (True, False, Qt.RightDockWidgetArea)
     finally:
         again.close()

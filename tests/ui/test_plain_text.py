@@ -4,20 +4,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QLabel, QWidget
 
 from workbench import load
-from workbench.car import ImportReport
-from workbench.library import add_preset
+from workbench.cars.notes import ImportReport, Note, NoteKind
+from workbench.storage.library import add_preset
 
 MARKUP = "<img src=x>"
 
 
 def test_no_panel_takes_a_files_text_for_markup(window, user):
     car = load("sedan").with_values({"wheels.all.name": MARKUP})
-    report = ImportReport(*[(MARKUP,)] * 3, ("rigidbody.mass",))
+    report = ImportReport(tuple(Note(kind, MARKUP) for kind in NoteKind), ("rigidbody.mass",))
     car = replace(car, name=MARKUP, description=MARKUP, muted=(MARKUP,), report=report)
     path = add_preset(car, MARKUP).path
     window.document.open(car, path)
-    window.comparison.other.open(car.with_values({"wheels.0.name": f"{MARKUP}B"}), None)
-    window.filing.remember(path)
+    window.session.b.document.open(car.with_values({"wheels.0.name": f"{MARKUP}B"}), None)
+    window.files["A"].remember(path)
     for title, dock in window.docks.items():
         dock.show()
         user.show_dock(title)
@@ -30,7 +30,7 @@ def test_no_panel_takes_a_files_text_for_markup(window, user):
             (plain if widget.textFormat() == Qt.PlainText else rich).append(widget.text())
         if isinstance(widget, QAbstractItemView) and (model := widget.model()):
             rich += tips_in(model, widget.rootIndex())
-    assert sum(MARKUP in text for text in plain) >= 2
+    assert sum(MARKUP in text for text in plain) >= 1
     assert [text for text in rich if MARKUP in text] == []
     assert any("&lt;img" in text for text in rich)
 

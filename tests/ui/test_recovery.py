@@ -10,11 +10,10 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QLockFile
 
-from ui.window.recovering import Recovery
 from workbench import load
-from workbench.intent import Intent
+from workbench.cars.intent import Intent
 from workbench.preset_file import write_preset
-from workbench.recovery import read_recovery, recovery_files, recovery_folder
+from workbench.session.recovery import read_recovery, recovery_files, recovery_folder
 
 MASS = "rigidbody.mass"
 STORED = Path(__file__).parents[1] / "data/stored/recovery-1.json"
@@ -22,7 +21,7 @@ STORED = Path(__file__).parents[1] / "data/stored/recovery-1.json"
 
 @pytest.fixture
 def recovery(window):
-    recovery = Recovery(window)
+    recovery = window.new_recovery()
     yield recovery
     recovery.finish(keep=False)
 
@@ -56,7 +55,7 @@ def xdotool(*arguments):
 def test_edits_outlive_a_kill_an_unattended_start_and_a_request_to_end(
     watch_app, start_app, tmp_path
 ):
-    app = watch_app()
+    app = watch_app("sedan")
     type_a_mass(app, 1777)
     app.process.kill()
     app.process.wait()
@@ -77,9 +76,9 @@ def test_edits_outlive_a_kill_an_unattended_start_and_a_request_to_end(
 
 
 def test_both_cars_come_back_with_their_files_links_and_doctors_notes(window, user, kart, tmp_path):
-    preset, a, b = tmp_path / "mine.toml", window.document, window.comparison.other
+    preset, a, b = tmp_path / "mine.toml", window.document, window.session.b.document
     write_preset(load("supercar"), preset)
-    dying = Recovery(window)
+    dying = window.new_recovery()
     a.open(load(kart), kart)
     a.edit({MASS: 333}, "Mass")
     b.open(load(preset), preset)
@@ -87,15 +86,15 @@ def test_both_cars_come_back_with_their_files_links_and_doctors_notes(window, us
     before = [(each.car, each.saved, each.path) for each in (a, b)]
     dying.finish(keep=True)
     a.open(load("sedan"), None)
-    window.comparison.clear()
+    window.session.clear_b()
 
     user.will_answer("Restore")
-    recovery = Recovery(window)
+    recovery = window.new_recovery()
     recovery.offer()
 
     assert "Kart (A)" in user.messages[0]
     assert [(each.car, each.saved, each.path) for each in (a, b)] == before
-    assert window.comparison.b.intent is Intent.DRIFT
+    assert window.session.b.car.intent is Intent.DRIFT
     assert a.car.source.baseline == load(kart).vehicle
     assert a.car.source.digest == load(kart).source.digest
     assert recovery_files() == [recovery.file]
@@ -106,38 +105,39 @@ def test_both_cars_come_back_with_their_files_links_and_doctors_notes(window, us
 
 
 def test_a_b_that_a_proposal_put_aside_comes_back_too(window, user):
-    dying, b = Recovery(window), window.comparison.other
-    window.comparison.pin()
+    dying, b = window.new_recovery(), window.session.b.document
+    window.session.pin()
     b.edit({MASS: 1111}, "Mass")
-    window.tune.proposal.offer(load("sedan"))
+    window.proposal.offer(load("sedan"))
     b.edit({MASS: 2222}, "Mass")
     dying.finish(keep=True)
-    window.tune.proposal.unsaved()[0].undo()
-    window.comparison.clear()
+    window.proposal.unsaved()[0].undo()
+    window.session.clear_b()
 
     user.will_answer("Restore")
-    (recovery := Recovery(window)).offer()
-    assert [car.value(MASS) for car in (b.car, window.tune.proposal.waiting)] == [2222, 1111]
+    (recovery := window.new_recovery()).offer()
+    assert [car.value(MASS) for car in (b.car, window.proposal.waiting)] == [2222, 1111]
     recovery.finish(keep=False)
 
 
 def test_the_copy_follows_a_drag_and_goes_on_save_and_on_discard(window, user, recovery, kart):
     window.document.edit({MASS: 1500}, "Mass", final=False)
     user.wait_until(lambda: masses_kept() == [1500])
+    user.will_answer("OK")
     user.press("Ctrl+S")
     user.wait_until(lambda: not recovery_files())
 
     user.enter(MASS, "1600")
     user.wait_until(lambda: masses_kept() == [1600])
     user.will_answer("Discard")
-    window.filing.open(kart)
+    window.files["A"].open(kart)
     user.wait_until(lambda: not recovery_files())
 
 
 def test_a_running_window_keeps_its_own_copy(window, user, recovery):
     user.enter(MASS, "1500")
     user.wait_until(recovery_files)
-    second = Recovery(window)
+    second = window.new_recovery()
     second.offer()  # A question would fail the test.
     second.finish(keep=False)
     assert masses_kept() == [1500]
@@ -168,6 +168,7 @@ def test_a_user_folder_that_cannot_be_written_stops_nothing(
     window, user, _ = map(request.getfixturevalue, ("window", "user", "recovery"))
     user.enter(MASS, "1500")
     user.wait_until(lambda: "would not survive a crash" in window.statusBar().currentMessage())
+    user.will_answer("OK")
     user.will_answer("OK")
     user.press("Ctrl+S")
     assert "cannot make it" in user.messages[-1]

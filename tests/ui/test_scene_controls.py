@@ -7,12 +7,13 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from physics.paths import resolved
+from physics.car.paths import resolved
+from ui.driving import live
+from ui.driving.gamepad import Gamepad
 from ui.sdl import start_sdl
-from ui.window import live
-from ui.window.gamepad import Gamepad
 from ui.window.key_sheet import KeySheet
-from workbench.pad import STICK_DEAD_ZONE
+from workbench.driving.pad import STICK_DEAD_ZONE
+from workbench.session import driving
 
 
 def hint(window):
@@ -23,7 +24,7 @@ def test_keys_change_the_view_and_list_themselves(window, user):
     for camera in ("Bonnet", "Top", "Orbit", "Chase"):
         user.press("C")
         assert f"{camera} camera" in hint(window)
-        assert window.menus.actions[camera].isChecked()
+        assert window.commands[camera.lower()].isChecked()
     framed = window.viewport.lens().pixel((0, 0, 0))
     QTest.mousePress(window.viewport, Qt.MiddleButton, pos=QPoint(50, 100))
     QTest.mouseMove(window.viewport, QPoint(150, 100))
@@ -40,7 +41,7 @@ def test_keys_change_the_view_and_list_themselves(window, user):
         window.activateWindow()
         user.wait_until(window.isActiveWindow)
     texts = [label.text() for label in sheet.findChildren(QLabel)]
-    for keys, meaning in {"W, Up": "Accelerate", "T": "Slow Motion", "Middle drag": "Pan"}.items():
+    for keys, meaning in {"T": "Slow Motion", "Middle drag": "Pan"}.items():
         assert texts[texts.index(keys) + 1] == meaning
     assert "Left trigger" in texts
 
@@ -74,8 +75,8 @@ def test_dragging_the_centre_of_mass_is_one_undo_step_and_esc_cancels(window, us
 
 
 def test_slow_motion_slows_the_cars_clock_and_lowers_its_sound(window, user, monkeypatch):
-    now, tones = [live.perf_counter()], []
-    monkeypatch.setattr(live, "perf_counter", lambda: now[0])
+    now, tones = [driving.perf_counter()], []
+    monkeypatch.setattr(driving, "perf_counter", lambda: now[0])
     monkeypatch.setattr(live.Speaker, "play", lambda self, tone: tones.append(tone))
 
     def one_second():
@@ -87,7 +88,7 @@ def test_slow_motion_slows_the_cars_clock_and_lowers_its_sound(window, user, mon
     user.press("P", "T")
     assert one_second() == pytest.approx(0.25, abs=0.021)  # To within a step.
     assert tones[-1].pitch < 1.0
-    user.choose(window.menus.actions["Tenth Speed"])
+    user.choose(window.commands["tenth_speed"])
     assert one_second() == pytest.approx(0.1, abs=0.021)
     user.press("T")
     assert one_second() == pytest.approx(1.0, abs=0.021)

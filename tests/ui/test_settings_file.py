@@ -12,9 +12,9 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from tests.readers.damage import damaged, seeded
 from tests.readers.opening import STORED
 from ui.analysis.layouts import BUILT_IN, Layout, last_layout, save_layout, saved_layouts
+from ui.files.file_controller import recent_files
 from ui.settings import LARGEST, settings
-from ui.units import remembered_speed_unit
-from ui.window.filing import recent_files
+from ui.units import remembered_units
 
 STORED_BYTES = (STORED / "settings.ini").read_bytes()
 WET = {'Wet, "slow"': Layout(("yaw_rate", "load"), "distance", "Track map", "lat_accel")}
@@ -76,7 +76,7 @@ def test_a_pickled_object_is_never_unpacked(start_with, tmp_path, disguise):
     data = f"{text}\n[units]\nspeed=mph\n".encode()
 
     start_with(data)
-    assert (recent_files(), remembered_speed_unit().name) == ([], "mph")
+    assert (recent_files(), remembered_units().speed.name) == ([], "mph")
     assert not (tmp_path / "ran").exists()
 
     (tmp_path / "bare.ini").write_bytes(data)
@@ -107,7 +107,7 @@ def test_a_damaged_file_gives_defaults_at_worst(start_with, data):
     start_with(data)
     assert all(isinstance(each, Layout) for each in (last_layout(), *saved_layouts().values()))
     assert all(path.exists() for path in recent_files())
-    assert remembered_speed_unit().name in ("km/h", "mph")
+    assert remembered_units().speed.name in ("km/h", "mph")
 
 
 @seeded

@@ -7,10 +7,9 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from ui.curves.plot import CurvePlot
 from ui.lazy import Lazy
 from ui.telemetry.strip import Strip
-from ui.window import live
+from workbench.session import driving
 
 STIFFNESS = "wheels.all.sideways_friction.stiffness"
 
@@ -39,14 +38,14 @@ def test_a_paused_window_paints_nothing_and_builds_no_unseen_panel(window, user,
     paints = Paints(window)
     qtbot.wait(400)
     assert not paints.count
-    assert [lazy.panel for lazy in window.findChildren(Lazy)] == [None] * 6
+    assert [lazy.panel for lazy in window.findChildren(Lazy) if lazy.panel] == [window.curves]
 
     window.live.step()
     user.wait_until(lambda: paints.count["Canvas"] and paints.count["Chart"])
 
 
 def test_hidden_plots_are_not_refreshed_until_they_are_seen(window, user, monkeypatch):
-    user.show_dock("Compare")
+    user.show_dock("Tune")
     refreshes = calls_of(monkeypatch, Strip, "show_run")
     speed = user.drive(1, "W")["speed"][-1]
     assert not refreshes
@@ -59,20 +58,20 @@ def test_hidden_curves_are_drawn_once_for_all_the_edits_that_they_missed(window,
     def height():
         return max(line.getData()[1].max() for line in window.curves.sideways.lines.values())
 
-    drawings = calls_of(monkeypatch, CurvePlot, "_draw")
+    drawings = calls_of(monkeypatch, window.curves.sideways.drawing, "_work")
     user.show_dock("Friction Curves")
     window.document.edit({STIFFNESS: 1.0}, "Grip")
     user.wait_until(lambda: not window.curves.visibleRegion().isEmpty())
     before = height()
-    user.show_dock("Telemetry")
+    window.docks["Friction Curves"].hide()
     drawings.clear()
     for stiffness in (0.8, 0.6, 0.5):
         window.document.edit({STIFFNESS: stiffness}, "Grip")
     assert not drawings
 
     user.show_dock("Friction Curves")
-    user.wait_until(lambda: len(drawings) == 2)  # Forward and sideways.
-    assert height() == pytest.approx(0.5 * before)
+    user.wait_until(lambda: drawings)
+    assert height() == pytest.approx(0.5 * before) and len(drawings) == 1
 
 
 def test_a_closed_inspector_catches_up_when_it_is_opened(window, user):
@@ -81,13 +80,13 @@ def test_a_closed_inspector_catches_up_when_it_is_opened(window, user):
     window.document.edit({"rigidbody.mass": 1234}, "Mass")
     assert mass.text() != "1234"
 
-    window.show_dock("Inspector")
+    window.workspaces.show_dock("Inspector")
     user.wait_until(lambda: mass.text() == "1234")
 
 
 def test_on_slow_graphics_the_car_keeps_real_time_and_frames_are_dropped(window, user, monkeypatch):
-    start, paint_seconds, seen = live.perf_counter(), 0.25, []
-    monkeypatch.setattr(live, "perf_counter", lambda: start + paint_seconds * len(seen))
+    start, paint_seconds, seen = driving.perf_counter(), 0.25, []
+    monkeypatch.setattr(driving, "perf_counter", lambda: start + paint_seconds * len(seen))
     drive = window.live.drive
     began = drive.time
     window.live.set_paused(False)

@@ -5,23 +5,26 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QToolButton, QWidget
 
-from physics import paths
-from physics.params import Kind, Model
+from physics.car import paths
+from physics.core.params import Kind, Model
 from physics.tyres.curves import CurveType
-from ui.editing import Editing
+from ui.edit_context import EditContext
+from ui.inspector.binding import FieldBinding
+from ui.inspector.derived_fields import DerivedRow
 from ui.inspector.editors import DropDown, Switch, TextField
-from ui.inspector.foldouts import Header, Rows, ordinal
-from ui.inspector.meanings import MeaningRow
+from ui.inspector.foldouts import Header, Rows
 from ui.inspector.panel import Inspector
 from ui.inspector.rows import FieldRow
 from ui.telemetry.panel import TelemetryPanel
 from ui.telemetry.quantities import quantities_of
 from ui.units import SPEED_UNITS
-from workbench.components import addable
-from workbench.curve_shapes import example_curve
-from workbench.document import Document
-from workbench.drive import Drive
-from workbench.loading import load
+from workbench.cars.components import addable
+from workbench.cars.labels import ordinal
+from workbench.driving.drive import Drive
+from workbench.session.document import Document
+from workbench.session.session import Session
+from workbench.storage.loading import load
+from workbench.tyres.curve_shapes import example_curve
 
 LEFT = Qt.MouseButton.LeftButton
 SIDEWAYS = "wheels.*.sideways_friction"
@@ -29,7 +32,7 @@ SIDEWAYS = "wheels.*.sideways_friction"
 
 @pytest.fixture
 def editing(themed):
-    return Editing(Document(load("sedan")))
+    return EditContext(Session(Document(load("sedan"))))
 
 
 @pytest.fixture
@@ -64,13 +67,13 @@ def pick(box, text):
 
 
 def from_menu(button, *texts):
-    """Clicks the button and enters each entry in turn. Gives the first menu's tooltips by entry."""
+    """Clicks the button and enters each entry in turn. Gives what the first menu says of each."""
     offered = {}
 
     def click_through():
         menu = button.menu()
         try:
-            offered.update({action.text(): action.toolTip() for action in menu.actions()})
+            offered.update(action.text().partition("\t")[::2] for action in menu.actions())
             for text in texts:
                 action = next(a for a in menu.actions() if a.text().split("\t")[0] == text)
                 menu.setActiveAction(action)
@@ -121,7 +124,7 @@ def test_either_drop_down_switches_the_running_car_in_one_undo_step(window, user
     assert {"Arcade", "Wheels"} <= set(titles(window.inspector))
     assert not {"Car Controller", "Wheel Collider", "Pacejka"} & set(titles(window.inspector))
     assert user.drive(0.1)["speed"][0] == pytest.approx(speed, rel=0.05)
-    assert {"engine_power", "handbrake_slide"} <= plotted(window.telemetry)
+    assert {"engine_power", "handbrake_slide"} <= set(window.live.drive.run())
 
     pick(in_inspector, "Pacejka")
     assert in_toolbar.currentText() == "Pacejka"
@@ -134,11 +137,11 @@ def test_either_drop_down_switches_the_running_car_in_one_undo_step(window, user
 def test_a_component_is_added_to_suit_the_car_and_removed(inspector, document, qtbot):
     box, ball = {"center": (0, 1, 0), "size": (2, 1, 4)}, {"shape": "sphere", "radius": 0.5}
     document.edit({"aerodynamics": None, "colliders": [box, {**ball, "center": (0, 1, 2)}]}, "")
-    offered = from_menu(inspector.add_component, "Aerodynamics")
+    offered = from_menu(inspector.add_button, "Aerodynamics")
 
     assert "Drag from the car" in offered["Aerodynamics"]
     assert document.vehicle.aerodynamics.dimensions == (2, 1, 4.5)
-    assert "Aerodynamics" not in from_menu(inspector.add_component)
+    assert "Aerodynamics" not in from_menu(inspector.add_button)
     component = inspector.components["aerodynamics"]
     qtbot.waitUntil(lambda: not component.header.visibleRegion().isEmpty())
 
@@ -150,9 +153,9 @@ def test_a_component_is_added_to_suit_the_car_and_removed(inspector, document, q
 
 
 def test_a_model_offers_only_what_it_uses_and_keeps_its_own_settings(inspector, document):
-    assert "Drivetrain" in from_menu(inspector.add_component)
+    assert "Drivetrain" in from_menu(inspector.add_button)
     document.edit({"model": "arcade"}, "Model")
-    offered = from_menu(inspector.add_component)
+    offered = from_menu(inspector.add_button)
     assert "Wing" in offered
     assert not {"Drivetrain", "Pacejka", "Arcade"} & set(offered)
     own_menu = from_menu(inspector.components["arcade"].header.findChild(QToolButton))
@@ -162,7 +165,7 @@ def test_a_model_offers_only_what_it_uses_and_keeps_its_own_settings(inspector, 
 def test_a_drivetrain_hides_what_it_replaces_and_its_gears_come_and_go(inspector, document):
     torque = inspector.findChild(QWidget, "car_controller.motor_torque")
     assert torque.isVisible()
-    from_menu(inspector.add_component, "Drivetrain")
+    from_menu(inspector.add_button, "Drivetrain")
     assert not torque.isVisible()
 
     gears = inspector.components["drivetrain"].findChild(Rows)
@@ -183,7 +186,10 @@ def test_downforce_points_come_and_go(inspector, document):
     QTest.mouseClick(points.add, LEFT)
     QTest.mouseClick(points.add, LEFT)
     type_in(points.findChild(QLineEdit, "aerodynamics.downforce_points.1.max_force"), "250")
-    assert [p.max_force for p in document.vehicle.aerodynamics.downforce_points] == [1000, 250]
+    air, wheels = document.vehicle.aerodynamics, document.vehicle.wheels
+    assert air.simulate_downforce and air.downforce_points[1].max_force == 250
+    assert [p.position.z for p in air.downforce_points] == [wheels[0].mount.z, wheels[2].mount.z]
+    assert [line.header.title.text()[-7:] for line in points.lines] == ["Point 0", "Point 1"]
     QTest.mouseClick(points.removers[0], LEFT)
     assert [p.max_force for p in document.vehicle.aerodynamics.downforce_points] == [250]
     QTest.mouseClick(points.removers[0], LEFT)
@@ -197,26 +203,27 @@ def test_every_field_in_use_fits_edits_and_undoes(inspector, document, model):
     open_all(inspector)
     before, reached = document.vehicle, set()
     for row in [row for row in inspector.findChildren(FieldRow) if row.isVisible()]:
-        if isinstance(row, MeaningRow):
+        if isinstance(row, DerivedRow):
             continue
         needed = row.label.fontMetrics().horizontalAdvance(row.label.text())
-        assert needed <= row.label.width(), row.link.path
-        assert not row.label.geometry().intersects(row.editor.geometry()), row.link.path
+        assert needed <= row.label.width(), row.binding.path
+        assert not row.label.geometry().intersects(row.editor.geometry()), row.binding.path
         right = row.editor.mapTo(inspector, QPoint(row.editor.width(), 0)).x()
-        assert right <= inspector.scroll_area.viewport().width(), row.link.path
-        reached.add(row.link.path.split(".")[0])
-        editor = row.findChild(TextField) or row.findChild(Switch) or row.editor
+        assert right <= inspector.scroll_area.viewport().width(), row.binding.path
+        reached.add(row.binding.path.split(".")[0])
+        fields = (field for field in row.findChildren(TextField) if field.isVisible())
+        editor = next(fields, None) or row.findChild(Switch) or row.editor
         if isinstance(editor, DropDown):
             pick(editor, editor.itemText((editor.currentIndex() + 1) % editor.count()))
         elif isinstance(editor, Switch):
             QTest.mouseClick(editor, LEFT, pos=QPoint(6, editor.height() // 2))
         else:
-            shown, link = editor.text(), editor.link
-            now = "x" if link.field.kind is Kind.TEXT else link.values()[0]
-            others = [now] if now == "x" else [link.nearest_allowed(now + by) for by in (1, -1)]
+            shown, binding = editor.text(), editor.binding
+            now = "x" if binding.field.kind is Kind.TEXT else binding.values()[0]
+            others = [now] if now == "x" else [binding.nearest_allowed(now + by) for by in (1, -1)]
             type_in(editor, str(others[0] if others[0] != now else others[-1]))
         changed = paths.differences(before, document.vehicle)
-        assert any(row.link.field.name in path for path in changed), row.link.path
+        assert any(row.binding.field.name in path for path in changed), row.binding.path
         document.undo()
         assert document.vehicle == before
         assert not isinstance(editor, TextField) or editor.text() == shown
@@ -254,10 +261,23 @@ def test_the_material_table_names_the_winner_and_its_result(inspector, document)
 
 
 def test_surface_grip_shows_each_factor_and_the_need_for_a_script(inspector):
-    from_menu(inspector.add_component, "Surface Grip")
+    from_menu(inspector.add_button, "Surface Grip")
     table = inspector.components["surface_grip"].table
     assert [table.cells[name][1].text() for name in ("Asphalt", "Wet")] == ["1", "0.7"]
     assert "Unity needs a script" in table.remark.text()
+
+
+@pytest.mark.parametrize("how", ["pick", "revert"])
+def test_going_back_to_a_curve_type_brings_the_tuned_curve(inspector, editing, document, how):
+    document.edit({"wheels.3.sideways_friction.extremum_slip": 0.123}, "Tune")
+    mine, kind = document.vehicle, inspector.findChild(QComboBox, f"{SIDEWAYS}.curve")
+    pick(kind, "Legacy")
+    if how == "pick":
+        pick(kind, "Wheel Collider")
+    else:
+        binding = FieldBinding(editing, SIDEWAYS).child("curve")
+        binding.set_each(binding.saved_values())
+    assert document.vehicle == mine
 
 
 def test_another_curve_type_brings_its_values_and_its_unit(inspector, editing, document):
@@ -297,7 +317,7 @@ def test_a_chosen_plot_waits_while_the_car_lacks_its_channel(telemetry, document
     telemetry.show_drive(drive)
 
     from_menu(first.title, "Systems", "Engine speed")
-    assert (first.title.text(), ">rpm<" in first.key.text()) == ("Engine speed", True)
+    assert (first.title.text(), first.unit.text()) == ("Engine speed", "rpm")
     assert first.lines["rpm"].values[0] == drive.run()["rpm"][-1] > 0
 
     document.edit({"drivetrain": None}, "Remove")
@@ -307,5 +327,5 @@ def test_a_chosen_plot_waits_while_the_car_lacks_its_channel(telemetry, document
     document.undo()
     telemetry.show_drive(drive)  # Which has not had its engine back yet.
     assert first.title.text() == "Engine speed"
-    from_menu(first.title, "Follow the Car")
+    from_menu(first.title, "Reset to Default")
     assert first.title.text() == "Speed"

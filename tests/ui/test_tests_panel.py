@@ -1,34 +1,31 @@
 """The Tests dock."""
 
-import threading
-
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from ui.editing import Editing
+from ui.edit_context import EditContext
 from ui.tests_panel import panel as table
-from ui.tests_panel import runner
-from workbench.document import Document
-from workbench.loading import load
-from workbench.manoeuvres import TESTS, run_test
+from workbench.analysis.manoeuvres import TESTS, run_test
+from workbench.session.document import Document
+from workbench.session.session import Session
+from workbench.storage.loading import load
 
 
 @pytest.fixture(autouse=True)
 def ran(monkeypatch):
     """Narrows the dock to two quick tests, and lists those that the worker runs."""
     ran = []
-    for module in (table, runner):
-        monkeypatch.setattr(module, "TESTS", {name: TESTS[name] for name in ("braking", "ride")})
-    monkeypatch.setattr(runner, "run_test", lambda *job: ran.append(job) or run_test(*job))
+    monkeypatch.setattr(table, "TESTS", {name: TESTS[name] for name in ("braking", "ride")})
+    monkeypatch.setattr(table, "run_test", lambda *job: ran.append(job) or run_test(*job))
     return ran
 
 
 def test_the_table_follows_edits_only_while_it_is_on_show(qtbot, themed, compiled, ran):
-    editing = Editing(Document(load("sedan")))
-    editing.comparison.pin()
+    editing = EditContext(Session(Document(load("sedan"))))
+    editing.session.pin()
     panel = table.MetricsPanel(editing)
     qtbot.addWidget(panel)
-    editing.comparison.changed.connect(panel.follow_cars)
+    editing.cars_changed.connect(panel.follow_cars)
     row = panel.items["braking_100_m"]
 
     def settle():
@@ -61,19 +58,17 @@ def test_the_table_follows_edits_only_while_it_is_on_show(qtbot, themed, compile
     assert (row.text(table.A), row.text(table.DIFFERENCE)) == ("—", "")
     assert row.text(table.REASON) == "A: cannot reach 100 km/h"
     assert not panel.watch_buttons[0, "braking"].isEnabled()
-    panel.runner.stop()
-    assert not [each for each in threading.enumerate() if each.name.startswith("standard-tests")]
 
 
-def test_watching_pauses_the_drive_until_esc_a_driving_key_or_the_end(window, user):
+def test_watching_pauses_the_drive_until_esc_a_driving_key_or_the_button(window, user):
     assert window.metrics.panel is window.analysis.panel is None
     user.show_dock("Tests")
-    user.wait_until(lambda: window.metrics.panel and window.metrics.panel.runner.results)
+    user.wait_until(lambda: window.metrics.panel and "braking" in window.session.a.results)
     user.drive(0.2, "W")
     user.press("P")
     for key in ("Esc", "W", None):
         user.click(window.metrics.panel.watch_buttons[0, "braking"])
-        player = window.watching.player
+        player = window.playback.player
         assert window.live.paused
         assert player.screen.isVisible()
         assert player.screen.size() == window.viewport.size()
@@ -81,6 +76,8 @@ def test_watching_pauses_the_drive_until_esc_a_driving_key_or_the_end(window, us
             user.press(key)
         else:
             player.advance(99)
+            assert player.is_playing and player.paused
+            user.click(window.timeline.back)
         QApplication.processEvents()
         assert not window.live.paused
         assert not player.screen.isVisible()

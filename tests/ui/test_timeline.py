@@ -1,8 +1,10 @@
 import pytest
 from PySide6.QtCore import QPoint
 
+from tests.readers.opening import STORED
 from ui.timeline.what_if_panel import RERUN
-from workbench.loading import locate
+from workbench.storage.loading import locate
+from workbench.storage.run_file import writing
 
 
 def test_scrub_mark_drag_a_spring_and_drive_on(window, user, tmp_path):
@@ -34,7 +36,8 @@ def test_scrub_mark_drag_a_spring_and_drive_on(window, user, tmp_path):
     user.wait_until(lambda: panel.outcomes[1].metrics.end_moved == 0)
 
     user.will_answer("Save", tmp_path / "corner.hwrun")
-    user.choose(window.menus.actions["Save Run…"])
+    user.choose(window.commands["save_run"])
+    user.wait_for_files()
     driven = drive.recorded().body["px"].tolist()
 
     user.press("]", "O")
@@ -44,20 +47,20 @@ def test_scrub_mark_drag_a_spring_and_drive_on(window, user, tmp_path):
     assert not (window.live.paused or drive.is_rewound or window.marking.span)
 
     user.will_answer("Open", tmp_path / "corner.hwrun")
-    user.choose(window.menus.actions["Open Run…"])
+    user.choose(window.commands["open_run"])
     user.wait_for_files()
     assert window.live.drive.recorded().body["px"].tolist() == driven
     assert (window.live.paused, window.live.drive.cursor) == (True, 1)
 
 
 def test_arcade_and_pacejka_part_and_a_dragged_spring_moves_the_marked_stretch(window, user):
-    window.filing.open(locate("tutorial-coupe"))
-    window.filing_b.open(locate("supercar"))
-    user.wait_until(lambda: window.comparison.b and window.comparison.a.model == "arcade")
-    assert window.comparison.b.model == "pacejka"
+    window.files["A"].open(locate("tutorial-coupe"))
+    window.files["B"].open(locate("supercar"))
+    user.wait_until(lambda: window.session.b.car and window.session.a.car.model == "arcade")
+    assert window.session.b.car.model == "pacejka"
     user.drive(3, "W")
     user.drive(2, "W", "D")
-    engines = window.live.drive.engine, window.side_by_side.rival.engine
+    engines = window.live.drive.engine, window.session.b.drive.engine
     ours, theirs = (each.state.body.position for each in engines)
     assert abs(ours.x - theirs.x) + abs(ours.z - theirs.z) > 1.0
 
@@ -89,3 +92,37 @@ def test_skid_marks_rewind_with_the_timeline(window, user):
         assert marks() == expected
     window.live.take_over()
     assert marks() == early
+
+
+def test_opened_run_has_its_skid_marks_and_an_old_one_says_that_it_is_replayed(
+    window, user, tmp_path
+):
+    def open_run(path):
+        user.will_answer("Open", path)
+        user.choose(window.commands["open_run"])
+        user.wait_for_files()
+        return window.statusBar().currentMessage()
+
+    user.drive(3, "W")
+    user.drive(1, "Space")
+    marks = window.viewport._scene.marks.mesh.vertices.tolist()
+    user.will_answer("Save", tmp_path / "skid.hwrun")
+    user.choose(window.commands["save_run"])
+    user.wait_for_files()
+    assert "were driven again" in open_run(STORED / "drive.hwrun")
+    assert open_run(tmp_path / "skid.hwrun") == "Opened skid.hwrun"
+    window.live.scrub(9.0)
+    assert marks and window.viewport._scene.marks.mesh.vertices.tolist() == marks
+
+
+def test_user_is_told_how_much_of_a_long_drive_was_saved(window, user, tmp_path, monkeypatch):
+    told = []
+    monkeypatch.setattr(writing, "MOST_BLOCKS", 1)
+    monkeypatch.setattr(
+        "ui.files.run_controller.ask", lambda _, title, text, *__: told.append(text)
+    )
+    user.drive(7, "W")
+    user.will_answer("Save", tmp_path / "long.hwrun")
+    user.choose(window.commands["save_run"])
+    user.wait_for_files()
+    assert told == ["The drive is too long for one file. long.hwrun holds its last 2.0 s."]

@@ -19,8 +19,11 @@ SPRING = "wheels.front.suspension_spring.spring"
 @pytest.fixture
 def panel(window, user):
     user.show_dock("Tune")
-    user.wait_until(lambda: window.tune.panel and window.tune.panel.tuner.run_button.isEnabled())
-    return window.tune.panel
+    user.wait_until(lambda: window.tune.panel)
+    panel = window.tune.panel
+    user.click(panel.tabs[panel.tuner])
+    user.wait_until(panel.tuner.run_button.isEnabled)
+    return panel
 
 
 def pick(user, picker, words):
@@ -58,17 +61,41 @@ def tuner(panel, user):
 def test_the_first_contents_run_at_once_and_follow_the_car(window, user, panel):
     page = panel.tuner
     run(user, page)
-    assert page.tuning.met and window.comparison.b.vehicle != window.document.vehicle
+    assert page.tuning.met and window.session.b.car.vehicle != window.document.vehicle
     user.click(page.discard_button)
-    assert window.comparison.b is None
+    assert window.session.b.car is None
     window.document.open(load("supercar"), None)
     user.wait_until(lambda: "wheels.front.pacejka.grip" in page.fields.rows)
+
+
+def test_the_first_contents_take_oversteer_away(window, user, panel):
+    loose = load("sedan").with_values({"wheels.rear.sideways_friction.stiffness": 0.65})
+    window.document.open(loose, None)
+    page, name = panel.tuner, "understeer_deg_per_g"
+    user.wait_until(lambda: (page.current.measured.values.get(name) or 0.0) < 0.0)
+    assert page.targets.rows[name].wanted.value > 0.0
+
+
+def test_goals_come_first_and_a_click_gives_a_b_to_accept(window, user):
+    user.show_dock("Tune")
+    user.wait_until(lambda: window.tune.panel and window.tune.panel.goals.can_measure)
+    page, start = window.tune.panel.goals, window.document.car
+    assert page.isVisible()
+    user.click(page.goals["softer-ride"])
+    user.wait_until(lambda: page.pursuit)
+    b, first = window.session.b.car, page.metrics.topLevelItem(0)
+    assert window.document.car == start and b.vehicle != start.vehicle
+    assert float(first.text(2)) <= 0.9 * float(first.text(1))
+    assert "Suspension Spring" in page.fields.topLevelItem(0).text(0)
+    user.click(page.accept_button)
+    assert (window.document.vehicle, len(window.document.undo_steps)) == (b.vehicle, 1)
+    assert window.session.b.car is None and not page.fields.topLevelItemCount()
 
 
 def test_the_result_is_b_until_it_is_accepted_as_one_edit(window, user, tuner):
     start = window.document.car
     run(user, tuner)
-    spring = window.comparison.b.value(SPRING)
+    spring = window.session.b.car.value(SPRING)
     assert spring == pytest.approx(1.2**2 * start.value(SPRING), rel=0.03)
     assert window.document.car == start
     assert float(tuner.fields.rows[SPRING].item.text(fields.EXTRA)) == spring
@@ -76,7 +103,7 @@ def test_the_result_is_b_until_it_is_accepted_as_one_edit(window, user, tuner):
     before, after = (float(item.text(n).split()[0]) for n in (targets.NOW, targets.RESULT))
     assert after / before == pytest.approx(1.2, rel=0.02)
     user.click(tuner.accept_button)
-    assert (window.document.car.value(SPRING), window.comparison.b) == (spring, None)
+    assert (window.document.car.value(SPRING), window.session.b.car) == (spring, None)
     user.press("Ctrl+Z")
     assert window.document.car == start
 
@@ -93,41 +120,41 @@ def test_a_miss_names_the_bound_and_bad_bounds_are_refused(user, tuner):
 
 @pytest.fixture
 def edited_b(window):
-    window.comparison.pin()
-    window.comparison.other.edit({MASS: 999}, "Mass")
-    return window.comparison.b
+    window.session.pin()
+    window.session.b.document.edit({MASS: 999}, "Mass")
+    return window.session.b.car
 
 
 @pytest.mark.parametrize("button", ["accept_button", "discard_button"])
 def test_an_edited_b_comes_back_with_its_history(window, user, tuner, edited_b, button):
     for _ in range(2):
         run(user, tuner)
-    assert window.comparison.b != edited_b
+    assert window.session.b.car != edited_b
     user.click(getattr(tuner, button))
-    b = window.comparison.other
+    b = window.session.b.document
     assert (b.car, b.modified, len(b.undo_steps)) == (edited_b, True, 1)
 
 
 def test_an_edited_b_outlives_clearing_the_result_and_closing(window, user, panel, tuner, edited_b):
     run(user, tuner)
-    user.choose(window.menus.actions["Clear B"])
+    user.choose(window.commands["clear_b"])
     user.click(panel.bring_back)
-    assert window.comparison.b == edited_b and not panel.bring_back.isVisible()
+    assert window.session.b.car == edited_b and not panel.bring_back.isVisible()
     run(user, tuner)
     user.will_answer("Cancel")
     assert not window.close()
-    assert edited_b.name in user.messages[-1] and window.comparison.b == edited_b
+    assert edited_b.name in user.messages[-1] and window.session.b.car == edited_b
 
 
 def test_accept_keeps_later_edits_and_is_not_for_another_car(window, user, tuner):
     run(user, tuner)
-    spring = window.comparison.b.value(SPRING)
-    window.comparison.swap()
+    spring = window.session.b.car.value(SPRING)
+    window.session.swap()
     user.wait_until(lambda: "no longer A" in tuner.message.text())
     assert not tuner.accept_button.isEnabled()
-    window.comparison.swap()
+    window.session.swap()
     window.editing.edit({MASS: 1500}, "Mass")
-    window.comparison.other.edit({"rigidbody.drag": 0.1}, "Drag")
+    window.session.b.document.edit({"rigidbody.drag": 0.1}, "Drag")
     user.wait_until(tuner.accept_button.isEnabled)
     user.click(tuner.accept_button)
     values = [window.document.car.value(path) for path in (SPRING, MASS, "rigidbody.drag")]
@@ -156,7 +183,7 @@ def test_the_work_stops(window, user, panel, monkeypatch, way):
     else:
         window.document.open(load("van"), None)
     assert stopped.wait(30)
-    assert (page.job, window.comparison.b) == (None, None)
+    assert (page.job, window.session.b.car) == (None, None)
 
 
 def test_effects_are_signed_and_a_click_sends_the_field_on(user, panel):
@@ -221,7 +248,7 @@ def test_convert_shows_each_metric_and_accept_makes_a_the_converted_car(window, 
     enter(user, page.mass, "*=2")
     start = window.document.car
     run(user, page)
-    b = window.comparison.b
+    b = window.session.b.car
     assert (b.model, b.value(MASS)) == (start.model, 2800)
     assert b.value(SPRING) == pytest.approx(2 * start.value(SPRING), rel=0.01)
     first = page.table.topLevelItem(0)

@@ -1,13 +1,13 @@
 from pathlib import Path
 
-from ui.window.unity_check import OURS, RECORDED, UnityCheck
-from workbench.csharp import recorder_source
+from ui.files.unity_check import OURS, RECORDED, UnityCheck
+from workbench.export.csharp import recorder_source
 
 RECORDING = Path(__file__).parents[1] / "data" / "physx" / "car_B.json"
 
 
 def opened(window, user):
-    user.choose(window.menus.actions["Check Against My Unity…"])
+    user.choose(window.commands["check_unity"])
     return window.findChild(UnityCheck)
 
 

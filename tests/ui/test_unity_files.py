@@ -9,13 +9,16 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from ui.window import filing, jobs
-from ui.window.choosing import CarChooser
+from tests.workbench.meshes.shapes import car_pieces
+from tests.workbench.meshes.writing import write_obj
+from ui import jobs
+from ui.files import file_controller as filing
+from ui.files.choosing import CarChooser
 from ui.window.starting import first_car
 from workbench import load
-from workbench.applying import plan_application
-from workbench.car import ImportReport
-from workbench.loading import cars_in
+from workbench.cars.notes import ImportReport, Note, NoteKind
+from workbench.storage.applying import plan_apply
+from workbench.storage.loading import cars_in
 from workbench.unity import find_cars
 
 MASS, DRAG = "rigidbody.mass", "rigidbody.drag"
@@ -49,14 +52,14 @@ def two_cars(kart):
 
 
 def test_apply_offers_to_reload_a_changed_file_and_keeps_both_edits(window, user, kart):
-    apply = window.menus.actions["Apply to Unity File…"]
+    apply = window.commands["apply"]
     assert not apply.isEnabled()
     open_by_drop(user, kart)
     user.enter(MASS, "333")
-    kart.write_bytes(plan_application(load(kart).with_values({DRAG: 0.75})).patch.after)
+    kart.write_bytes(plan_apply(load(kart).with_values({DRAG: 0.75})).patch.after)
     user.will_answer("Reload and Keep Edits")
     user.will_answer("Write")
-    user.click(window.menus.toolbar.widgetForAction(apply))
+    user.choose(apply)
     user.wait_for_files()
 
     assert (load(kart).value(MASS), load(kart).value(DRAG)) == (333, 0.75)
@@ -80,7 +83,7 @@ def test_a_large_scene_opens_behind_a_bar_while_the_car_drives(window, user, kar
     drive, ticks = window.live.drive, []
 
     def tick():
-        if (job := window.filing.job) and job.isVisible():
+        if (job := window.files["A"].job) and job.isVisible():
             ticks.append(drive.engine.state.time)
 
     timer = QTimer(window, interval=5)
@@ -105,11 +108,11 @@ def test_cancel_stops_the_read_and_keeps_the_open_car(window, user, kart, monkey
 
     monkeypatch.setattr(filing, "cars_in", held_up)
     drop(user, kart)
-    user.wait_until(lambda: window.filing.job)
-    user.click(window.filing.job.cancel_button)
+    user.wait_until(lambda: window.files["A"].job)
+    user.click(window.files["A"].job.cancel_button)
     clicked.set()
     user.wait_until(ended.is_set)
-    assert (cars, window.filing.job, window.document.car.name) == ([], None, "Sedan")
+    assert (cars, window.files["A"].job, window.document.car.name) == ([], None, "Sedan")
 
 
 def test_a_file_with_several_cars_asks_which_unless_nobody_is_there(window, user, two_cars):
@@ -146,12 +149,26 @@ def test_the_report_shows_and_a_guess_is_marked_until_it_is_set(window, user, ka
     open_by_drop(user, kart)
     assert not window.report.visibleRegion().isEmpty()
     assert user.drive(0.5, "W")["speed"][-1] > 0.1
-    report = ImportReport(guessed=("<b>Mass",), guessed_fields=(MASS,))
+    report = ImportReport((Note(NoteKind.GUESSED, "<b>Mass"),), (MASS,))
     window.document.open(replace(load(kart), report=report), kart)
     window.docks["Import Report"].close()
     user.click(window.inspector.report_button)
     assert not window.report.visibleRegion().isEmpty()
-    assert window.report.texts["guessed"].toPlainText() == "<b>Mass"
+    assert "Guessed\n<b>Mass" in window.report.text.toPlainText()
     assert marked() == ["rigidbody", MASS]
     user.enter(MASS, "333")
     assert marked() == []
+
+
+def test_a_dropped_model_becomes_a_car_whose_hull_the_inspector_counts(window, user, tmp_path):
+    def create(dialog):
+        dialog.model.tasks.wait_for(None)
+        dialog.create_button.click()
+
+    user.will_do(create)
+    open_by_drop(user, write_obj(tmp_path / "van.obj", car_pieces()))
+    assert (window.document.car.name, window.document.modified) == ("van", True)
+    assert len(window.document.car.looks().wheels) == 4
+    window.document.edit({"colliders.0.corners": "0 0 0, 1 0 0, 0 1 0, 0 0 1"}, "Corners")
+    window.inspected.field_asked.emit("colliders.0.corners")
+    assert user.find("colliders.0.corners").text() == "4 corners"

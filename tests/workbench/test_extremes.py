@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.extremes import CARS, extremes, pushed
 from workbench import DivergedError, Run, load, simulate
-from workbench.manoeuvres.catalogue import run_test
+from workbench.analysis.manoeuvres.catalogue import run_test
 
 
 def assert_runs_or_says_why(car, **controls):

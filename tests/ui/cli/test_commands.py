@@ -84,8 +84,8 @@ def test_inputs_from_a_spreadsheet_give_the_same_drive(command, data):
     Path("clean.csv").write_text(INPUTS)
     Path("saved.csv").write_bytes(data)
     for name in ("clean", "saved"):
-        command(f"run sedan --inputs {name}.csv -o {name}.out")
-    assert Path("saved.out").read_bytes() == Path("clean.out").read_bytes()
+        command(f"run sedan --inputs {name}.csv -o {name}-out.csv")
+    assert Path("saved-out.csv").read_bytes() == Path("clean-out.csv").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def test_script_comes_with_its_json_and_the_recorder_with_its_own_name(command):
 def test_a_table_never_takes_the_place_of_a_car(tmp_path, capsys, command, name):
     (file := tmp_path / name).write_text("mine")
     assert main([*command, str(file)]) == 2
-    assert file.read_text() == "mine" and "choose another name" in capsys.readouterr().err
+    assert file.read_text() == "mine" and "choose a name" in capsys.readouterr().err
 
 
 def test_a_misspelt_command_gets_a_suggestion(capsys):

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,8 @@ import pytest
 ROOT = Path(__file__).parents[3]
 KART = ROOT / "tests" / "data" / "unity" / "Kart.prefab"
 HEAVY = {"numba", "llvmlite", "PySide6", "pyqtgraph", "OpenGL", "sdl2", "scipy", "dask"}
-HEAVY |= {"distributed", "physics.stepper"}
-HEAVY |= {"workbench.manoeuvres", "workbench.doctor", "workbench.tuning"}
+HEAVY |= {"distributed", "physics.sim.stepper"}
+HEAVY |= {"workbench.analysis.manoeuvres", "workbench.doctor", "workbench.tuning"}
 
 
 def imported_by(arguments, folder):
@@ -33,6 +34,7 @@ def imported_by(arguments, folder):
         ["presets"],
         ["inspect", "supercar"],
         ["inspect", KART],
+        ["inspect", ROOT / "tests" / "data" / "stored" / "rig.csv"],
         ["export", "sedan", "-o", "car.toml"],
         ["export", "sedan", "-o", "Tune.cs"],
         ["export", KART, "--set", "rigidbody.mass=200", "--dry-run"],
@@ -44,3 +46,8 @@ def test_a_quick_command_imports_nothing_heavy(arguments, tmp_path):
 
 def test_a_command_that_drives_is_seen_to_import_the_compiler(tmp_path):
     assert "numba" in imported_by(["test", "sedan", "--only", "braking"], tmp_path)
+
+
+@pytest.mark.parametrize("name", sorted(HEAVY))
+def test_every_module_that_is_named_as_heavy_exists(name):
+    assert find_spec(name)

@@ -12,6 +12,7 @@ from workbench import load
 
 SPRING = "wheels.all.suspension_spring.spring"
 TUNE = "tune unity-default --set rigidbody.center_of_mass=0,0.6,0 -o out.toml"
+GOAL = "tune sedan --goal quicker-acceleration"
 ROOT = Path(__file__).parents[3]
 
 
@@ -50,7 +51,7 @@ def test_a_miss_exits_with_one_names_the_bound_and_still_writes(capsys):
         ("--target damping_ratio=1 --tolerance lap_time_s=1", "there is no --target"),
         ("--target damping_ratio=1 --workers 0", "1 or more"),
         ("--target damping_ratio=1 --seed -1", "0 or more"),
-        ("--target damping_ratio=1 -o car.prefab", "name a .toml"),
+        ("--target damping_ratio=1 -o car.prefab", "is a .toml"),
         ("--target damping_ratio=1 -o nowhere/car.toml", "no such folder"),
     ],
 )
@@ -66,7 +67,8 @@ def test_affects_ranks_with_progress_on_a_terminal(capsys, monkeypatch):
 
     out, err = capsys.readouterr()
     found = json.loads(out)
-    assert found["fields"][0]["path"] == "wheels.rear.suspension_spring.damper" and "100%" in err
+    assert found["fields"][0]["path"] == "wheels.rear.suspension_spring.damper"
+    assert "Trying each field:" in err and "%|" in err
     assert found["fields"][0]["up"]["change"] == pytest.approx(0.1 * found["value"])
 
 
@@ -79,3 +81,28 @@ def test_the_slalom_is_the_same_to_the_last_bit_whatever_threads_numpy_is_offere
         ).stdout
 
     assert slalom("1") == slalom("2")
+
+
+def test_a_goal_chooses_its_own_fields_and_keeps_the_other_metrics(capsys):
+    assert main([*GOAL.split(), "-o", "out.toml", "--json"]) == 0
+
+    found = json.loads(capsys.readouterr().out)
+    (target,), (change,) = found["targets"], found["changes"]
+    assert target["metric"] == "zero_to_100_s" and target["after"] <= 0.9 * target["before"]
+    assert load("out.toml").value(change["path"]) == change["after"] > change["before"]
+    for each in found["others"]:
+        assert each["after"] == pytest.approx(each["before"], rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("", "give --goal NAME"),
+        ("--goal faster", "use one of no-rollover"),
+        (f"--goal softer-ride --vary {SPRING}", "leave out"),
+        ("--goal softer-ride --goal more-planted", "give one --goal"),
+    ],
+)
+def test_a_goal_that_cannot_be_understood_is_refused(capsys, flags, words):
+    assert main(f"tune sedan {flags}".split()) == 2
+    assert words in capsys.readouterr().err

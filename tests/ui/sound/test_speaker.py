@@ -48,7 +48,7 @@ def test_pause_and_mute_silence_the_window_and_mute_is_remembered(heard, window,
         user.press(key)
         user.wait_until(falls_silent(heard))
 
-    assert window.menus.actions["Mute"] in window.menus.toolbar.actions()
+    assert window.commands["mute"] in window.toolbar.actions()
     assert type(window.live)(window.editing, window.viewport).muted
 
 

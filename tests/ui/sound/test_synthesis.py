@@ -3,9 +3,9 @@ import pytest
 
 from ui.sound.synthesis import BLOCK, SAMPLE_RATE, Synthesiser
 from ui.sound.tone import IDLE_RPM, Tone, tone_of
-from workbench.drive import Drive
-from workbench.keyboard import Key
-from workbench.loading import load
+from workbench.driving.drive import Drive
+from workbench.driving.keyboard import Key
+from workbench.storage.loading import load
 
 
 def played(*tones, seconds=1.0):

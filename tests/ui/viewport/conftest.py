@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from physics.channels import BodySample, WheelSample
-from physics.records import zeroed
-from physics.vectors import ZERO, Vec3, from_euler
-from workbench.drive import Moment
-from workbench.loading import load
+from physics.core.channels import BodySample, WheelSample
+from physics.core.records import zeroed
+from physics.core.vectors import ZERO, Vec3, from_euler
+from tests.ui.viewport.looking import open_window
+from workbench.driving.drive import Moment
+from workbench.storage.loading import load
 
 
 @pytest.fixture(scope="session")
@@ -28,3 +29,15 @@ def moment():
         return Moment(Vec3(*position), from_euler(Vec3(*turn)), body, wheels)
 
     return make
+
+
+@pytest.fixture
+def window(qtbot, sedan):
+    window = open_window(qtbot)
+    window.viewport.set_vehicle(sedan)
+    return window
+
+
+@pytest.fixture
+def viewport(window):
+    return window.viewport

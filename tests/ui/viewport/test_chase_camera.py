@@ -3,8 +3,8 @@ from math import degrees, remainder
 import numpy as np
 import pytest
 
-from physics.ground import FLAT, height_above, plane
-from physics.vectors import Vec3, heading_of
+from physics.core.vectors import Vec3, heading_of
+from physics.world.ground import FLAT, Terrain, height_above, plane
 from ui.viewport.camera import Camera
 from ui.viewport.scene import SceneCar
 
@@ -12,7 +12,7 @@ FRAME = 1 / 30
 TIMES = np.arange(0.0, 4.0, FRAME)
 
 
-def views(vehicle, moments, ground=FLAT.shapes[0], frame=FRAME):
+def views(vehicle, moments, ground=FLAT, frame=FRAME):
     camera, seen = Camera(), []
     for each in moments:
         car = SceneCar(vehicle, each)
@@ -51,5 +51,5 @@ def test_trails_enough_to_show_the_side_in_a_bend_at_any_frame_rate(sedan, momen
 
 def test_keeps_above_a_slope_that_rises_behind_the_car(sedan, moment):
     slope = plane(Vec3(0.0, 1.0, 0.7))
-    (view,) = views(sedan, [moment(turn=(35, 0, 0))], slope)
+    (view,) = views(sedan, [moment(turn=(35, 0, 0))], Terrain((slope,)))
     assert height_above(slope, Vec3(*view.eye)) > 0

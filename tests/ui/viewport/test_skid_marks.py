@@ -1,16 +1,17 @@
 import numpy as np
 import pytest
 
-from physics.ground import FLAT
-from physics.models.adapting import as_simulated
-from physics.vectors import UP, Vec3
+from physics.car.adapting import as_simulated
+from physics.core.vectors import UP, Vec3
+from physics.world.ground import FLAT
 from ui.viewport.skid_marks import MOST_PIECES, SkidMarks
 from ui.viewport.smoke import LIFE, MOST_PUFFS, Smoke
 from ui.viewport.tyre_contacts import FAINTEST_SKID, Contact, Step, skidding_steps
-from workbench.drive import Drive
-from workbench.keyboard import Key
-from workbench.loading import load
-from workbench.proving_ground import PLACES, PROVING_GROUND, RAMP_DEGREES, RUN_UP, Place
+from workbench.driving.drive import Drive
+from workbench.driving.keyboard import Key
+from workbench.storage.loading import load
+from workbench.tracks.proving_ground import PROVING_GROUND, RAMP_DEGREES, RUN_UP
+from workbench.tracks.track import Place
 
 
 def at(z):
@@ -39,9 +40,9 @@ def test_every_model_marks_the_ground_at_each_step_of_one_long_frame(name):
 
 
 def test_marks_lie_on_the_ramp(sedan):
-    x, _, z = next(place.spot for place in PLACES if place.name == "Jump")
+    x, _, z = next(place.spot for place in PROVING_GROUND.places if place.name == "Jump")
     drive = Drive(sedan, PROVING_GROUND, Place("Foot", Vec3(x, 0.0, z + RUN_UP - 4.0)))
-    _, height, along = corners_of_a_handbrake_slide(drive, 15.0, 1.0, PROVING_GROUND).T
+    _, height, along = corners_of_a_handbrake_slide(drive, 15.0, 1.0, PROVING_GROUND.terrain).T
     slope = np.maximum(along - z - RUN_UP, 0.0) * np.tan(np.radians(RAMP_DEGREES))
     assert height.max() > 0.5
     assert height == pytest.approx(slope, abs=0.005)

@@ -3,110 +3,44 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QOpenGLContext, QWheelEvent
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QOpenGLContext, QWheelEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QMainWindow
+from PySide6.QtWidgets import QApplication, QLabel
 
-from physics.chassis import Collider, Shape
+from physics.car.adapting import as_simulated
+from physics.car.vehicle import Vehicle
 from physics.components.aerodynamics import Aerodynamics, DownforcePoint
 from physics.components.drivetrain import Drivetrain
-from physics.engine import Samples
-from physics.ground import ASPHALT, FLAT, Form, Surface, Terrain, plane, shape
-from physics.models.adapting import as_simulated
-from physics.vectors import Vec3
-from physics.vehicle import Vehicle
-from physics.wheel import Transform, Wheel
+from physics.core.vectors import Vec3
+from physics.parts.chassis import Collider, Shape
+from physics.parts.wheel import Transform, Wheel
+from physics.world.ground import ASPHALT, FLAT, Form, Surface, Terrain, plane, shape
+from physics.world.materials import PhysicsMaterial
+from tests.ui.viewport.looking import (
+    changed,
+    drag,
+    middle,
+    open_window,
+    orbit,
+    paint,
+    picture,
+    pixels,
+    slide,
+)
 from ui import theme
 from ui.units import SPEED_UNITS
-from ui.viewport import create_viewport, gpu
+from ui.viewport import gpu
 from ui.viewport.camera import Mode
 from ui.viewport.dashboard import BRAKE_COLOUR, THROTTLE_COLOUR, Dashboard
 from ui.viewport.handles import AXIS_COLOURS
 from ui.viewport.proportions import COUPE, PICKUP, SALOON, TRUCK, VAN, proportions_of
-from ui.viewport.scene import SceneCar
-from ui.viewport.widget import ORBIT_PER_PIXEL
+from ui.viewport.scene import DOWNFORCE_COLOUR, SceneCar
 from ui.viewport.x_ray import x_ray_strokes
-from workbench.loading import load
+from workbench.storage.loading import load
+from workbench.tracks.scenery import Sign, Tree
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-
-
-class Window(QMainWindow):
-    def __init__(self):
-        super().__init__()
-        self.keys = []
-        self.viewport = create_viewport()
-        self.dock = QDockWidget()
-        self.dock.setWidget(self.viewport)
-        self.addDockWidget(Qt.LeftDockWidgetArea, self.dock)
-        self.resize(640, 420)
-
-    def keyPressEvent(self, event):
-        self.keys.append(event.key())
-
-
-def open_window(qtbot):
-    window = Window()
-    qtbot.addWidget(window)
-    with qtbot.waitExposed(window):
-        window.show()
-    return window
-
-
-@pytest.fixture
-def window(qtbot, sedan):
-    window = open_window(qtbot)
-    window.viewport.set_vehicle(sedan)
-    return window
-
-
-@pytest.fixture
-def viewport(window):
-    return window.viewport
-
-
-def pixels(image):
-    image = image.convertToFormat(QImage.Format_RGBX8888)
-    rows = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
-    return rows[..., :3].astype(int)
-
-
-def picture(viewport, moment):
-    viewport.show_moment(moment, 0.0)
-    return pixels(viewport.image())
-
-
-def paint(picture):
-    red, green, blue = np.moveaxis(picture, -1, 0)
-    return (blue > 3 * red) & (blue > green + 40)
-
-
-def changed(before, after):
-    return np.abs(before - after).max(axis=-1) > 30
-
-
-def middle(mask):
-    """Right and up from the picture's centre, as shares of its size."""
-    rows, columns = np.nonzero(mask)
-    return columns.mean() / mask.shape[1] - 0.5, 0.5 - rows.mean() / mask.shape[0]
-
-
-def orbit(viewport, right, down=0.0):
-    start = QPoint(20, 20)
-    end = start + QPoint(*(round(np.radians(a) / ORBIT_PER_PIXEL) for a in (right, down)))
-    drag(viewport, start, end, keys=Qt.AltModifier)
-
-
-def drag(viewport, start, end, button=Qt.LeftButton, keys=Qt.NoModifier, meanwhile=lambda: None):
-    QTest.mousePress(viewport, button, keys, start)
-    spot = QPointF(end)  # QTest's own moves carry no modifier keys.
-    QApplication.sendEvent(
-        viewport, QMouseEvent(QEvent.MouseMove, spot, spot, Qt.NoButton, button, keys)
-    )
-    meanwhile()
-    QTest.mouseRelease(viewport, button, keys, end)
 
 
 def text(viewport, name):
@@ -288,16 +222,6 @@ def test_a_long_car_that_stands_high_is_a_pickup():
     assert proportions_of(as_simulated(load("pickup").vehicle)).style is PICKUP
 
 
-def slide(viewport, moment, places, skid, wait=0.0):
-    """Drags the tyres through these places along z, and then waits with none skidding."""
-    steps = [moment((0.0, 0.0, z), skid=skid, grounded=1.0) for z in places] + [moment()]
-    body = np.array([step.body for step in steps])
-    body["t"], body["pz"][:-1], body["qw"] = 0.02 * np.arange(len(steps)), places, 1.0
-    body["t"][-1] += wait
-    samples = Samples(body, np.array([step.wheels for step in steps]))
-    viewport.show_steps(samples if wait else Samples(*(rows[:-1] for rows in samples)))
-
-
 def test_marks_darken_with_skid_and_fresh_ground_has_none(viewport, moment):
     clean, darkening = picture(viewport, moment()), []
     for skid in (0.0, 0.2, 1.0):
@@ -325,8 +249,10 @@ def test_spinning_tyres_smoke(viewport, moment):
 
 @pytest.mark.parametrize("side", [-1.0, 1.0])
 def test_a_downforce_point_shows_red_through_the_body(viewport, sedan, moment, side):
+    air = Aerodynamics(simulate_downforce=True)
+    viewport.set_vehicle(replace(sedan, aerodynamics=air))
     plain = picture(viewport, moment())
-    air = Aerodynamics(downforce_points=(DownforcePoint(Vec3(0.5 * side, 0.4, 1.0)),))
+    air = replace(air, downforce_points=(DownforcePoint(Vec3(0.5 * side, 0.4, 1.0)),))
     viewport.set_vehicle(replace(sedan, aerodynamics=air))
     marked = picture(viewport, moment())
     ball = changed(plain, marked)
@@ -401,6 +327,13 @@ def test_the_x_ray_shows_each_tyres_force_in_its_colour_and_direction(viewport, 
     assert not coloured(picture(viewport, moment(grounded=1)), theme.SERIES[1]).any()
 
 
+def test_the_x_rays_load_arrow_is_the_mean_over_the_step(sedan, moment):
+    share = 9.81 * sedan.rigidbody.mass / 4
+    car = SceneCar(sedan, moment(grounded=1, mean_load=share, load=0.8 * share))
+    *_, shaft, head = x_ray_strokes(car)
+    assert head.points[-1] - shaft.points[0] == pytest.approx((0, 0.6 * car.proportions.size.x, 0))
+
+
 @pytest.mark.parametrize(
     ("form", "half"),
     [(Shape.BOX, (0.5, 1, 1.5)), (Shape.SPHERE, (0.4, 0.4, 0.4)), (Shape.CAPSULE, (0.4, 1.5, 0.4))],
@@ -469,3 +402,36 @@ def test_nothing_overlaps_in_a_small_view(viewport):
 def test_only_a_car_with_strong_downforce_wears_a_wing():
     cars = [load(name).vehicle for name in ("winged-gt", "muscle-car", "sedan")]
     assert [proportions_of(car).has_wing for car in cars] == [True, False, False]
+
+
+def test_a_slippery_surface_takes_no_rubber_or_smoke_whatever_its_name(viewport, moment):
+    viewport.set_terrain(Terrain(surfaces=(Surface("Asphalt", PhysicsMaterial(0.1, 0.1)),)))
+    clean = picture(viewport, moment())
+    slide(viewport, moment, np.arange(-4.0, 0.0, 0.2), 1.0)
+    assert np.array_equal(picture(viewport, moment()), clean)
+
+
+def test_downforce_shows_as_an_arrow_at_speed_and_is_grey_while_off(viewport, sedan, moment):
+    def red(speed, is_on):
+        points = (DownforcePoint(Vec3(0.0, 0.4, -1.0), 8000.0),)
+        air = Aerodynamics(simulate_downforce=is_on, downforce_points=points)
+        viewport.set_vehicle(replace(sedan, aerodynamics=air))
+        return coloured(picture(viewport, moment(velocity=(0, 0, speed))), DOWNFORCE_COLOUR).sum()
+
+    assert red(0.0, True) + 50 < red(20.0, True) < red(40.0, True)
+    assert "2,000" in text(viewport, "air")  # A quarter of the force, at half the speed.
+    assert viewport.lens().car.markers[0].label == "Downforce Point 0"
+    assert red(40.0, False) == 0
+    assert "off" in text(viewport, "air")
+
+
+def test_a_sign_is_lettered_and_a_tree_casts_a_shadow(viewport, moment):
+    bare = picture(viewport, moment())
+    sign = Sign(Vec3(0.0, 0.0, 12.0), text="L    ", paper="#FF0000", ink="#00FF00")
+    viewport.set_terrain(Terrain(props=(sign,)))
+    seen = picture(viewport, moment())
+    paper, ink = (seen[..., i] > seen[..., 1 - i] + 150 for i in (0, 1))
+    assert middle(ink)[0] < middle(paper)[0] - 0.01  # Not mirrored.
+    assert middle(ink)[1] < middle(paper)[1]  # Nor upside down.
+    viewport.set_terrain(Terrain(props=(Tree(Vec3(7.0, 0.0, -3.0)),)))  # Out of the picture.
+    assert ((bare - picture(viewport, moment())).min(axis=-1) > 15).mean() > 0.01

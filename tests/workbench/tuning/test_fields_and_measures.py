@@ -2,11 +2,12 @@ from math import pi, sqrt
 
 import pytest
 
-from workbench import InputError, load, measures
-from workbench.labels import label_of
-from workbench.library import bundled_presets
-from workbench.manoeuvres import run_test
-from workbench.measures import measure
+from workbench import InputError, load
+from workbench.analysis import measures
+from workbench.analysis.manoeuvres import run_test
+from workbench.analysis.measures import measure
+from workbench.cars.labels import label_of
+from workbench.storage.library import bundled_presets
 from workbench.tuning.effects import effects_on
 from workbench.tuning.ranges import movable, parsed_range
 
@@ -15,7 +16,9 @@ SPRING = "wheels.all.suspension_spring.spring"
 
 def test_only_the_needed_tests_run_and_each_once(monkeypatch):
     ran = []
-    monkeypatch.setattr(measures, "run_test", lambda v, name: ran.append(name) or run_test(v, name))
+    monkeypatch.setattr(
+        measures, "run_test", lambda v, name, **more: ran.append(name) or run_test(v, name, **more)
+    )
     measure(load("sedan").vehicle, ["braking_100_m", "damping_ratio", "braking_mean_g"])
     assert ran == ["braking"]
 

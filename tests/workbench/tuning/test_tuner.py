@@ -4,7 +4,7 @@ from time import monotonic, sleep
 import pytest
 
 from workbench import InputError, load
-from workbench.measures import measure
+from workbench.analysis.measures import measure
 from workbench.tuning import workers
 from workbench.tuning.ranges import parsed_range
 from workbench.tuning.search import tune

@@ -6,7 +6,7 @@ import pytest
 from physics.tyres.curves import CurveType, FrictionCurve, grip_limit
 from physics.tyres.magic_formula import Curve, lateral_force, longitudinal_force, magic
 from workbench import load, simulate
-from workbench.curve_shapes import SHAPES, example_curve, shape_changes
+from workbench.tyres.curve_shapes import SHAPES, example_curve, shape_changes
 from workbench.tyres.fitting import fit_friction_curve, fit_magic_formula
 from workbench.tyres.outline import FULL_SLIDE, LoadedTyre, Outline
 

@@ -1,12 +1,14 @@
 import csv
+import re
 from math import atan, sin
 
 import numpy as np
 import pytest
 
 from workbench import InputError
-from workbench.tables import read_table
-from workbench.tyres.measured import SlipUnit, from_table, from_tyre_file, guess_layout, is_clear
+from workbench.common.tables import read_table
+from workbench.tyres.layout import SlipUnit, guess_layout, is_clear
+from workbench.tyres.measured import from_table, from_tyre_file
 from workbench.tyres.tir import read_tir
 
 TYRE = """[UNITS]
@@ -71,6 +73,20 @@ def test_units_and_scaling_factors_count(tmp_path):
     assert tyre.lateral_force(2000, 1e-6) == pytest.approx(-15 * 2000 * 0.8 * 2e-6)
 
 
+@pytest.mark.parametrize("zeros", [False, True])
+@pytest.mark.parametrize(("absent", "sideways", "peak"), [("X", True, 0.9), ("Y", False, 1.2)])
+def test_a_tyre_tested_one_way_gives_that_curve_alone(tmp_path, zeros, absent, sideways, peak):
+    text = re.sub(rf"(?im)^(P.{absent}\d).*", r"\1 = 0" if zeros else "", TYRE)
+    (curve,) = from_tyre_file(written(tmp_path, f"{text}LMU{absent} = 0"))
+    assert (curve.unit.sideways, curve.grips.max()) == (sideways, pytest.approx(peak, rel=1e-3))
+
+
+def test_units_that_play_no_part_change_nothing(tmp_path):
+    units = "ANGLE = 'Radian'\nLENGTH = 'mm'\nMASS = 'gram'\nTIME = 'ms'\nPRESSURE = 'psi'\n"
+    plain = read_tir(written(tmp_path, TYRE))
+    assert read_tir(written(tmp_path, units + TYRE)) == plain
+
+
 @pytest.mark.parametrize(("fit", "grip", "bend"), [(61, 1.2 * 0.9, 1.0), (6, 1.2, 2.0)])
 def test_only_mf_61_has_pressure_and_a_free_stiffness_curve(tmp_path, fit, grip, bend):
     more = f"FITTYP={fit}\nPROPERTY_FILE_FORMAT='PAC2002'\nNOMPRES=2\nINFLPRES=3\nPPX3=-.2\nPKY4=1"
@@ -86,6 +102,9 @@ def test_only_mf_61_has_pressure_and_a_free_stiffness_curve(tmp_path, fit, grip,
         ("PKY2 = 2", "", "PKY2 is missing"),
         ("= 20", "= soft", "line 13: PKX1 is 'soft'"),
         ("newton", "stone", "FORCE is 'stone'"),
+        ("[VENDOR]", "ANGLE = 'degrees'", "ANGLE is 'degrees'"),
+        ("[VENDOR]", "angle=DEG", "ANGLE is 'DEG'"),
+        ("PDX1 = 1.2e+000", "", "PDX1 is missing"),
         ("[VENDOR]", "FITTYP = 99", "FITTYP is 99"),
         ("[VENDOR]", "PKX1 = 3", "given twice"),
     ],
@@ -119,7 +138,7 @@ def test_two_columns_are_read_as_people_save_them(tmp_path, head, row, unit):
     [
         ("a,b\n0,1,0,5", "decimal commas"),
         ("a,b\n1,2\n3,x", "line 3: b is 'x'"),
-        ("a,b\n,2\n3,4", "line 2: a is ''"),
+        ("a,b\n?,2\n3,4", "line 2: a is '.'"),
         ("", "no row"),
     ],
 )

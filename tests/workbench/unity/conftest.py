@@ -83,6 +83,22 @@ def _lines(fields, indent="  "):
             yield f"{indent}{key}: {value}"
 
 
+def link(file_id):
+    return f"{{fileID: {file_id}}}"
+
+
+def curve(*keys):
+    """Each key is a time, a value and, if given, a tangent."""
+    rows = [
+        f"serializedVersion: 3\n      time: {time}\n      value: {value}\n      inSlope: 0\n"
+        f"      outSlope: {rest[0] if rest else 0}\n      tangentMode: 34\n      weightedMode: 0\n"
+        "      inWeight: 0.25\n      outWeight: 0.25"
+        for time, value, *rest in keys
+    ]
+    ends = {"m_PreInfinity": 2, "m_PostInfinity": 1, "m_RotationOrder": 4}
+    return {"serializedVersion": 2, "m_Curve": rows or "[]", **ends}
+
+
 class Prefab:
     """An object is known by its transform's id. A field set to None is left out."""
 
@@ -117,6 +133,22 @@ class Prefab:
 
     def controller(self, on, **fields):
         return self.add("MonoBehaviour", on, **{**CONTROLLER, **fields})
+
+    def asset(self, name, text, meta=""):
+        """Writes a file and its .meta beside this one. Gives its GUID."""
+        guid, path = sha256(name.encode()).hexdigest()[:32], self.path.parent / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        Path(f"{path}.meta").write_text(f"fileFormatVersion: 2\nguid: {guid}\n{meta}")
+        return guid
+
+    def source(self, name, members="", base="MonoBehaviour", before="", meta=""):
+        """Writes a script. Gives the value of m_Script for its components."""
+        text = f"using UnityEngine;\n{before} public class {name} : {base} {{\n{members}\n}}\n"
+        return f"{{fileID: 11500000, guid: {self.asset(f'{name}.cs', text, meta)}, type: 3}}"
+
+    def script(self, source, on, **fields):
+        return self.add("MonoBehaviour", on, m_Enabled=1, m_Script=source, **fields)
 
     def body(self, name="Car", rigidbody=None, **placement):
         body = self.object(name, **placement)

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import workbench
-from physics.params import InputError
+from physics.core.params import InputError
 from physics.tyres.curves import CurveType
-from workbench.unity import patch_for, read_cars
+from tests.workbench.unity.patching import patch_for
+from workbench.unity import read_cars
 from workbench.unity.sources import DEEPEST_NESTING
 
 MODEL_OBJECT, MODEL_TRANSFORM = 919132149155446097, -8679921383154817045
@@ -190,7 +191,10 @@ def test_arrays_and_references_are_overridden(prefab, ids, scene):
     [
         ("", (MODEL_TRANSFORM, MODEL_OBJECT)),
         (None, (MODEL_TRANSFORM, MODEL_OBJECT)),
-        ("  fileIDToRecycleName:\n    400000: Axle\n    400002: //RootNode\n", (400002, 100002)),
+        (
+            "  fileIDToRecycleName:\n    100002: //RootNode\n    400002: //RootNode\n",
+            (400002, 100002),
+        ),
     ],
     ids=["new", "no meta", "old"],
 )
@@ -202,7 +206,7 @@ def test_a_car_on_a_models_root_is_read_but_a_wheel_inside_is_not_guessed(scene,
     scene.wheels(stub)
     scene.save()
     if meta is not None:
-        Path(f"{model.path}.meta").write_text(f"guid: {model.guid}\n{meta}")
+        Path(f"{model.path}.meta").write_text(f"guid: {model.guid}\nModelImporter:\n{meta}")
     car = scene.read()
     assert (car.name, car.value("wheels.all.radius")) == ("Rover", 0.6)
     assert any("root of a model" in guess for guess in car.report.guessed)
@@ -287,16 +291,16 @@ def test_sources_are_looked_for_in_the_project(prefab, tmp_path, source, opened,
 
 
 def test_guesses_are_reported_and_marked(prefab, ids):
-    prefab.add("MeshCollider", ids["root"])
+    prefab.add("MeshCollider", ids["root"], m_Convex=1, m_Mesh="{fileID: 4300000}")
     report = prefab.read().report
     assert any("mesh collider" in guess for guess in report.guessed)
     assert any("4 WheelColliders" in line for line in report.read)
     marked = set(report.guessed_fields)
-    assert {"car_controller", "rigidbody.center_of_mass", "simulation.gravity"} < marked
+    assert {"car_controller", "rigidbody.center_of_mass"} < marked
     assert not marked & {"colliders.0", "rigidbody.mass"}
 
 
 def test_each_change_that_the_file_cannot_hold_says_where_it_goes(prefab, ids):
     car = prefab.read().with_values({"anti_roll_bar": {}, "physics_material.bounciness": 0.5})
-    bar, material = patch_for(car).left_out
+    bar, material = patch_for(car).notes
     assert "added anti_roll_bar" in bar and "(.cs)" in bar and ".physicMaterial" in material

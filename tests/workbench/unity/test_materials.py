@@ -6,11 +6,11 @@ import os
 import pytest
 import yaml
 
-from physics.params import InputError
+from physics.core.params import InputError
+from tests.workbench.unity.patching import patch_for
 from ui.cli import main
 from workbench import load
-from workbench.export import plan_export
-from workbench.unity import patch_for
+from workbench.export.formats import plan_export
 from workbench.unity.materials import Layout, read_material
 
 VALUES = {
@@ -37,7 +37,7 @@ def real(shared):
 
 def exported(car, path, layout=None):
     """The new file as an ordinary YAML parser sees it."""
-    return yaml.safe_load(plan_export(car, path, layout).files[path].split(b"\n", 3)[3])
+    return yaml.safe_load(plan_export(car, path, layout=layout).files[path].split(b"\n", 3)[3])
 
 
 def test_inspect_gives_the_expected_values(real, capsys):
@@ -61,7 +61,7 @@ def test_a_file_that_is_there_is_patched_in_its_own_layout(real, car):
     for path in real:
         there = read_material(path)
         same = car.with_values({"physics_material": there.material})
-        plan = plan_export(same, path, Layout.UNITY_6)
+        plan = plan_export(same, path, "material_unity6")
         assert plan.files[path] == path.read_bytes()
         assert bool(plan.notes) == (there.layout is Layout.OLD)
         after = plan_export(same.with_values({"physics_material.bounciness": 0.75}), path).files
@@ -74,7 +74,7 @@ def test_new_files_are_what_unity_wrote(real, car, tmp_path):
     for path in (path for path in real if path.stem in ("Car", "Player")):
         there, target = read_material(path), tmp_path / path.name
         plan = plan_export(
-            car.with_values({"physics_material": there.material}), target, there.layout
+            car.with_values({"physics_material": there.material}), target, layout=there.layout
         )
         assert plan.files[target].splitlines() == path.read_bytes().splitlines()
 
@@ -106,7 +106,7 @@ def test_names_stay_text(car, tmp_path, name):
     path = tmp_path / f"{name}.physicMaterial"
     fields = exported(car, path)["PhysicMaterial"]
     assert (fields["m_Name"], fields["bounciness"]) == (name, 0.5)
-    assert (fields["frictionCombine"], fields["bounceCombine"]) == (1, 2)
+    assert (fields["frictionCombine"], fields["bounceCombine"]) == (2, 1)
     if os.name == "posix":  # Windows allows few of these in a file's name.
         plan_export(car, path).write()
         read = read_material(path)
@@ -116,8 +116,8 @@ def test_names_stay_text(car, tmp_path, name):
 def test_a_damaged_file_is_refused_and_not_overwritten(car, tmp_path):
     path = tmp_path / "Body.physicMaterial"
     plan_export(car, path).write()
-    path.write_text(path.read_text().replace("frictionCombine: 1", "frictionCombine: 7"))
-    with pytest.raises(InputError, match=r"frictionCombine: it is 7; use 0 \(Average\), 1 \(Mult"):
+    path.write_text(path.read_text().replace("frictionCombine: 2", "frictionCombine: 7"))
+    with pytest.raises(InputError, match=r"frictionCombine: it is 7; use 0 \(Average\), 1 \(Mini"):
         plan_export(car, path)
 
 
@@ -142,7 +142,7 @@ def test_the_material_with_the_most_volume_is_the_cars(car, prefab):
     read = prefab.read()
     assert read.value("physics_material") == {**VALUES, "dynamic_friction": 0.1}
     assert "most volume, Ice.physicMaterial" in " ".join(read.report.guessed)
-    (left_out,) = patch_for(read.with_values({"physics_material.bounciness": 1})).left_out
+    (left_out,) = patch_for(read.with_values({"physics_material.bounciness": 1})).notes
     assert "export the material over Ice.physicMaterial" in left_out
 
 

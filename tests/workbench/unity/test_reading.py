@@ -2,10 +2,10 @@ from math import sqrt
 
 import pytest
 
-from physics.chassis import Shape
 from physics.components.car_controller import DriveType
+from physics.parts.chassis import Shape
+from physics.parts.wheel import SuspensionSpring
 from physics.tyres.curves import CurveType, FrictionCurve
-from physics.wheel import SuspensionSpring
 from workbench.unity import read_cars
 
 QUARTER_RIGHT = (0, sqrt(0.5), 0, sqrt(0.5))
@@ -118,6 +118,12 @@ def test_uneven_scale_is_an_assumption_that_is_stated(prefab):
     car = prefab.read()
     assert car.value("wheels.all.radius") == 0.6
     assert noted(car, "'FL' is scaled unevenly")
+
+
+def test_a_wheel_that_is_flattened_in_y_follows_that(prefab):
+    prefab.wheels(prefab.body(), scale=(1, 0.5, 1))
+    car = prefab.read()
+    assert (car.value("wheels.all.radius"), noted(car, "unevenly")) == (0.15, False)
 
 
 def test_disabled_and_inactive_wheels_are_left_out_with_a_note(prefab):
@@ -249,7 +255,7 @@ def test_instances_in_and_beside_a_car_are_owned_up_to(prefab):
     prefab.instance()
     prefab.wheel("Only", prefab.body("Unicycle"), (0, 0, 0))
     car = prefab.read()
-    assert noted(car, "car's instances are left out") and noted(car, "collider inside a model")
+    assert noted(car, "car's instances are left out") and noted(car, "A collider is left out")
     assert noted(car, "may hold more cars") and noted(car, "Not opened: 'Unicycle'")
 
 

@@ -12,9 +12,10 @@ from hypothesis import Phase, given, seed, settings
 from hypothesis import strategies as st
 
 import workbench
-from physics.params import InputError, declared
-from physics.paths import differences, leaves, plain
-from workbench.unity import find_cars, patch_for, read_cars
+from physics.car.paths import differences, leaves, plain
+from physics.core.params import InputError, declared
+from tests.workbench.unity.patching import patch_for
+from workbench.unity import find_cars, read_cars
 from workbench.unity.project import read_project_settings
 
 CURVE_NAMES = ("extremumSlip", "extremumValue", "asymptoteSlip", "asymptoteValue", "stiffness")
@@ -56,17 +57,18 @@ def cars(every_car):
     return [found for found in every_car if found[1]["wheel_kind"] == "WheelCollider"]
 
 
-def test_bodies_have_the_expected_values(cars):
-    for car, expected, _ in cars:
+def test_bodies_have_the_expected_values(cars, shared):
+    for car, expected, entry in cars:
         body = car.vehicle.rigidbody
         assert car.name == expected["name"]
         assert car.source.car.split(":")[-1] == expected["rigidbody_file_id"]
         assert any("inactive in the file" in note for note in car.notes) != expected["active"]
         wanted = [expected[name] for name in ("mass", "drag", "angular_drag")]
         assert [body.mass, body.drag, body.angular_drag] == pytest.approx(wanted), car.name
-        assert body.automatic_center_of_mass == expected.get(
-            "implicit_com", body.automatic_center_of_mass
-        )
+        # Before Unity 2022.2 it is automatic, unless the Standard Assets CarController sets it.
+        stored = (shared / entry["project_root"] / expected["rigidbody_defined_in"]).read_bytes()
+        default = b"m_CentreOfMassOffset" not in stored
+        assert body.automatic_center_of_mass == expected.get("implicit_com", default), car.name
 
 
 def test_wheels_have_the_expected_values(cars):
@@ -212,15 +214,15 @@ def check_round_trip(car, edits):
         for w in tuned.vehicle.wheels
     ]
     back = replace(back, wheels=tuple(wheels))
-    edited = {name[:-1] for name in patch.written}
+    written, left_out = ({c.path for c in rows} for rows in (patch.written, patch.left_out))
+    edited = {name[:-1] for name in written}
     guessed = tuple(f"{name}." for name in car.report.guessed_fields)
     for name, (wanted, found) in differences(tuned.vehicle, back).items():
-        is_listed = any(f"{name} = " in sentence for sentence in patch.left_out)
-        if is_listed or np.float32(wanted) == np.float32(found):
+        if name in left_out or np.float32(wanted) == np.float32(found):
             continue
-        if name not in patch.written and f"{name}.".startswith(guessed):
+        if name not in written and f"{name}.".startswith(guessed):
             continue  # A guess follows the values that it was made from.
         # The axes of a turned point are stored mixed, so rounding can reach the other two.
-        assert name in patch.written or (name[-2] == "." and name[:-1] in edited), name
+        assert name in written or (name[-2] == "." and name[:-1] in edited), name
         assert found == pytest.approx(wanted, rel=1e-6, abs=1e-5), name
-    assert changed_numbers(patch) <= sum(4 if n[-2] == "." else 2 for n in patch.written)
+    assert changed_numbers(patch) <= sum(4 if n[-2] == "." else 2 for n in written)

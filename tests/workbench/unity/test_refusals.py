@@ -1,6 +1,6 @@
 import pytest
 
-from physics.params import InputError
+from physics.core.params import InputError
 from workbench.unity import read_cars
 
 

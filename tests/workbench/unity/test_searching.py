@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from workbench.files import MEGABYTE
+from workbench.common.files import MEGABYTE
 from workbench.unity import document, find_cars, read_cars
 
 

@@ -7,12 +7,12 @@ import shutil
 import numpy as np
 import pytest
 
-from physics.params import InputError, Kind
-from physics.paths import field_at, leaves
+from physics.car.paths import field_at, leaves
+from physics.core.params import InputError, Kind
 from physics.tyres.magic_formula import peak_slips
+from tests.workbench.unity.patching import patch_for
 from ui.cli import main
 from workbench import load, simulate
-from workbench.unity import patch_for
 
 PLACES = {
     "a": (0.7, 0.3, -1.2),
@@ -102,7 +102,7 @@ def applied(car, changes):
     """The car as it is read again after an export, and what the export left out."""
     patch = patch_for(car.with_values(changes))
     car.source.file.write_bytes(patch.after)
-    return load(car.source.file), " ".join(patch.left_out)
+    return load(car.source.file), " ".join(patch.notes)
 
 
 @pytest.fixture(params=["Car.prefab", "Lambo.prefab"])
@@ -176,14 +176,16 @@ def test_no_edit_changes_no_byte(real):
 @pytest.mark.parametrize("seed", range(8))
 def test_random_edits_are_read_back_or_listed(real, seed):
     car, chance = load(real[0]), random.Random(seed)
-    numbers = {p: v for p, v in leaves(car.vehicle).items() if field_at(p).kind is Kind.NUMBER}
+    numbers = {
+        p: v for p, v in leaves(car.vehicle).items() if field_at(car.vehicle, p).kind is Kind.NUMBER
+    }
     paths = [p for p in numbers if numbers[p] and "inertia_tensor" not in p]
     changes = {p: numbers[p] * chance.uniform(0.9, 0.99) for p in chance.sample(paths, 30)}
     patch = patch_for(car.with_values(changes))
     again, left_out = applied(car, changes)
     assert patch.written
     for path, value in changes.items():
-        if path in patch.written:
+        if path in [change.path for change in patch.written]:
             assert again.value(path) == pytest.approx(value, rel=1e-5), path
         else:
             assert f"cannot hold {path} =" in left_out
@@ -197,7 +199,8 @@ def test_arcade_wheels_are_ordered_by_position_and_speed_goes_back_in_mph(prefab
     assert [wheel.name for wheel in car.vehicle.wheels] == list("bdca")
     assert (car.value("wheels.all.radius"), car.value("arcade.number_of_gears")) == (0.3, 3)
     changes = {"arcade.top_speed": 22.352, "rigidbody.center_of_mass.z": 0.4}
-    again, left_out = applied(car, {**changes, "wheels.0.radius": 1, "model": "pacejka"})
+    again, left_out = applied(car, {**changes, "wheels.0.radius": 1})
+    left_out += applied(again, {"model": "pacejka"})[1]
     assert b"topSpeed: 50\n" in prefab.path.read_bytes()
     assert again.vehicle.rigidbody.center_of_mass == (0, 0.2, 0.4)
     assert "tyre's mesh" in left_out and "decide the model" in left_out
@@ -235,10 +238,18 @@ def test_scale_moves_script_wheels_but_does_not_resize_them(prefab):
 
 def test_gears_are_written_after_reverse_and_neutral(prefab):
     pacejka(prefab)
-    changes = {"gear_ratios": [4, 2, 1.2, 0.9], "reverse_ratio": 2.5, "shift_speed": 0.6}
-    again, left_out = applied(prefab.read(), {"drivetrain": changes})
+    changes = {"gear_ratios": [4, 2, 1.2], "reverse_ratio": 2.5, "shift_speed": 0.6}
+    again, _ = applied(prefab.read(), {"drivetrain": changes})
     assert b"- -2.5\n  - 0\n  - 4\n  - 2\n" in prefab.path.read_bytes()
     assert again.value("drivetrain.shift_speed") == 0.6
+
+
+def test_a_gearbox_with_another_number_of_gears_is_not_written_in_part(prefab):
+    pacejka(prefab)
+    car = prefab.read()
+    changes = {"gear_ratios": [4, 2, 1.2, 0.9], "final_drive_ratio": 5}
+    again, left_out = applied(car, {"drivetrain": changes})
+    assert again.vehicle == car.vehicle
     assert "gear_ratios.3 = 0.9: its Drivetrain has 3 forward gears" in left_out
 
 

@@ -6,9 +6,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from physics.params import InputError
-from physics.paths import differences, leaves
-from workbench.unity import patch_for, read_cars
+from physics.car.paths import differences, leaves
+from physics.core.params import InputError
+from tests.workbench.unity.patching import patch_for
+from workbench.unity import read_cars
+from workbench.unity.changes import Change
 from workbench.unity.diffs import unified_diff
 from workbench.unity.floats import single, spelled
 
@@ -40,7 +42,7 @@ def test_only_the_characters_of_a_changed_value_are_replaced(kart, encoding):
 
     assert (untouched.after, untouched.diff, untouched.written) == (data, "", ())
     assert heavier.after == data.replace(b"m_Mass: 900", b"m_Mass: 1234.5")
-    assert (heavier.written, heavier.left_out) == (("rigidbody.mass",), ())
+    assert (heavier.written, heavier.left_out) == ((Change("rigidbody.mass", 900, 1234.5),), ())
     assert kart.read_bytes() == data
 
 
@@ -84,7 +86,7 @@ def test_numbers_are_spelled_as_unity_spells_them(number, text):
 )
 def test_an_edit_changes_exactly_its_own_lines(kart, values, lines):
     patch = patched(kart, values)
-    assert (changed_lines(patch), patch.left_out) == (lines, ())
+    assert (changed_lines(patch), patch.notes) == (lines, ())
 
 
 @pytest.mark.parametrize("changed", [[0], [29], [5, 6], [5, 12], [5, 13], [1, 15, 17, 28]])
@@ -119,7 +121,7 @@ def test_a_centre_of_mass_keeps_its_automatic_place_on_the_other_axes(prefab):
 def test_a_controller_is_given_the_automatic_centre_of_mass_as_a_number(kart):
     patch = patched(kart, {"rigidbody.automatic_center_of_mass": True})
     assert changed_lines(patch) == ["m_CentreOfMassOffset: {x: 0, y: 0.7, z: 0}"]
-    assert "always sets the centre of mass" in patch.left_out[0]
+    assert "always sets the centre of mass" in patch.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -139,7 +141,7 @@ def test_a_controller_is_given_the_automatic_centre_of_mass_as_a_number(kart):
 )
 def test_what_the_file_cannot_hold_is_listed(kart, path, value, reason):
     patch = patched(kart, {path: value})
-    (sentence,) = patch.left_out
+    (sentence,) = patch.notes
     assert path in sentence and reason in sentence
     assert (patch.after, patch.written) == (patch.before, ())
 
@@ -155,14 +157,25 @@ def test_what_the_file_cannot_hold_is_listed(kart, path, value, reason):
 def test_a_guessed_value_has_nowhere_to_go(prefab, path, reason):
     prefab.car()
     patch = patched(prefab.save(), {path: 0.123})
-    assert any(f"{path} = 0.123" in line and reason in line for line in patch.left_out)
+    assert any(f"{path} = 0.123" in line and reason in line for line in patch.notes)
     assert patch.after == patch.before
+
+
+def test_what_is_left_out_has_its_path_and_both_values(kart):
+    (car,) = read_cars(kart)
+    changes = {"simulation.steps_above_threshold": 3, "wing": {}, "colliders": []}
+    tuned = car.with_values(changes)
+    assert {c.path: (c.old, c.new) for c in patch_for(tuned).left_out} == {
+        "simulation.steps_above_threshold": (1, 3),
+        "wing": (None, tuned.vehicle.wing),
+        "colliders.0": (car.vehicle.colliders[0], None),
+    }
 
 
 def test_the_handbrake_is_written_with_a_warning(kart):
     patch = patched(kart, {"car_controller.handbrake_torque": 700})
     assert changed_lines(patch) == ["m_MaxHandbrakeTorque: 700"]
-    assert "replaces it" in patch.left_out[0]
+    assert "replaces it" in patch.notes[0]
 
 
 def test_moving_a_wheel_never_moves_anything_else(prefab):
@@ -180,7 +193,7 @@ def test_removing_a_collider_does_not_give_its_place_to_the_next(prefab):
     prefab.add("BoxCollider", body)
     prefab.add("BoxCollider", body, m_Size=(1, 1, 1))
     patch = patched(prefab.save(), {"colliders": prefab.read().vehicle.colliders[1:]})
-    (sentence,) = patch.left_out
+    (sentence,) = patch.notes
     assert patch.after == patch.before and "keeps its own colliders.0" in sentence
 
 
@@ -211,7 +224,7 @@ def test_a_car_needs_its_source(kart):
         patch_for(car)
 
 
-@settings(max_examples=40, deadline=None, suppress_health_check=[*HealthCheck])
+@settings(max_examples=40, deadline=None, derandomize=True, suppress_health_check=[*HealthCheck])
 @given(data=st.data())
 def test_every_edit_is_read_back_or_listed(kart, data):
     (car,) = read_cars(kart)
@@ -227,6 +240,6 @@ def test_every_edit_is_read_back_or_listed(kart, data):
     by_name = {wheel.name: wheel for wheel in back.wheels}
     back = replace(back, wheels=tuple(by_name[wheel.name] for wheel in car.vehicle.wheels))
     for path, (wanted, found) in differences(tuned.vehicle, back).items():
-        if not any(f"{path} = " in sentence for sentence in patch.left_out):
+        if path not in [change.path for change in patch.left_out]:
             assert found == pytest.approx(single(wanted), rel=1e-6, abs=1e-5), path
     assert len(changed_lines(patch)) <= len(patch.written)
