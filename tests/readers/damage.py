@@ -21,7 +21,7 @@ _PIECES = [
     re.compile(rb"-?\d[\d.]*"),
     re.compile(rb'"[^"\n]*"|\w+'),
     re.compile(rb"\[[^][]*\]|\{[^{}]*\}"),
-    re.compile(rb".*\n"),
+    re.compile(rb"^.*\n", re.M),
 ]
 
 

@@ -21,7 +21,7 @@ from workbench.cars.model_link import ModelLink
 from workbench.common.files import blaming
 from workbench.common.rounding import significant
 from workbench.meshes.wheels import Split
-from workbench.storage.linked_model import pieces_of, taken_apart, wearing
+from workbench.storage.linked_model import pieces_of, taken_apart, with_link
 
 USUAL_TRACK, USUAL_TRACKS = 1.55, (1.2, 2.2)  # m
 NEARLY = 1.3  # A kart that is only a little too small stays a kart.
@@ -161,4 +161,4 @@ def car_from(fit: Fitted) -> Car:
     corners = fit.posed.corners * fit.link.scale + fit.link.position
     car = build_car(fit.sheet, fit.hubs)
     car = car.with_values({"colliders": [body_collider(corners, fit.sheet)]})
-    return wearing(replace(car, name=fit.link.file.stem), fit.link)
+    return with_link(replace(car, name=fit.link.file.stem), fit.link)

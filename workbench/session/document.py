@@ -20,7 +20,7 @@ from workbench.storage.applying import Applied
 from workbench.storage.library import Preset
 from workbench.storage.linked_scripts import with_project
 from workbench.storage.receipts import keep_receipt, with_receipt
-from workbench.unity.reloading import with_code_of
+from workbench.unity.scripts.reloading import with_code_of
 
 MOST_UNDO_STEPS = 1000
 LONGEST_NAME = 100

@@ -17,7 +17,7 @@ from workbench.session.scripts import own_scripts
 from workbench.session.slot import CarSlot
 from workbench.storage.linked_scripts import can_turn_scripts_on
 from workbench.storage.remembered import told
-from workbench.unity.car_scripts import is_on_the_stand_in
+from workbench.unity.scripts.attaching import is_on_the_stand_in
 
 
 def is_scripts_turn(slot: CarSlot) -> bool:

@@ -11,7 +11,11 @@ from workbench.cars.car import Car
 from workbench.scripting.code import Scripts
 from workbench.scripting.remarks import Remark
 from workbench.session.scripts import own_scripts
-from workbench.unity.reloading import BrokenScriptError, script_files_of, with_scripts_reloaded
+from workbench.unity.scripts.reloading import (
+    BrokenScriptError,
+    script_files_of,
+    with_scripts_reloaded,
+)
 
 
 class Reloaded(NamedTuple):

@@ -104,7 +104,7 @@ class ModelLooks:
         return replace(looks, wheels=tuple(wheels))
 
 
-def wearing(car: Car, link: ModelLink) -> Car:
+def with_link(car: Car, link: ModelLink) -> Car:
     mounts = tuple(wheel.mount for wheel in car.vehicle.wheels)
     return replace(car, model_file=link, looks=ModelLooks(link, mounts, _stamp(link.file)))
 
@@ -117,7 +117,7 @@ def with_model(car: Car) -> Car:
     try:
         if os.path.isfile(link.file):  # noqa: PTH113 - It never raises.
             read_model(link.file, ImportSettings())
-            return wearing(car, link)
+            return with_link(car, link)
     except InputError as error:
         cause = str(error).replace(str(link.file), link.file.name)
     return replace(car, model_file=replace(link, problem=f"A generic body is shown. {cause}."))

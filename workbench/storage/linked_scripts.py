@@ -13,7 +13,7 @@ from workbench.cars.notes import NoteKind
 from workbench.common.progress import Progress
 from workbench.meshes.looks import CarLooks
 from workbench.storage.linked_model import with_model
-from workbench.unity.reloading import with_code_of
+from workbench.unity.scripts.reloading import with_code_of
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from workbench.unity.changes import shown
 from workbench.unity.document import Scalar, UnityObject
 from workbench.unity.instances import InstanceObject
 from workbench.unity.reader import ImportedCar, imported_cars, read_car
-from workbench.unity.script_writer import stored_values
+from workbench.unity.scripts.writer import stored_values
 from workbench.unity.selection import selection_of
 from workbench.unity.sources import Sources
 

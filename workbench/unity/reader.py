@@ -16,26 +16,26 @@ from workbench.common.progress import Progress, never_falling, share_of, tracked
 from workbench.unity import notes
 from workbench.unity.bindings import Part
 from workbench.unity.body_material import read_body_material
-from workbench.unity.car_looks import read_looks
-from workbench.unity.car_scripts import ScriptPlace, with_scripts
+from workbench.unity.car_renderers import read_looks
 from workbench.unity.colliders import read_colliders
 from workbench.unity.controller import find_controller, read_controller, stand_in_controller
 from workbench.unity.document import REPAIR, ClassId, UnityFile
-from workbench.unity.drivers import Drivers
+from workbench.unity.exported.car import ExportedCar, find_exported_car
 from workbench.unity.hierarchy import Attached, Body, bodies_in
 from workbench.unity.instances import records_behind, source_guid
 from workbench.unity.joints import Joints
-from workbench.unity.own_car import OwnCar, find_own_car
 from workbench.unity.project import read_project_settings
 from workbench.unity.pushed_body import read_pushed_body
 from workbench.unity.report import completed, notes_of
 from workbench.unity.rigidbody import read_rigidbody
 from workbench.unity.scene import Scene, load_scene
+from workbench.unity.scripts.attaching import ScriptPlace, with_scripts
+from workbench.unity.scripts.of_bodies import BodyScripts
+from workbench.unity.scripts.worlds import Worlds
 from workbench.unity.sources import SCRIPT_WHEEL_FIELDS, Sources
 from workbench.unity.tutorial import find_scripted_car
 from workbench.unity.tutorial.scripted import ScriptedCar
 from workbench.unity.wheels import read_wheels, with_wheels_activated
-from workbench.unity.worlds import Worlds
 
 
 class NoCarError(InputError):
@@ -119,11 +119,11 @@ class _Bodies:
         return cls(scene, sources, [_as_started(body, sources) for body in bodies])
 
     @cached_property
-    def drivers(self) -> Drivers:
-        return Drivers(self.all, self.sources.scripts)
+    def body_scripts(self) -> BodyScripts:
+        return BodyScripts(self.all, self.sources.scripts)
 
     def seems_a_car(self, body: Body) -> bool:
-        return self.drivers.seems_a_car(body)
+        return self.body_scripts.seems_a_car(body)
 
     def listed(self) -> list[Body]:
         """Beside a car that is surely one, a body without wheels must be the player's to count."""
@@ -131,8 +131,8 @@ class _Bodies:
         wheeled = [body for body in wheeled if not body.activated] or wheeled
         others = [body for body in self.all if not _has_wheels(body)]
         pushed = [body for body in others if self.seems_a_car(body)]
-        steered = [body for body in pushed if self.drivers.is_steered(body)]
-        sure = [body for body in steered if self.drivers.is_of_driving(body)]
+        steered = [body for body in pushed if self.body_scripts.is_steered(body)]
+        sure = [body for body in steered if self.body_scripts.is_of_driving(body)]
         chosen = sure if wheeled else sure or steered or pushed
         nodes = {body.node for body in chosen}
         return [*wheeled, *chosen, *(b for b in others if _refusal(b) and b.node not in nodes)]
@@ -147,8 +147,8 @@ class _Bodies:
 def _as_started(body: Body, sources: Sources) -> Body:
     """Wheels that no script drives are left over from an earlier design, and stay inactive."""
     started, scripts = with_wheels_activated(body), body.of_class(ClassId.MONO_BEHAVIOUR)
-    looks = (sources.scripts.look(script.component.guid("m_Script")) for script in scripts)
-    return started if started.activated and any(look.sets_wheels for look in looks) else body
+    traits = (sources.scripts.traits(script.component.guid("m_Script")) for script in scripts)
+    return started if started.activated and any(t.sets_wheels for t in traits) else body
 
 
 def _cars_among(bodies: list[Body], among: _Bodies, progress: Progress) -> list[ImportedCar]:
@@ -168,7 +168,7 @@ def _cars_among(bodies: list[Body], among: _Bodies, progress: Progress) -> list[
             f"hold more cars or parts. For one, {scene.problems[0]}."
         )
     settings, joints = read_project_settings(path), Joints(bodies[0].nodes, scene)
-    found, errors, worlds = [], [], Worlds(among.drivers)
+    found, errors, worlds = [], [], Worlds(among.body_scripts)
     for body in tracked(usable, share_of(progress, 0.9, 1.0), every=1):
         try:
             found.append(_imported(body, settings, sources, joints, worlds))
@@ -194,9 +194,9 @@ def _wheels_of(body: Body) -> list[Attached]:
     return [wheel for wheel in body.of_class(ClassId.WHEEL_COLLIDER) if body.is_on(wheel)]
 
 
-def _scripted(body: Body) -> OwnCar | ScriptedCar | None:
+def _scripted(body: Body) -> ExportedCar | ScriptedCar | None:
     """Ours come first, since they share field names with the Car Tutorial's."""
-    return find_own_car(body) or find_scripted_car(body)
+    return find_exported_car(body) or find_scripted_car(body)
 
 
 def _has_wheels(body: Body) -> bool:
@@ -272,7 +272,7 @@ def _imported(
     made = with_scripts(vehicle, report, body, wheels, worlds, is_known=bool(scripted))
     key, inputs = body.rigidbody.key, inputs | made.digests
     source = UnitySource(path.resolve(), key, file.digest, inputs, made.vehicle, jointed)
-    looks, on_looks = read_looks(body, worlds.drivers, vehicle)
+    looks, on_looks = read_looks(body, worlds.body_scripts, vehicle)
     car = Car(_name(body), made.vehicle, source=source, report=made.report, looks=looks)
     car = _with_notes(car, (*notes.on_joints(body, jointed), *on_looks))
     return ImportedCar(car, parts, file, made.places)

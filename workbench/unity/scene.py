@@ -94,7 +94,7 @@ def _moved(
         return own + holders
 
     def moves(guid: str) -> bool:
-        return sources.scripts.look(guid).moves
+        return sources.scripts.traits(guid).moves
 
     moving = {source for source in set(found.values()) if any(map(moves, source.scripts))}
     scripts = file.of_class(ClassId.MONO_BEHAVIOUR)
@@ -114,7 +114,7 @@ def _with_scripts(
     named = {i for i in found if any(m.class_id == ClassId.MONO_BEHAVIOUR for m in members[i])}
     for i, source in sorted(found.items(), key=lambda entry: entry[1].size):
         own = {guid for guid in source.scripts if sources.scripts.file_of(guid)}
-        is_input = any(sources.scripts.look(guid).reads_input for guid in own)
+        is_input = any(sources.scripts.traits(guid).reads_input for guid in own)
         if own and (i in named or is_input or own - seen) and source.size <= room:
             wanted.add(i)
             seen |= own

@@ -10,11 +10,11 @@ from physics.core.params import InputError
 from workbench.common.progress import Progress, share_of
 from workbench.unity.assets import GuidIndex
 from workbench.unity.document import ClassId, UnityFile, UnityObject
+from workbench.unity.exported.fields import is_wheel
 from workbench.unity.graphics import Graphics
 from workbench.unity.graphics.models import ImportedModel
 from workbench.unity.instances import instances_in, source_guid
-from workbench.unity.own_fields import is_wheel
-from workbench.unity.script_files import ScriptFiles
+from workbench.unity.scripts.files import ScriptFiles
 
 DEEPEST_NESTING = 32
 # Scripts that are wheels, or that make them when the game starts.

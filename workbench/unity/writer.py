@@ -18,7 +18,7 @@ from workbench.unity.diffs import unified_diff
 from workbench.unity.document import Scalar, Splice
 from workbench.unity.floats import single, spelled
 from workbench.unity.reader import ImportedCar
-from workbench.unity.script_writer import script_edits
+from workbench.unity.scripts.writer import script_edits
 from workbench.unity.selection import Selection, selection_of
 from workbench.unity.splices import splices_for
 

@@ -16,7 +16,11 @@ from workbench.session.recovery import Unsaved, read_recovery, write_recovery
 from workbench.storage.applying import plan_apply
 from workbench.storage.linked_scripts import can_turn_scripts_on, with_scripts_on
 from workbench.storage.remembered import forget, remember
-from workbench.unity.reloading import BrokenScriptError, script_files_of, with_scripts_reloaded
+from workbench.unity.scripts.reloading import (
+    BrokenScriptError,
+    script_files_of,
+    with_scripts_reloaded,
+)
 
 STORED = Path(__file__).parents[2] / "data" / "stored"
 FORCE, PIN = "scripts.Engine.motorForce", "scripts.pin.Engine.canDrive"

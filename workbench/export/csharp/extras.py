@@ -13,7 +13,7 @@ from workbench.export.csharp.fields import serialized, types_in
 from workbench.export.csharp.naming import class_name_for, renaming_notes
 from workbench.export.csharp.tune import components_of
 from workbench.export.plan import Export, Options
-from workbench.unity.own_scripts import camel_case
+from workbench.unity.exported.names import camel_case
 
 _HELD = ("anti_roll_bar", "aerodynamics", "wing", "aerodynamic_resistance")
 _SUBSTEPS = (

@@ -6,8 +6,8 @@ from textwrap import indent
 from typing import Any
 
 from physics.core.params import Field, Kind, declared
+from workbench.unity.exported.names import camel_case
 from workbench.unity.floats import LARGEST_FLOAT
-from workbench.unity.own_scripts import camel_case
 
 SIMPLE_TYPES = {
     Kind.NUMBER: "float",

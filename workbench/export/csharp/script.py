@@ -14,7 +14,7 @@ from workbench.export.csharp.fields import SIMPLE_TYPES
 from workbench.export.csharp.naming import class_name_for, renaming_notes
 from workbench.export.plan import Export, Options
 from workbench.export.runnable import require_runnable, without_own_scripts
-from workbench.unity.own_scripts import GROUP_SCRIPTS
+from workbench.unity.exported.names import GROUP_SCRIPTS
 
 RECORDER_NAME = "HandlingRecorder.cs"
 _FOLDER = Path(__file__).parent

@@ -9,7 +9,7 @@ from physics.core.params import Model, declared
 from physics.parts.wheel import Wheel
 from workbench.common.templates import template
 from workbench.export.csharp.fields import enum_member, indented, serialized, types_in
-from workbench.unity.own_scripts import GROUP_SCRIPTS, camel_case
+from workbench.unity.exported.names import GROUP_SCRIPTS, camel_case
 
 HEADER = "// Written by Handling Workbench, for Unity 2021.3 to Unity 6.\n"
 _FOLDER = Path(__file__).parent / "scripts"

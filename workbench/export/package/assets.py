@@ -19,7 +19,7 @@ from workbench.export.plan import Export, Options
 from workbench.export.runnable import require_runnable, without_own_scripts
 from workbench.unity import materials
 from workbench.unity.archive import Asset, packed
-from workbench.unity.own_scripts import GROUP_SCRIPTS, guid_of
+from workbench.unity.exported.names import GROUP_SCRIPTS, guid_of
 from workbench.unity.writer import LEAST_DAMPING_RATE
 
 FOLDER = PurePosixPath("Assets/Handling Workbench")

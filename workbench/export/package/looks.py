@@ -7,7 +7,7 @@ from physics.core.vectors import Vec3, from_euler
 from physics.parts.chassis import Collider, Shape
 from workbench.export.package.objects import GameObject
 from workbench.export.package.serializing import HEADER, Color, Link, document
-from workbench.unity.own_scripts import guid_of
+from workbench.unity.exported.names import guid_of
 
 SHADER = "Materials/Car.shader"
 MATERIAL_ID = 2100000

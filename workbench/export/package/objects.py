@@ -8,8 +8,8 @@ from physics.core.vectors import IDENTITY, ZERO, Quat, Vec3, axes_of, euler_of
 from workbench.export.package.serializing import Link, document
 from workbench.unity.bindings import UNSCALED
 from workbench.unity.document import ClassId
+from workbench.unity.exported.names import guid_of, script_guid
 from workbench.unity.floats import computed
-from workbench.unity.own_scripts import guid_of, script_guid
 
 _SCRIPT_ID = 11500000
 

@@ -18,9 +18,9 @@ from workbench.export.package.objects import GameObject
 from workbench.export.package.serializing import HEADER, Link, script_fields
 from workbench.unity.colliders import box_round
 from workbench.unity.document import ClassId
+from workbench.unity.exported.mass import MASS_FIELDS, MASS_SWITCH
+from workbench.unity.exported.names import CAR, GROUP_SCRIPTS, WHEEL, camel_case
 from workbench.unity.floats import computed
-from workbench.unity.own_mass import MASS_FIELDS, MASS_SWITCH
-from workbench.unity.own_scripts import CAR, GROUP_SCRIPTS, WHEEL, camel_case
 from workbench.unity.writer import LEAST_DAMPING_RATE
 
 _COOKING = 30  # Unity's default: every option is on.

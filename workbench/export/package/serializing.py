@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any, NamedTuple
 
+from workbench.unity.exported.names import camel_case
 from workbench.unity.floats import LARGEST_FLOAT, spelled
 from workbench.unity.materials import as_yaml
-from workbench.unity.own_scripts import camel_case
 
 HEADER = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
 

@@ -14,8 +14,8 @@ from physics.core.params import Kind, Model, declared
 from physics.parts.wheel import Wheel
 from workbench.export.csharp import RECORDER_NAME, package_scripts, recorder_source
 from workbench.export.formats import plan_export
+from workbench.unity.exported.names import CAR, GROUP_SCRIPTS, WHEEL, camel_case
 from workbench.unity.floats import LARGEST_FLOAT
-from workbench.unity.own_scripts import CAR, GROUP_SCRIPTS, WHEEL, camel_case
 
 HERE = Path(__file__).parent
 

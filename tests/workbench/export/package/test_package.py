@@ -21,7 +21,7 @@ from workbench.storage.applying import plan_apply
 from workbench.storage.library import bundled_presets
 from workbench.storage.loading import load
 from workbench.unity.archive import texts_in
-from workbench.unity.own_scripts import GROUP_SCRIPTS, script_guid
+from workbench.unity.exported.names import GROUP_SCRIPTS, script_guid
 
 PRESETS = [preset.name for preset in bundled_presets()]
 ONE_OF_EACH_MODEL = ["rally", "tutorial-coupe", "track-day"]

@@ -14,14 +14,14 @@ from physics.core.vectors import IDENTITY, Quat, Vec3, normalised
 from workbench.common.files import MEGABYTE, digest_of
 from workbench.scripting.world import Component, Data, Reference, SceneObject, World
 from workbench.unity.document import ClassId, UnityFile, UnityObject
-from workbench.unity.drivers import Drivers
 from workbench.unity.hierarchy import COLLIDERS, Body
 from workbench.unity.instances import stored
 from workbench.unity.nodes import Node
 from workbench.unity.scene import TRANSFORMS
-from workbench.unity.script_data import data_of, references_in
-from workbench.unity.script_files import TEXT_SUFFIXES
-from workbench.unity.script_settings import script_settings
+from workbench.unity.scripts.data import data_of, references_in
+from workbench.unity.scripts.files import TEXT_SUFFIXES
+from workbench.unity.scripts.of_bodies import BodyScripts
+from workbench.unity.scripts.settings import script_settings
 
 MOST_OWN_OBJECTS = 20_000
 MOST_REFERRED = 1000  # Objects and assets beyond the car's own; and as many again for managers.
@@ -44,8 +44,12 @@ _MAIN_ASSET, _TEXT_ASSET = 11400000, 4900000
 
 
 class Worlds:
-    def __init__(self, drivers: Drivers) -> None:
-        self.drivers, self._scene, self._files = drivers, drivers.scene, drivers.files
+    def __init__(self, body_scripts: BodyScripts) -> None:
+        self.body_scripts, self._scene, self._files = (
+            body_scripts,
+            body_scripts.scene,
+            body_scripts.files,
+        )
         self.stored: dict[str, UnityObject] = {}  # Where each component and asset is, by its key.
         self.asset_files: dict[str, str] = {}  # By key, from the project's folder.
         self._objects: dict[Node, SceneObject] = {}
@@ -58,13 +62,13 @@ class Worlds:
 
     def of(self, body: Body, wheels: Sequence[UnityObject]) -> tuple[World, str]:
         """With its digest."""
-        drivers, scripts = self.drivers, self.drivers.of(body)
+        body_scripts, scripts = self.body_scripts, self.body_scripts.of(body)
         is_prefab = self._scene.file.path.suffix.lower() == ".prefab"
-        tops = [body.node, drivers.root_of(body), *(script.node for script in scripts)]
+        tops = [body.node, body_scripts.root_of(body), *(script.node for script in scripts)]
         tops += list(body.node.lineage())[-1:] * is_prefab
         nodes = dict.fromkeys(n for top in tops for n in top.lineage())
         for top in dict.fromkeys(tops):
-            for node in drivers.below(top) if len(nodes) < MOST_OWN_OBJECTS else ():
+            for node in body_scripts.below(top) if len(nodes) < MOST_OWN_OBJECTS else ():
                 nodes[node] = None
         for node in nodes:
             self._object(node, is_own=True)
@@ -108,7 +112,7 @@ class Worlds:
     def _managers(self) -> dict[str, tuple[dict[Node, None], dict[str, None]]]:
         """For each class, one object that has it, and the objects and assets that it leads to."""
         best: dict[str, tuple[bool, Node, str]] = {}
-        for script in self.drivers.scripts:
+        for script in self.body_scripts.scripts:
             with suppress(InputError):
                 file = self._files.file_of(script.component.guid("m_Script"))
                 if script.component.has_field("m_NotificationBehavior"):
@@ -145,7 +149,7 @@ class Worlds:
                 waiting += self._parts(node)
             waiting += self._referred.get(key, ())
         for node in containers:  # Such as a list of waypoints.
-            if len(children := self.drivers.children.get(node, ())) <= room:
+            if len(children := self.body_scripts.children.get(node, ())) <= room:
                 nodes |= dict.fromkeys(children)
                 room -= len(children)
         return assets
@@ -162,8 +166,8 @@ class Worlds:
         while waiting:
             node = waiting.pop()
             children, own = self._sorted(node, below[node]), self._object(node)
-            if children or node in active or node in self.drivers.children:
-                lacks = len(children) < len(self.drivers.children.get(node, ()))
+            if children or node in active or node in self.body_scripts.children:
+                lacks = len(children) < len(self.body_scripts.children.get(node, ()))
                 own = replace(
                     own,
                     children=tuple(map(self._key, children)),
@@ -182,8 +186,8 @@ class Worlds:
             listed: list[Node | None] = []
             with suppress(InputError):
                 if parent and parent.transform:
-                    listed += map(self.drivers.nodes.get, parent.transform.links("m_Children"))
-            for node in (*listed, *self.drivers.children[parent]):
+                    listed += map(self.body_scripts.nodes.get, parent.transform.links("m_Children"))
+            for node in (*listed, *self.body_scripts.children[parent]):
                 ranks.setdefault(node, len(ranks))
         return sorted(children, key=ranks.__getitem__)
 
@@ -205,13 +209,15 @@ class Worlds:
         for each in self._scene.objects.values():
             if each.class_id not in apart and not each.stripped:
                 with suppress(InputError):
-                    if node := self.drivers.nodes.get(each.link("m_GameObject")):
+                    if node := self.body_scripts.nodes.get(each.link("m_GameObject")):
                         found[node].append(each)
         return found
 
     @cached_property
     def _model_roots(self) -> set[Node | None]:
-        return {self.drivers.nodes.get(self._scene.roots.get(i, 0)) for i in self._scene.models}
+        return {
+            self.body_scripts.nodes.get(self._scene.roots.get(i, 0)) for i in self._scene.models
+        }
 
     def _object(self, node: Node, is_own: bool = False) -> SceneObject:
         """Without its children."""
@@ -279,7 +285,7 @@ class Worlds:
         if target is None:  # Unity shows it as missing, and it equals null.
             return Reference()
         with suppress(InputError):
-            node = self.drivers.nodes.get(file_id) or self.drivers.nodes.get(
+            node = self.body_scripts.nodes.get(file_id) or self.body_scripts.nodes.get(
                 target.link("m_GameObject")
             )
             if node and not target.stripped:

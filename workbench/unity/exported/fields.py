@@ -6,7 +6,7 @@ from itertools import count, takewhile
 from physics.core.params import Field, Kind, declared
 from workbench.unity.bindings import Part
 from workbench.unity.document import UnityObject
-from workbench.unity.own_scripts import camel_case, script_guid
+from workbench.unity.exported.names import camel_case, script_guid
 
 _TELLING = 3  # So many fields of the same names are no accident.
 

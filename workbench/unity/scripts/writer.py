@@ -11,12 +11,12 @@ from physics.car.vehicle import Vehicle
 from physics.core.groups import children, with_child
 from physics.core.params import Field, InputError, Kind, declared
 from workbench.scripting.field_types import Stored
-from workbench.unity.car_scripts import ScriptPlace
 from workbench.unity.changes import Change
 from workbench.unity.document import Scalar, Splice
 from workbench.unity.floats import single
 from workbench.unity.instances import InstanceObject
-from workbench.unity.script_text import ScriptText, Slot, UnusualLayoutError, slots_in, text_of
+from workbench.unity.scripts.attaching import ScriptPlace
+from workbench.unity.scripts.text import ScriptText, Slot, UnusualLayoutError, slots_in, text_of
 from workbench.unity.selection import Selection
 
 _SCRIPTS = declared(Vehicle)["scripts"]

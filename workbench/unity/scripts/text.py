@@ -14,7 +14,7 @@ from workbench.scripting.fields import stored_value
 from workbench.scripting.world import Reference
 from workbench.unity.document import Scalar, Splice, UnityFile, UnityObject
 from workbench.unity.floats import spelled
-from workbench.unity.script_data import data_of
+from workbench.unity.scripts.data import data_of
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _MARGIN = re.compile(r"[ -]*")

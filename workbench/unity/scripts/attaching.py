@@ -14,9 +14,9 @@ from workbench.scripting.world import World
 from workbench.unity.document import UnityObject
 from workbench.unity.hierarchy import Body
 from workbench.unity.notes import counted
-from workbench.unity.package_scripts import leaves_physics_alone
-from workbench.unity.script_files import ScriptFiles
-from workbench.unity.worlds import Worlds
+from workbench.unity.scripts.files import ScriptFiles
+from workbench.unity.scripts.harmless import leaves_physics_alone
+from workbench.unity.scripts.worlds import Worlds
 
 SCRIPTS = "scripts"  # The path of each note that is made again when a script is saved.
 _STAND_IN = (
@@ -52,11 +52,11 @@ def with_scripts(
     is_known: bool,
 ) -> WithScripts:
     """`is_known` says that a built-in model does what these scripts do."""
-    drivers = worlds.drivers
-    if not any(drivers.look(script).names for script in drivers.of(body)):
+    body_scripts = worlds.body_scripts
+    if not any(body_scripts.traits(script).names for script in body_scripts.of(body)):
         return WithScripts(vehicle, report, {})
     world, digest = worlds.of(body, wheels)
-    coded, fields = with_code(vehicle, world, digest, drivers.files, is_known)
+    coded, fields = with_code(vehicle, world, digest, body_scripts.files, is_known)
     if is_known:
         return WithScripts(coded, report, {})
     places = {
@@ -68,10 +68,10 @@ def with_scripts(
     kept = [_reworded(note) for note in report.notes if note.kind is not NoteKind.UNKNOWN_SCRIPTS]
     missing = [
         script.component
-        for script in drivers.of(body)
+        for script in body_scripts.of(body)
         if (own := world.components.get(script.component.key))
         and (own.type, own.script) == ("MonoBehaviour", "")
-        and not leaves_physics_alone(script, drivers.of(body))
+        and not leaves_physics_alone(script, body_scripts.of(body))
     ]
     if missing:
         text = (

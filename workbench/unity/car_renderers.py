@@ -11,12 +11,12 @@ from physics.core.params import InputError
 from physics.parts.chassis import Shape
 from workbench.cars.notes import Note, NoteKind
 from workbench.unity.colliders import WHEEL_NAME
-from workbench.unity.drivers import Drivers
 from workbench.unity.hierarchy import Body, pose_in_world
+from workbench.unity.imported_looks import ImportedLooks
 from workbench.unity.nodes import Node
 from workbench.unity.poses import Pose
 from workbench.unity.renderers import Shown
-from workbench.unity.wearing import ImportedLooks
+from workbench.unity.scripts.of_bodies import BodyScripts
 
 MOST_PIECES = 2000
 _NUMBERED_MODEL = re.compile(r"(\D*(?:car|kart|model|vehicle|skin)[\W_]*)\d+\)?", re.IGNORECASE)
@@ -25,10 +25,10 @@ _NOT_SEEN = re.compile(r"mini.?map|map.?(?:icon|marker|point)|icon(?![a-z])", re
 
 
 def read_looks(
-    body: Body, drivers: Drivers, vehicle: Vehicle
+    body: Body, body_scripts: BodyScripts, vehicle: Vehicle
 ) -> tuple[ImportedLooks | None, list[Note]]:
     """Finds the meshes and reads the materials. The triangles are read when they are drawn."""
-    search, frame = _Search(body, drivers), pose_in_world(body.node)
+    search, frame = _Search(body, body_scripts), pose_in_world(body.node)
     is_ball = not vehicle.wheels and all(c.shape is Shape.SPHERE for c in vehicle.colliders)
     shown, beside = list[Shown](), list[Shown]()
     for top in search.round_ball() if is_ball else ():
@@ -40,7 +40,7 @@ def read_looks(
             if shown := search.shown(search.active(top), frame):
                 break
         # A script moves these to the wheels.
-        others = search.active(drivers.root_of(body), but=body.node)
+        others = search.active(body_scripts.root_of(body), but=body.node)
         beside = search.shown(filter(_is_of_a_wheel, others), frame)
     start = "Not all of the car can be drawn, so our own body may stand in"
     start = start if shown else "Our own body stands in for the car's"
@@ -55,16 +55,16 @@ def _is_of_a_wheel(node: Node) -> bool:
 
 
 class _Search:
-    def __init__(self, body: Body, drivers: Drivers) -> None:
-        self._body, self._drivers = body, drivers
+    def __init__(self, body: Body, body_scripts: BodyScripts) -> None:
+        self._body, self._body_scripts = body, body_scripts
         self.problems: dict[str, None] = {}
 
     def round_ball(self) -> Iterator[Node]:
         """Where the car that follows a ball may be, the likeliest first."""
-        body, drivers = self._body, self._drivers
-        scripts = [each for each in drivers.of(body) if each.node is not body.node]
-        yield from (each.node for each in scripts if drivers.look(each).moves)
-        for script in drivers.of(body):
+        body, body_scripts = self._body, self._body_scripts
+        scripts = [each for each in body_scripts.of(body) if each.node is not body.node]
+        yield from (each.node for each in scripts if body_scripts.traits(each).moves)
+        for script in body_scripts.of(body):
             with suppress(InputError):
                 for path, scalar in script.component.properties.items():
                     if re.search("car|kart|model|mesh|body", path, re.IGNORECASE) and path.endswith(
@@ -75,17 +75,17 @@ class _Search:
 
     def choices(self) -> Iterator[Node]:
         """Of which a script would show one, where none is active."""
-        return (node for node in self._drivers.below(self._body.node) if not node.is_active)
+        return (node for node in self._body_scripts.below(self._body.node) if not node.is_active)
 
     def active(self, top: Node, but: Node | None = None) -> Iterator[Node]:
         waiting = [] if top is but else [top]
         while waiting:
             yield (node := waiting.pop())
-            for child in reversed(self._one_of_each(self._drivers.children.get(node, []))):
+            for child in reversed(self._one_of_each(self._body_scripts.children.get(node, []))):
                 with suppress(InputError):
                     is_on = child.is_active or child in self._body.activated
                     if is_on and child is not but and not _NOT_SEEN.search(child.name):
-                        waiting += [child] * (not self._drivers.has_own_wheels(child))
+                        waiting += [child] * (not self._body_scripts.has_own_wheels(child))
 
     def _one_of_each(self, siblings: list[Node]) -> list[Node]:
         """Of whole cars such as Model 1 and Model 2, a script leaves only one active."""
@@ -93,7 +93,7 @@ class _Search:
         for node in siblings:
             with suppress(InputError):
                 numbered = _NUMBERED_MODEL.fullmatch(node.name) if node.is_active else None
-                is_whole = numbered and any(map(_is_of_a_wheel, self._drivers.below(node)))
+                is_whole = numbered and any(map(_is_of_a_wheel, self._body_scripts.below(node)))
                 found.setdefault(numbered[1] if numbered and is_whole else node, node)
         return list(found.values())
 

@@ -10,14 +10,14 @@ from physics.core.params import InputError
 from workbench.unity.document import ClassId, UnityObject
 from workbench.unity.hierarchy import Attached, Body
 from workbench.unity.nodes import Node, children_of, subtree
-from workbench.unity.script_files import ScriptFiles
-from workbench.unity.script_looks import Look, names_a_vehicle
+from workbench.unity.scripts.files import ScriptFiles
+from workbench.unity.scripts.traits import Traits, names_a_vehicle
 
 _MOST_BESIDE = 500  # An ancestor with more objects than this beside the car is a level's root.
 _ROUNDS = 3  # An input handler changes a controller, which pushes a sphere.
 
 
-class Drivers:
+class BodyScripts:
     """For all the bodies of one scene."""
 
     def __init__(self, bodies: Sequence[Body], files: ScriptFiles) -> None:
@@ -25,10 +25,10 @@ class Drivers:
         self._bodies = {body.node: body for body in bodies}
         self._found: dict[Node, list[Attached]] = {}
 
-    def look(self, script: Attached) -> Look:
+    def traits(self, script: Attached) -> Traits:
         with suppress(InputError):
-            return self.files.look(script.component.guid("m_Script"))
-        return Look()
+            return self.files.traits(script.component.guid("m_Script"))
+        return Traits()
 
     @cached_property
     def scripts(self) -> list[Attached]:
@@ -71,8 +71,8 @@ class Drivers:
         )
 
     def _rivals_it(self, body: Body) -> bool:
-        looks = map(self.look, body.of_class(ClassId.MONO_BEHAVIOUR))
-        return bool(body.of_class(ClassId.WHEEL_COLLIDER)) or any(look.moves for look in looks)
+        all_traits = map(self.traits, body.of_class(ClassId.MONO_BEHAVIOUR))
+        return bool(body.of_class(ClassId.WHEEL_COLLIDER)) or any(each.moves for each in all_traits)
 
     def has_own_wheels(self, node: Node) -> bool:
         """As a trailer has."""
@@ -107,20 +107,20 @@ class Drivers:
     def _writing(self, body: Body, own: list[Attached]) -> Iterator[Attached]:
         root, holders = self.root_of(body), [body.node, *(script.node for script in own)]
         objects = {e for node in holders for e in (node.game_object, node.transform) if e}
-        classes = {name for script in own for name in self.look(script).names}
+        classes = {name for script in own for name in self.traits(script).names}
         found = [
             script
             for target in (body.rigidbody, body.node.game_object, body.node.transform)
             for script, names in self._referring(target)
-            if names & self.look(script).pushed
+            if names & self.traits(script).pushed
         ]
         for wheel in body.of_class(ClassId.WHEEL_COLLIDER):
-            found += [s for s, _ in self._referring(wheel.component) if self.look(s).sets_wheels]
+            found += [s for s, _ in self._referring(wheel.component) if self.traits(s).sets_wheels]
         for target in (*(script.component for script in own), *sorted(objects, key=_id)):
             for script, names in self._referring(target):
-                look = self.look(script)
-                is_told = target not in objects or (look.reads_input and look.fetched & classes)
-                found += [script] if is_told and names & look.changed else []
+                traits = self.traits(script)
+                is_told = target not in objects or (traits.reads_input and traits.fetched & classes)
+                found += [script] if is_told and names & traits.changed else []
         for name in sorted(classes):
             found += self._seeking.get(name, [])
         for script in found:
@@ -136,8 +136,10 @@ class Drivers:
         """By target: each script that may write through a reference, and the names round that."""
         found = defaultdict(list)
         for script in self.scripts:
-            look, stored = self.look(script), script.component
-            if not (look.sets_wheels or any(map(stored.has_field, look.pushed | look.changed))):
+            traits, stored = self.traits(script), script.component
+            if not (
+                traits.sets_wheels or any(map(stored.has_field, traits.pushed | traits.changed))
+            ):
                 continue
             with suppress(InputError):
                 for path, scalar in stored.properties.items():
@@ -150,36 +152,36 @@ class Drivers:
         """By class: the input handlers that look for an object of it, and then change that."""
         found = defaultdict(list)
         for script in self.scripts:
-            look = self.look(script)
-            for name, variables in look.sought.items():
-                if look.reads_input and variables & look.changed:
+            traits = self.traits(script)
+            for name, variables in traits.sought.items():
+                if traits.reads_input and variables & traits.changed:
                     found[name].append(script)
         return found
 
-    def pushing(self, body: Body) -> list[Look]:
+    def pushing(self, body: Body) -> list[Traits]:
         """The scripts that seem to move the body itself, and not one above it."""
         if any(node in self._bodies for node in list(body.node.lineage())[1:]):
             above = [
-                s for s, names in self._referring(body.rigidbody) if names & self.look(s).pushed
+                s for s, names in self._referring(body.rigidbody) if names & self.traits(s).pushed
             ]
-            own = [s for s in body.of_class(ClassId.MONO_BEHAVIOUR) if self.look(s).reads_input]
-            return [look for look in map(self.look, [*above, *own]) if look.moves]
-        return [look for look in map(self.look, self.of(body)) if look.moves]
+            own = [s for s in body.of_class(ClassId.MONO_BEHAVIOUR) if self.traits(s).reads_input]
+            return [each for each in map(self.traits, [*above, *own]) if each.moves]
+        return [each for each in map(self.traits, self.of(body)) if each.moves]
 
     def is_steered(self, body: Body) -> bool:
-        return any(self.look(script).reads_input for script in self.of(body))
+        return any(self.traits(script).reads_input for script in self.of(body))
 
     def seems_a_car(self, body: Body) -> bool:
         """Of a body with no wheels. A crate is not moved, and a bullet is not steered."""
-        if not (looks := self.pushing(body)):
+        if not (all_traits := self.pushing(body)):
             return False
-        is_walking = any(look.is_of_walking for look in looks)
+        is_walking = any(each.is_of_walking for each in all_traits)
         return self.is_of_driving(body) or (self.is_steered(body) and not is_walking)
 
     def is_of_driving(self, body: Body) -> bool:
         names = (node.name for node in (body.node, self.root_of(body)))
-        looks = self.pushing(body)
-        return any(look.is_of_driving for look in looks) or any(map(names_a_vehicle, names))
+        all_traits = self.pushing(body)
+        return any(each.is_of_driving for each in all_traits) or any(map(names_a_vehicle, names))
 
 
 def _id(each: UnityObject) -> int:

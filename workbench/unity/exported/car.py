@@ -13,10 +13,10 @@ from workbench.unity.bindings import Part
 from workbench.unity.colliders import read_colliders, solid_colliders
 from workbench.unity.controller import stand_in_controller
 from workbench.unity.document import ClassId, UnityObject
+from workbench.unity.exported.fields import is_script, is_wheel, read_field, read_group
+from workbench.unity.exported.mass import read_body
+from workbench.unity.exported.names import CAR, GROUP_SCRIPTS, WHEEL, camel_case
 from workbench.unity.hierarchy import Attached, Body
-from workbench.unity.own_fields import is_script, is_wheel, read_field, read_group
-from workbench.unity.own_mass import read_body
-from workbench.unity.own_scripts import CAR, GROUP_SCRIPTS, WHEEL, camel_case
 from workbench.unity.report import notes_of
 from workbench.unity.wheels import placed_wheel, read_wheel
 
@@ -25,7 +25,7 @@ _NEW_PACKAGE = "export the car as a package again"
 
 
 @dataclass(frozen=True)
-class OwnCar:
+class ExportedCar:
     body: Body
     script: UnityObject
     wheels: list[Attached]  # In the script's order.
@@ -115,12 +115,12 @@ class OwnCar:
         return list(notes.on_what_is_ignored(replace(self.body, attached=others), None))
 
 
-def find_own_car(body: Body) -> OwnCar | None:
+def find_exported_car(body: Body) -> ExportedCar | None:
     scripts = {each.component.file_id: each for each in body.of_class(ClassId.MONO_BEHAVIOUR)}
     for script in body.scripts_with("model", "wheels"):
         listed = [scripts[i] for i in script.component.links("wheels") if i in scripts]
         if wheels := [each for each in listed if is_wheel(each.component)]:
-            return OwnCar(body, script.component, list(filter(body.is_on, wheels)))
+            return ExportedCar(body, script.component, list(filter(body.is_on, wheels)))
     return None
 
 

@@ -42,7 +42,7 @@ _NOT_ITS_OWN = ("transform", "gameObject", "GetComponent", "name", "tag", "Get",
 
 
 @dataclass(frozen=True)
-class Look:
+class Traits:
     names: tuple[str, ...] = ()  # Of its class and its bases.
     moves: bool = False  # It pushes or moves something.
     reads_input: bool = False
@@ -64,7 +64,7 @@ def names_a_vehicle(name: str) -> bool:
     return any(_VEHICLE.fullmatch(word.lower()) for word in _WORD.findall(name[:200]))
 
 
-def look_at(names: Sequence[str], text: str) -> Look:
+def traits_in(names: Sequence[str], text: str) -> Traits:
     text = _COMMENTS.sub("", text)
     lower, reads_input = text.lower().replace("unityengine", ""), bool(_INPUT.search(text))
     pushed, changed = set(), set()
@@ -80,7 +80,7 @@ def look_at(names: Sequence[str], text: str) -> Look:
     sought = defaultdict(set)
     for variable, by_type, by_instance in _SEARCH.findall(text):
         sought[by_type or by_instance].add(variable)
-    return Look(
+    return Traits(
         tuple(names),
         moves=bool(_MOVES.search(text)),
         reads_input=reads_input,

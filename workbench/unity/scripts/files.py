@@ -14,7 +14,7 @@ from workbench.scripting.csharp.project import SourceFiles
 from workbench.scripting.fields import FieldReader
 from workbench.scripting.limits import MOST_FILE_BYTES
 from workbench.unity.assets import GUID, MOST_NEARBY, asset_folders, files_under
-from workbench.unity.script_looks import Look, bases_in, look_at
+from workbench.unity.scripts.traits import Traits, bases_in, traits_in
 
 MOST_SCRIPTS = 20_000
 MOST_SCRIPT_BYTES = 64 * MEGABYTE  # In all.
@@ -34,7 +34,7 @@ class ScriptFiles:
         self.root = self._folders[0].parent if self._folders else folder.parent
         self._nearby = [] if self._folders else [folder, folder.parent]
         self._guids: dict[tuple[str, ...], dict[str, str]] = {}
-        self._looks: dict[str, Look] = {}
+        self._traits: dict[str, Traits] = {}
 
     @cached_property
     def _names(self) -> list[str]:
@@ -108,8 +108,8 @@ class ScriptFiles:
         own = _DEFAULT_ORDER.search(text) if b"DefaultExecutionOrder" in text else None
         return int(own[1]) if own else 0
 
-    def look(self, guid: str) -> Look:
-        if guid not in self._looks:
+    def traits(self, guid: str) -> Traits:
+        if guid not in self._traits:
             lineage = [self.file_of(guid)] if self.file_of(guid) else []
             texts = []
             for name in lineage:
@@ -117,8 +117,8 @@ class ScriptFiles:
                 bases = (self._by_class.get(base) for base in bases_in(texts[-1]))
                 new = dict.fromkeys(base for base in bases if base and base not in lineage)
                 lineage += list(new)[: _MOST_BASES - len(lineage)]
-            self._looks[guid] = look_at([Path(name).stem for name in lineage], "\n".join(texts))
-        return self._looks[guid]
+            self._traits[guid] = traits_in([Path(name).stem for name in lineage], "\n".join(texts))
+        return self._traits[guid]
 
     @cached_property
     def _by_class(self) -> Mapping[str, str]:

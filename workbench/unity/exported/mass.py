@@ -7,7 +7,7 @@ from typing import Any
 from physics.car.paths import AUTOMATIC
 from workbench.unity.bindings import Binding, Part
 from workbench.unity.document import UnityObject
-from workbench.unity.own_scripts import camel_case
+from workbench.unity.exported.names import camel_case
 from workbench.unity.rigidbody import read_rigidbody
 
 MASS_SWITCH = "setMassProperties"

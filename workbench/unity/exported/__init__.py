@@ -1,0 +1,1 @@
+"""Reading back a car that was exported as a package."""
