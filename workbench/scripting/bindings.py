@@ -9,8 +9,8 @@ from physics.core.params import InputError
 from workbench.scripting.graph.nodes import ZERO, Kind, Node, Port, leaf, least, most, select
 from workbench.scripting.library.input.key_names import key_named
 from workbench.scripting.library.input.pulses import is_on
+from workbench.scripting.overrides import CONTROLS
 
-CONTROLS = ("throttle", "reverse", "brake", "handbrake", "steer", "shift")
 TWO_WAY = ("steer", "shift")
 RELEASE_SPEED = 0.5  # Below this, braking with the opposite pedal would drive off again, m/s.
 _KIND = re.compile(r"^(?:\s*(?:key|axis|action|member):)+")  # The second of a pair may repeat it.

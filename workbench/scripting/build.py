@@ -1,9 +1,13 @@
 """What comes of compiling a car's scripts with one set of values."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from physics.car.paths import edited
+from physics.car.vehicle import Vehicle
+from physics.core.params import InputError
 from physics.vm.program import Program
 from workbench.scripting.remarks import Remark, Where
 
@@ -56,3 +60,14 @@ class Build:
     def findings(self) -> Findings:
         """Left until they are asked for, since the tuner never does."""
         return self.find()
+
+
+def with_settings(vehicle: Vehicle, settings: Mapping[str, float]) -> Vehicle:
+    """Without its code. A setting that its field cannot take is left out."""
+    bare = replace(vehicle, code=None)
+    with suppress(InputError):
+        return edited(bare, settings) if settings else bare
+    for path, value in settings.items():
+        with suppress(InputError):
+            bare = edited(bare, {path: value})
+    return bare

@@ -1,9 +1,12 @@
-"""A car's scripts as its vehicle carries them."""
+"""A car's scripts as its vehicle carries them.
+
+Much of the app imports this, and the compiler is slow to import, so that is left until it is used.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from physics.car.paths import edited
 from physics.car.vehicle import Vehicle
@@ -11,19 +14,19 @@ from physics.core.params import Model
 from physics.vm.program import Program
 from workbench.common.progress import Progress
 from workbench.common.recent import Recent
-from workbench.scripting.build import Build
+from workbench.scripting.build import Build, with_settings
 from workbench.scripting.checks import Checks, Trials
-from workbench.scripting.compiler import Compiler
 from workbench.scripting.csharp.project import SourceFiles
-from workbench.scripting.decision import Decision, decide, given_bindings, trials_of, with_settings
 from workbench.scripting.field_paths import check_names, path_in_force
-from workbench.scripting.judging import Judge
 from workbench.scripting.known import without_built_in_parts
 from workbench.scripting.overrides import script_values
 from workbench.scripting.remarks import Remark
-from workbench.scripting.search import Search
 from workbench.scripting.verdict import DrivenBy, Suggestion, Verdict
 from workbench.scripting.world import World
+
+if TYPE_CHECKING:
+    from workbench.scripting.compiler import Compiler
+    from workbench.scripting.decision import Decision
 
 _OVERRIDES = tuple(f"scripts.{g}." for g in ("pin", "start", "input", "run", "frame_rate"))
 _TORQUE_COMPONENTS = {
@@ -49,11 +52,13 @@ class Scripts:
         return _unpickled, given, {"_decisions": self._decisions}
 
     @cached_property
-    def compiler(self) -> Compiler:
+    def compiler(self) -> "Compiler":
+        from workbench.scripting.compiler import Compiler
+
         return Compiler(self.world, self.files)
 
     @cached_property
-    def _decisions(self) -> Recent[Decision]:
+    def _decisions(self) -> Recent["Decision"]:
         return Recent(32)
 
     @cached_property
@@ -86,6 +91,8 @@ class Scripts:
 
     def check(self, vehicle: Vehicle) -> None:
         """A control's source or an enum's name that is miswritten is an InputError."""
+        from workbench.scripting.decision import given_bindings
+
         given_bindings(vehicle)
         check_names(self.world, self.files, vehicle)
 
@@ -121,6 +128,8 @@ class Scripts:
 
     def suggestions(self, vehicle: Vehicle, progress: Progress | None = None) -> list[Suggestion]:
         """Best first. It may take many seconds; `progress` cancels it by raising."""
+        from workbench.scripting.search import Search
+
         if self.why_built_in(vehicle) or all(self.decision(vehicle).checks):
             return []
 
@@ -158,18 +167,18 @@ class Scripts:
                 return f"because {label} sets the wheels' torques in place of your scripts"
         return ""
 
-    def decision(self, vehicle: Vehicle) -> Decision:
+    def decision(self, vehicle: Vehicle) -> "Decision":
         """Made on the imported values, so that tuning never changes who drives.
 
         Only if the scripts do not drive with those are the user's own values tried.
         """
-        first = None
+        failed = []
         for values in self._grounds(vehicle):
             found = self._decisions.get(tuple(values.items()), partial(self._decided, values))
             if found.checks.drives:
                 return found
-            first = found if first is None or found.can_run > first.can_run else first
-        return first or Decision()
+            failed.append(found)
+        return max(failed, key=lambda each: each.can_run)
 
     def _grounds(self, vehicle: Vehicle) -> Iterator[dict[str, Any]]:
         was, now = script_values(self.imported), script_values(vehicle)
@@ -181,10 +190,14 @@ class Scripts:
         yield overrides | switches
         yield changed
 
-    def _decided(self, values: dict[str, Any]) -> Decision:
+    def _decided(self, values: dict[str, Any]) -> "Decision":
+        from workbench.scripting.decision import decide
+
         return decide(self.compiler, edited(replace(self.imported, code=self), values)).decision
 
     def _linked(self, vehicle: Vehicle) -> Program | None:
+        from workbench.scripting.decision import trials_of
+
         if self.why_built_in(vehicle):
             return None
         decision = self.decision(vehicle)
@@ -204,6 +217,8 @@ class Scripts:
         return replace(build.program, steering_lock=lock, driven=driven)
 
     def _judged(self, vehicle: Vehicle) -> Verdict:
+        from workbench.scripting.judging import Judge
+
         if why := self.why_built_in(vehicle):
             return self._built_in(vehicle, why, Trials(vehicle))
         judge = Judge(self.compiler, vehicle, self.decision(vehicle))

@@ -1,17 +1,13 @@
 """Whether a car's scripts can drive it, found by compiling them and trying them out."""
 
-from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, NamedTuple
 
-from physics.car.paths import edited
 from physics.car.scripted import FixedCode
 from physics.car.vehicle import Vehicle
-from physics.core.params import InputError
 from workbench.scripting.bindings import Binding, Bindings, binding_of
-from workbench.scripting.build import Build, Findings
+from workbench.scripting.build import Build, Findings, with_settings
 from workbench.scripting.checks import Checks, Trials
 from workbench.scripting.compiler import Compiler
 from workbench.scripting.compiling import Levels
@@ -28,17 +24,6 @@ class Decision:
     obstacle: Remark | None = None  # Why they do not drive.
     steering_lock: float | None = None
     driven: tuple[bool, ...] = ()
-
-
-def with_settings(vehicle: Vehicle, settings: Mapping[str, float]) -> Vehicle:
-    """Without its code. A setting that its field cannot take is left out."""
-    bare = replace(vehicle, code=None)
-    with suppress(InputError):
-        return edited(bare, settings) if settings else bare
-    for path, value in settings.items():
-        with suppress(InputError):
-            bare = edited(bare, {path: value})
-    return bare
 
 
 def trials_of(vehicle: Vehicle, build: Build) -> Trials:

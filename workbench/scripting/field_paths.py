@@ -9,12 +9,12 @@ from physics.car.overrides import is_override, overrides_in
 from physics.car.paths import field_at, unknown_field, values_at
 from physics.car.vehicle import Vehicle
 from physics.core.params import InputError
-from workbench.scripting.bindings import CONTROLS
 from workbench.scripting.build import Findings
 from workbench.scripting.csharp.classes import Class
 from workbench.scripting.csharp.directives import symbols_for
 from workbench.scripting.csharp.project import Project, SourceFiles
 from workbench.scripting.csharp.syntax import Type
+from workbench.scripting.overrides import CONTROLS
 from workbench.scripting.remarks import ScriptError
 from workbench.scripting.world import World
 

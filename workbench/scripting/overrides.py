@@ -7,6 +7,7 @@ from physics.car.paths import leaves
 from physics.car.vehicle import Vehicle
 from physics.core.params import declared
 
+CONTROLS = ("throttle", "reverse", "brake", "handbrake", "steer", "shift")
 Pairs = tuple[tuple[str, Any], ...]  # In order of name.
 
 

@@ -11,8 +11,7 @@ from physics.car.overrides import is_override
 from physics.car.scripted import as_started
 from physics.car.vehicle import Vehicle
 from physics.core.params import Field, InputError
-from workbench.scripting.build import Findings, Overwrite
-from workbench.scripting.decision import with_settings
+from workbench.scripting.build import Findings, Overwrite, with_settings
 from workbench.scripting.field_types import is_curve
 from workbench.scripting.overwritten import findings_of
 

@@ -7,9 +7,9 @@ from physics.car.overrides import is_override, overrides_in
 from physics.car.paths import SCRIPTS_ENABLED, edited
 from physics.car.vehicle import Vehicle
 from physics.core.params import Model
-from workbench.scripting.bindings import CONTROLS
 from workbench.scripting.build import Member
 from workbench.scripting.code import Scripts
+from workbench.scripting.overrides import CONTROLS
 from workbench.scripting.verdict import Verdict
 from workbench.session.in_force import InForce
 

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import cache, cached_property
-from typing import NamedTuple
-
-import tree_sitter
-import tree_sitter_c_sharp
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from workbench.common.files import decoded
 from workbench.scripting.csharp.directives import resolved
 from workbench.scripting.limits import DEEPEST_SYNTAX
 from workbench.scripting.remarks import ScriptError, Where
+
+if TYPE_CHECKING:
+    import tree_sitter
 
 _ESCAPE = re.compile(r"\\(?:u(\w{4})|x([0-9a-fA-F]{1,4})|(.))", re.DOTALL)
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufeff]")  # C# ignores them in a name.
@@ -44,7 +44,7 @@ VAR, OBJECT = Type("var"), Type("object")
 
 
 class Syntax:
-    def __init__(self, node: tree_sitter.Node, file: str, depth: int) -> None:
+    def __init__(self, node: "tree_sitter.Node", file: str, depth: int) -> None:
         self._node, self.file, self._depth = node, file, depth
         self.kind = node.type
         if depth > DEEPEST_SYNTAX:
@@ -161,15 +161,18 @@ def unescaped(text: str) -> str:
     return _ESCAPE.sub(character, text)
 
 
-@cache
-def _language() -> tree_sitter.Language:
-    return tree_sitter.Language(tree_sitter_c_sharp.language())
+def _parser() -> "tree_sitter.Parser":
+    """A new one each time, since threads cannot share it."""
+    import tree_sitter  # Our own cars need none.
+    import tree_sitter_c_sharp
+
+    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_c_sharp.language()))
 
 
 def parse(source: bytes, file: str, symbols: Collection[str] = ()) -> Syntax:
     """Broken syntax is a ScriptError that names the line."""
     source = source if source.isascii() else _INVISIBLE.sub("", decoded(source)).encode()
-    root = tree_sitter.Parser(_language()).parse(resolved(source, symbols)).root_node
+    root = _parser().parse(resolved(source, symbols)).root_node
     if not root.has_error:
         return Syntax(root, file, 0)
     node = root
