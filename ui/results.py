@@ -14,6 +14,12 @@ from workbench.session.slot import CarSlot, Result
 Work = Callable[[Car, Progress], Any]
 
 
+def _is_awaited(slot: CarSlot, name: str) -> bool:
+    """After a finished edit. A first result waits for the frames, and scripts for the drive."""
+    document = slot.document
+    return name in slot.results and not (document.is_being_dragged or document.vehicle.code)
+
+
 class ResultTasks(QObject):
     """Each result goes into its car's slot. Two cars with the same subject share the work."""
 
@@ -46,8 +52,17 @@ class ResultTasks(QObject):
                 slot.results.clear()
                 self.changed.emit()
         wanted = {(s, name): self._subject_of(car) for name in works for s, car in cars.items()}
-        if wanted == self._wanted:
-            return
+        if wanted != self._wanted:
+            self._want(wanted, cars, works)
+        if self._tasks.pending and all(_is_awaited(*key) for key in self.due):
+            self._tasks.skip_delay()
+
+    def _want(
+        self,
+        wanted: dict[tuple[CarSlot, str], object],
+        cars: Mapping[CarSlot, Car],
+        works: Mapping[str, Work],
+    ) -> None:
         self._wanted = wanted
         for slot, name in list(wanted):
             if result := slot.results.get(name):  # After a pin, it holds for the other car too.

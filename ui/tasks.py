@@ -67,7 +67,7 @@ class Tasks(QObject):
         self.pending: dict[Hashable, Task] = {}
         self._pool: ThreadPoolExecutor | None = ThreadPoolExecutor(1, "tasks")
         self._relay = _relay()
-        self._timer = QTimer(self, singleShot=True, interval=delay_ms)
+        self._delay_ms, self._timer = delay_ms, QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._start)
         self.destroyed.connect(partial(_abandon, self.pending, self._pool))
 
@@ -83,8 +83,16 @@ class Tasks(QObject):
         task = Task(work, done, failed)
         if self._pool:
             self.pending[key] = task
-            (self._timer.start if self._timer.interval() else self._start)()
+            if self._delay_ms:
+                self._timer.start(self._delay_ms)
+            else:
+                self._start()
         return task
+
+    def skip_delay(self) -> None:
+        """What is waiting starts once the present event has been handled."""
+        if self._timer.isActive():
+            self._timer.start(0)
 
     def cancel(self, *keys: Hashable) -> None:
         for key in keys:

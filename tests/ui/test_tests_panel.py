@@ -8,6 +8,7 @@ from ui.tests_panel import panel as table
 from workbench.analysis.manoeuvres import TESTS, run_test
 from workbench.session.document import Document
 from workbench.session.session import Session
+from workbench.session.slot import Result
 from workbench.storage.loading import load
 
 
@@ -60,10 +61,29 @@ def test_the_table_follows_edits_only_while_it_is_on_show(qtbot, themed, compile
     assert not panel.watch_buttons[0, "braking"].isEnabled()
 
 
+def test_only_a_drag_makes_the_tests_wait(qtbot, themed, compiled, ran, monkeypatch):
+    editing = EditContext(Session(Document(load("sedan"))))
+    monkeypatch.setattr(table, "CALM_MILLISECONDS", 3_600_000)
+    panel = table.MetricsPanel(editing)
+    qtbot.addWidget(panel)
+    with qtbot.waitExposed(panel):
+        panel.show()
+    editing.session.a.results |= dict.fromkeys(table.TESTS, Result(None, None))
+    editing.cars_changed.connect(panel.follow_cars)
+    for mass in (1500, 1600):
+        editing.edit({"rigidbody.mass": mass}, "Mass", final=False)
+        QApplication.processEvents()
+    editing.document.finish()
+    qtbot.waitUntil(lambda: panel.status.text() == "Up to date", timeout=60_000)
+    assert [vehicle.rigidbody.mass for vehicle, _ in ran] == [1600, 1600]
+
+
 def test_watching_pauses_the_drive_until_esc_a_driving_key_or_the_button(window, user):
     assert window.metrics.panel is window.analysis.panel is None
     user.show_dock("Tests")
-    user.wait_until(lambda: window.metrics.panel and "braking" in window.session.a.results)
+    user.wait_until(
+        lambda: window.metrics.panel and window.metrics.panel.status.text() == "Up to date"
+    )
     user.drive(0.2, "W")
     user.press("P")
     for key in ("Esc", "W", None):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from physics.core.records import copied
 from physics.sim.engine import Samples
 from ui import theme
 from ui.coupled_notice import CoupledNotice
@@ -23,7 +24,9 @@ from ui.units import figure, shown_unit
 from ui.widgets import column, keep_keys_driving, legend, plain_label, row, tooltip
 from workbench import Car
 from workbench.analysis.manoeuvres import TESTS, Metric, Outcome, run_test
+from workbench.analysis.shared_runs import share
 from workbench.common.progress import Progress
+from workbench.session.slot import CarSlot
 
 HEADINGS = "Test", "Watch", "Metric", "A", "B", "B − A", "Unit", "Road car", "Why not"
 TEST, WATCH, METRIC, A, B, DIFFERENCE, UNIT, TYPICAL, REASON = range(len(HEADINGS))
@@ -32,13 +35,16 @@ STALE = "#6A6A6A"
 NUMBER_WIDTH = 68
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CALM_MILLISECONDS = 150
+FILL_MILLISECONDS = 250  # Drawing the table after each test would cost more than the tests.
 WATCHED_STEP = 0.02  # Finer steps would cost memory and show nothing more, s.
 
 
 def _tested(name: str, car: Car, _: Progress) -> Outcome:
     outcome = run_test(car.vehicle, name)
-    stride = max(round(WATCHED_STEP / car.vehicle.simulation.fixed_timestep), 1)
-    return replace(outcome, samples=Samples(*(rows[::stride].copy() for rows in outcome.samples)))
+    share(car.vehicle, name, outcome)
+    if (stride := round(WATCHED_STEP / car.vehicle.simulation.fixed_timestep)) <= 1:
+        return outcome
+    return replace(outcome, samples=Samples(*(copied(rows[::stride]) for rows in outcome.samples)))
 
 
 class MetricsPanel(QWidget):
@@ -49,7 +55,7 @@ class MetricsPanel(QWidget):
         self._editing = editing
         self._slots = editing.session.a, editing.session.b
         self.runner = ResultTasks(self, CALM_MILLISECONDS)
-        self.runner.changed.connect(self._fill)
+        self.runner.changed.connect(self._follow_results)
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
         self.table.setUniformRowHeights(True)
@@ -75,6 +81,8 @@ class MetricsPanel(QWidget):
         layout.addWidget(self.coupled)
         layout.addWidget(self.table, 1)
         self._looks: object = None  # What the table shows besides the results.
+        self._due_shown: set[tuple[CarSlot, str]] = set()
+        self._is_fill_owed = False
         self._fill()
 
     def _add_test(self, name: str, is_shaded: bool) -> None:
@@ -128,8 +136,21 @@ class MetricsPanel(QWidget):
         looks = self._slots[car].document.car.looks
         self.watch_asked.emit(caption, result.subject, result.value, looks)
 
+    def _follow_results(self) -> None:
+        due = set(self.runner.due)
+        if not (due and due < self._due_shown):  # Anything but one more result of several.
+            self._fill()
+        elif not self._is_fill_owed:
+            self._is_fill_owed = True
+            QTimer.singleShot(FILL_MILLISECONDS, self, self._fill_if_owed)
+
+    def _fill_if_owed(self) -> None:
+        if self._is_fill_owed:
+            self._fill()
+
     def _fill(self) -> None:
-        count, due = len(self._editing.session.slots), self.runner.due
+        count, due = len(self._editing.session.slots), set(self.runner.due)
+        self._due_shown, self._is_fill_owed = due, False
         for place in (B, DIFFERENCE):
             self.table.setColumnHidden(place, count < 2)
         for (car, name), button in self.watch_buttons.items():

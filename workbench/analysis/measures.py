@@ -60,9 +60,10 @@ def measure_named(name: str) -> Metric:
 
 def measure(vehicle: Vehicle, names: Iterable[str], test_speed: float = HUNDRED) -> Measured:
     """Runs each test that these names need, once."""
-    outcome_of = cache(partial(run_test, vehicle, test_speed=test_speed))
-    found = Measured({}, {})
-    for metric in [measure_named(name) for name in names]:
+    metrics, found = [measure_named(name) for name in names], Measured({}, {})
+    keeps_run = any(metric.name == ROLLS_OVER for metric in metrics)
+    outcome_of = cache(partial(run_test, vehicle, test_speed=test_speed, keeps_run=keeps_run))
+    for metric in metrics:
         if metric in _AT_REST:
             value, reason = _AT_REST[metric](vehicle)
         elif metric.name == ROLLS_OVER:

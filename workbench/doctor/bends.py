@@ -1,9 +1,10 @@
 """Drives through a bend that several rules need."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
+from physics.car.vehicle import Vehicle
 from physics.parts.axles import selected
 from physics.sim.driver import Driver
 from physics.sim.telemetry import Run
@@ -110,7 +111,13 @@ def circle(trial: Trial) -> None:
         trial.in_mirror = False
 
 
-def gradient_of(trial: Trial, metric: str) -> float:
-    if reach(trial.vehicle) > 8.0:
+def gradient_of(vehicle: Vehicle, metric: str) -> float:
+    return float(_gradients(vehicle).get(metric, 0.0))
+
+
+@lru_cache(maxsize=16)
+def _gradients(vehicle: Vehicle) -> dict[str, float]:
+    trial = Trial(vehicle)
+    if reach(vehicle) > 8.0:
         circle(trial)
-    return float(trial.metrics.get(metric, 0.0))
+    return trial.metrics

@@ -1,16 +1,16 @@
 """The timestep check: the same tests at other physics rates."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from physics.car import paths
 from physics.car.scripted import as_started, program_of
 from physics.car.vehicle import Vehicle
-from workbench.analysis.comparison import shown
+from workbench.analysis.comparison import metrics_of, reasons_of, shown
 from workbench.analysis.manoeuvres import METRICS, TEST_OF, TESTS
 from workbench.analysis.manoeuvres.trial import Trial, UnfinishedError
-from workbench.analysis.measures import Measured, measure
+from workbench.analysis.measures import Measured
+from workbench.analysis.shared_runs import shared_outcome
 from workbench.cars.intent import Intent
 from workbench.cars.models import roles_of
 from workbench.common.progress import Progress, tracked
@@ -50,9 +50,10 @@ def _at(vehicle: Vehicle, rate: int) -> Vehicle:
     return paths.edited(vehicle, {edits.TIMESTEP: 1.0 / rate})
 
 
-@lru_cache(maxsize=32)
 def _measured(vehicle: Vehicle) -> Measured:
-    return measure(vehicle, SHOWN)
+    outcomes = {TEST_OF[name]: shared_outcome(vehicle, TEST_OF[name]) for name in SHOWN}
+    metrics, reasons = metrics_of(outcomes), reasons_of(outcomes)
+    return Measured({name: metrics[name] for name in SHOWN}, reasons)
 
 
 def check_timesteps(vehicle: Vehicle, progress: Progress | None = None) -> list[RateResult]:

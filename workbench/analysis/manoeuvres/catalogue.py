@@ -7,11 +7,15 @@ from math import isfinite
 import numpy as np
 
 from physics.car.vehicle import Vehicle
+from physics.core.channels import BodySample, WheelSample
+from physics.core.records import zeroed
 from physics.sim.engine import DivergedError, Samples
 from physics.world.ground import Terrain
 from workbench.analysis.manoeuvres import courses, drift, steering, straight
 from workbench.analysis.manoeuvres.trial import HUNDRED, Trial, UnfinishedError
 from workbench.common.sentences import kmh
+
+NO_RUN = Samples(zeroed(BodySample, 0), zeroed(WheelSample, (0, 0)))
 
 
 @dataclass(frozen=True)
@@ -135,7 +139,9 @@ METRICS = {metric.name: metric for test in TESTS.values() for metric in test.met
 TEST_OF = {metric.name: name for name, test in TESTS.items() for metric in test.metrics}
 
 
-def run_test(vehicle: Vehicle, name: str, test_speed: float = HUNDRED) -> Outcome:
+def run_test(
+    vehicle: Vehicle, name: str, test_speed: float = HUNDRED, *, keeps_run: bool = True
+) -> Outcome:
     trial, reason = Trial(vehicle, test_speed), ""
     try:
         if TESTS[name].needs_wheels and not (vehicle.wheels or trial.is_scripted):
@@ -153,4 +159,5 @@ def run_test(vehicle: Vehicle, name: str, test_speed: float = HUNDRED) -> Outcom
     metrics = {each: None if each in trial.omitted else found.get(each) for each in names}
     if not reason and any(each not in found and each not in trial.omitted for each in names):
         reason = "did not move enough to be measured"
-    return Outcome(metrics, reason, trial.samples, trial.engine.terrain, trial.omitted)
+    samples = trial.samples if keeps_run else NO_RUN
+    return Outcome(metrics, reason, samples, trial.engine.terrain, trial.omitted)

@@ -1,5 +1,6 @@
 """Tests in which the driver follows a line: the lane change, the slalom and the timed lap."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import cache, lru_cache
 from math import ceil
@@ -13,6 +14,7 @@ from physics.world.ground import Prop, Terrain
 from workbench.analysis.manoeuvres.trial import (
     CRAWL,
     ROLLED,
+    Take,
     Trial,
     UnfinishedError,
     first,
@@ -71,19 +73,22 @@ def _smoothest_line(outline: Outline, cones: tuple[Cone, ...]) -> Series:
     same = np.eye(len(z))
     bending, slopes = np.diff(same, 2, axis=0), np.gradient(same, z, axis=0)
     stiffness = bending.T @ bending + 1e-9 * same + np.diag(z < 10.0)  # It starts straight.
-    rows, least = [], []
+    aheads = np.linspace(-0.5, 0.5, 5) * (nose - tail)  # Each part of the body, in turn.
+    parts, rows, least = [(ahead, same + ahead * slopes) for ahead in aheads], [], []
     for x, at, side in cones:
-        for ahead in np.linspace(-0.5, 0.5, 5) * (nose - tail):  # Each part of the body, in turn.
+        for ahead, places in parts:
             weights = np.maximum(1.0 - np.abs(z - (at - ahead)) / (z[1] - z[0]), 0.0)
-            rows.append(side * weights @ (same + ahead * slopes))
+            rows.append(side * weights @ places)
             least.append(side * x + width / 2 + CONE_MARGIN)
     limits, wanted, line = np.array(rows), np.array(least), np.zeros(len(z))
+
+    @cache
+    def pushed_by(pushing: tuple[int, ...]) -> Series:
+        springs, aims = limits[list(pushing)], wanted[list(pushing)]
+        return np.asarray(np.linalg.solve(stiffness + springs.T @ springs, springs.T @ aims))
+
     for _ in range(30):
-        pushing = limits @ line < wanted
-        springs = limits[pushing]
-        line += 0.6 * (
-            np.linalg.solve(stiffness + springs.T @ springs, springs.T @ wanted[pushing]) - line
-        )
+        line += 0.6 * (pushed_by(tuple(np.flatnonzero(limits @ line < wanted))) - line)
     return line
 
 
@@ -120,37 +125,32 @@ def _fastest_clean(trial: Trial, cones: list[Cone], coast_from: float) -> Run:
     lead = min(LEADS, key=lambda lead: miss(lead, 1.0))
     boost = min(BOOSTS, key=lambda boost: miss(lead, boost))
 
-    def attempt(speed: float) -> Run | None:
+    def is_clean_at(speed: float) -> bool:
         aim, best = x, np.inf
         for _ in range(PRACTICE_RUNS):
             run, missed = drive(speed, aim, lead, boost)
             if _is_clean(run, outline, cones):
-                return run
+                clean.append(trial.take())
+                return True
             if (size := float(np.square(missed).sum())) > 0.85 * best:
                 break
             best = size
             aim = aim + 0.7 * np.convolve(missed, _BLUR, "same")
-        return None
+        return False
 
-    best = _highest(
-        lambda speed: attempt(speed) is not None, SLOWEST, min(FASTEST, trial.speed_cap)
-    )
-    run = attempt(best or SLOWEST)
-    if run is None:
+    clean: deque[Take] = deque(maxlen=1)  # The search's last clean run is its fastest.
+    _bisect(is_clean_at, SLOWEST, min(FASTEST, trial.speed_cap))
+    if not (clean or is_clean_at(SLOWEST)):
         require_control(trial.whole_run)
         raise UnfinishedError("hit a cone at every speed that was tried")
-    return run
+    trial.resume(clean[0])
+    return trial.whole_run
 
 
-def _highest(succeeds: Callable[[float], bool], low: float, high: float) -> float | None:
-    best = None
+def _bisect(succeeds: Callable[[float], bool], low: float, high: float) -> None:
     for _ in range(SEARCH_STEPS):
         middle = (low + high) / 2
-        if succeeds(middle):
-            best = low = middle
-        else:
-            high = middle
-    return best
+        low, high = (middle, high) if succeeds(middle) else (low, middle)
 
 
 def lane_change(trial: Trial) -> None:
@@ -184,9 +184,10 @@ def slalom(trial: Trial) -> None:
 def lap(trial: Trial) -> None:
     """A flying lap at the most cornering effort that keeps the car on the road."""
     trial.require_speed(CRAWL)
-    times: dict[float, float] = {}
+    best: tuple[float, Take] | None = None
 
     def attempt(effort: float) -> bool:
+        nonlocal best
         line = driving_line(LAP, effort, trial.speed_cap)
         trial.start(
             min(line["speed"][0], 15.0),
@@ -199,13 +200,13 @@ def lap(trial: Trial) -> None:
             timer.follow(trial.last.body[:: max(round(0.2 / trial.dt), 1)])
             if timer.last is None and not timer.is_clean:
                 return False
-        if timer.last:
-            times[effort] = timer.last
+        if timer.last and not (best and best[0] <= timer.last):
+            best = timer.last, trial.take()
         return timer.last is not None
 
-    _highest(lambda logarithm: attempt(float(np.exp(logarithm))), *np.log(LAP_EFFORTS))
-    if not times:
+    _bisect(lambda logarithm: attempt(float(np.exp(logarithm))), *np.log(LAP_EFFORTS))
+    if not best:
         require_control(trial.whole_run)
         raise UnfinishedError("left the road at every pace that was tried")
-    attempt(min(times, key=times.__getitem__))  # The one to watch.
-    trial.metrics["lap_time_s"] = min(times.values())
+    trial.metrics["lap_time_s"] = best[0]
+    trial.resume(best[1])  # The one to watch.

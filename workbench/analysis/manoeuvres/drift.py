@@ -41,13 +41,14 @@ class Slide(NamedTuple):
 
 def drift(trial: Trial) -> None:
     """The longest slide of several attempts counts, and is the run to watch."""
-    slides: dict[Attempt, Slide] = {}
+    best = Slide(-1.0, 0.0)
     for attempt in _attempts(trial):
-        slides[attempt] = _slide(trial, attempt)
-        if slides[attempt].seconds >= SECONDS:
+        if (slide := _slide(trial, attempt)).seconds > best.seconds:
+            best, take = slide, trial.take()
+        if best.seconds >= SECONDS:
             break
-    best = max(slides, key=lambda each: slides[each].seconds)
-    seconds, angle = slides[best] if best == attempt else _slide(trial, best)
+    trial.resume(take)
+    seconds, angle = best
     trial.metrics["drift_hold_s"] = seconds
     if seconds:
         trial.metrics["drift_angle_deg"] = angle

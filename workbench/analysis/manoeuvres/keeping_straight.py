@@ -37,12 +37,12 @@ def drive_straight(
 
     `driver` works the pedals. A car that stays in control hands off is never spun.
     """
-    before = copied(trial.engine.states)
+    before = trial.take()
     run = trial.drive(seconds, driver, **controls)
     if runs_straight(run, trial.dt):
         return run
     tried: list[tuple[tuple[bool, float], dict[str, Any]]] = [(_merit(run), {"driver": driver})]
-    trial.take_back(before)
+    trial.resume(before)
     for is_learnt in (True, False):
         # The lap's driver is quick enough to catch a slide, but sets a slow car weaving.
         way: dict[str, Any] = {"driver": driver or Driver(), "line": STRAIGHT_AHEAD}
@@ -51,12 +51,12 @@ def drive_straight(
                 way = {"driver": driver, "steer": _rehearsed(trial, seconds, driver, controls)}
             run = trial.drive(seconds, **way, **controls)
         except DivergedError:
-            trial.engine.states = copied(before)
+            trial.resume(before)
             continue
         if runs_straight(run, trial.dt):
             return run
         tried.append((_merit(run), way))
-        trial.take_back(before)
+        trial.resume(before)
     return trial.drive(seconds, **max(tried, key=lambda each: each[0])[1], **controls)
 
 

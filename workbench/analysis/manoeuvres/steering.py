@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from math import degrees, sqrt, tau
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,19 +93,30 @@ def _turning(run: Run) -> Series:
     return np.asarray(np.gradient(course, run["t"]) * run["speed"])
 
 
-def _circle(trial: Trial, radius: float, slowest: float, fastest: float, seconds: float) -> Run:
+def _is_out_of_control(run: Run) -> Any:
+    return (np.abs(run["sideslip"]) > SPUN) | (np.abs(run["roll"]) > ROLLED)
+
+
+def _circle(
+    trial: Trial, radius: float, slowest: float, fastest: float, seconds: float, spell: float
+) -> Run:
     """Gathers speed on a circle to the right, and ends where the car leaves it."""
     turns = np.arange(0.0, (fastest + 5.0) * (seconds + 8.0), min(1.0, radius / 30)) / radius
     line = line_through(radius * (1.0 - np.cos(turns)), radius * np.sin(turns))
     trial.start(slowest)
     trial.drive(8.0, Driver(slowest), line)
     trial.engine.state.driver.seconds = 0.0
-    run = trial.drive(seconds, Driver(slowest, (fastest - slowest) / seconds), line)
-    astray = np.abs(np.hypot(run["px"] - radius, run["pz"]) - radius) > OFF_CIRCLE
-    lost = first(astray | (np.abs(run["sideslip"]) > SPUN) | (np.abs(run["roll"]) > ROLLED))
+
+    def is_lost(run: Run) -> Any:
+        is_astray = np.abs(np.hypot(run["px"] - radius, run["pz"]) - radius) > OFF_CIRCLE
+        return is_astray | _is_out_of_control(run)
+
+    driver = Driver(slowest, (fastest - slowest) / seconds)
+    run, lost = trial.drive_until(is_lost, seconds, driver, line, spell=spell, beyond=2.0)
     if lost is not None and np.abs(run["roll"][: lost + round(2.0 / trial.dt)]).max() > ROLLED:
         require_upright(run)
     if lost is not None and lost < 2.0 / trial.dt:
+        trial.drive(seconds - len(run["t"]) * trial.dt, driver, line)  # A later roll still counts.
         raise UnfinishedError(f"cannot hold a {radius:.0f} m circle at " + kmh(slowest))
     return run if lost is None else trial.drop_after(lost)
 
@@ -120,7 +132,7 @@ def _why_no_angle(angles: Series) -> str:
 def cornering_gradients(trial: Trial, radius: float, levels: tuple[float, float]) -> None:
     """Fits steer and roll against lateral acceleration, if the car covers half of its range."""
     slowest, fastest = (sqrt(level * radius) for level in levels)
-    run = _circle(trial, radius, slowest, fastest, seconds=40.0)
+    run = _circle(trial, radius, slowest, fastest, seconds=40.0, spell=40.0)
     if np.ptp(run["speed"] ** 2) / radius < 0.5 * (levels[1] - levels[0]):
         return
     lateral, roll = _turning(run) / G, np.degrees(run["roll"])
@@ -158,7 +170,7 @@ def _grip_without_a_line(trial: Trial) -> float:
     except UnfinishedError:
         return 0.0
     run = trial.drive(8.0, Driver(speed), steer=steer)
-    lost = first((np.abs(run["sideslip"]) > SPUN) | (np.abs(run["roll"]) > ROLLED))
+    lost = first(_is_out_of_control(run))
     if np.abs(run["roll"]).max() > ROLLED or (lost is not None and lost < 2.0 / trial.dt):
         return 0.0
     return _peak(trial, run if lost is None else trial.drop_after(lost))
@@ -168,7 +180,8 @@ def _peak_grip(trial: Trial, radius: float) -> float:
     """Scripts may answer the steering so oddly that the driver loses the line, and not the car."""
     grip = _grip_without_a_line(trial) if trial.is_scripted else 0.0
     try:
-        run = _circle(trial, radius, sqrt(0.1 * G * radius), sqrt(3.5 * G * radius), seconds=120.0)
+        slowest, fastest = sqrt(0.1 * G * radius), sqrt(3.5 * G * radius)
+        run = _circle(trial, radius, slowest, fastest, seconds=120.0, spell=10.0)
     except UnfinishedError:
         if grip <= 0.0 or np.abs(trial.whole_run["roll"]).max(initial=0.0) > ROLLED:
             raise
@@ -204,8 +217,8 @@ def _settled(run: Run, values: Series) -> float:
     return float(values[run["t"] > run["t"][-1] - 0.5].mean())
 
 
-def _steer_for(trial: Trial, speed: float, level: float) -> float:
-    """The steer that settles at a lateral acceleration, by scaling within a bracket."""
+def _step_to(trial: Trial, speed: float, level: float) -> tuple[float, Run]:
+    """The steer that settles at a lateral acceleration, and its run. It scales within a bracket."""
     low, high, misses = 0.0, 1.0, {}
     steer = trial.neutral_steer(speed, level)
     for _ in range(12):
@@ -214,12 +227,13 @@ def _steer_for(trial: Trial, speed: float, level: float) -> float:
         spun = np.abs(run["sideslip"]).max() > SPUN
         misses[steer] = np.inf if spun else abs(reached / level - 1.0)
         if misses[steer] < 0.01:
-            return steer
+            return steer, run
         low, high = (low, steer) if spun or reached > level else (steer, high)
         guess = steer * level / reached if reached > 0.0 and not spun else 0.0
         steer = guess if low < guess < high else (low + high) / 2
     if min(misses.values()) < 0.1:  # A tyre that sticks and slips has no steer for every level.
-        return min(misses, key=misses.__getitem__)
+        steer = min(misses, key=misses.__getitem__)
+        return steer, _step(trial, speed, steer)
     require_control(run)
     raise UnfinishedError(f"does not settle at {level / G:.2f} g at " + kmh(speed))
 
@@ -233,8 +247,7 @@ def _require_steady(trial: Trial, run: Run) -> None:
 
 def step_steer(trial: Trial, level: float = STEP_LEVEL) -> None:
     speed = _test_speed(trial)
-    steer = _steer_for(trial, speed, level)
-    run = _step(trial, speed, steer)
+    steer, run = _step_to(trial, speed, level)
     yaw, times = run["yaw_rate"], trial.times(4.0) + trial.dt / 2 - STEP_RAMP / 2
     steady = _settled(run, yaw)
     if not trial.is_scripted:
@@ -259,8 +272,7 @@ def _spectra(times: Series, *signals: Series) -> NDArray[np.complex128]:
 def frequency_response(trial: Trial, level: float = STEP_LEVEL) -> None:
     """One sine sweep, and the ratio of the yaw rate's spectrum to the steer's."""
     speed, seconds = _test_speed(trial), 24.0
-    amplitude = _steer_for(trial, speed, level)
-    step = _step(trial, speed, amplitude)
+    amplitude, step = _step_to(trial, speed, level)
     _require_steady(trial, step)
     steady_gain = _settled(step, step["yaw_rate"]) / amplitude
     trial.cruise(speed)
@@ -290,7 +302,7 @@ def fishhook(trial: Trial) -> None:
         trial.omit("has no wheels", "fishhook_least_load")
     fastest = min(50 * MPH, 0.95 * trial.speed_cap)
     try:
-        angle = 6.5 * _steer_for(trial, fastest, 0.3 * G) * trial.lock(fastest)
+        angle = 6.5 * _step_to(trial, fastest, 0.3 * G)[0] * trial.lock(fastest)
     except UnfinishedError:
         if not trial.steering.needs_keys:
             raise

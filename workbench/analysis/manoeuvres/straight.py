@@ -1,6 +1,7 @@
 """Tests in a straight line: launch, braking, coast-down, bump and drop, and parking on a slope."""
 
 from math import atan, cos, pi, sin
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from physics.car.vehicle import Vehicle
 from physics.components.aerodynamics import AIR_DENSITY
 from physics.core.vectors import Vec3
 from physics.sim.driver import Driver
+from physics.sim.telemetry import Run
 from physics.world.ground import Form, Surface, Terrain, plane, shape
 from workbench.analysis.manoeuvres import scripted
 from workbench.analysis.manoeuvres.keeping_straight import drive_straight
@@ -59,9 +61,12 @@ def acceleration(trial: Trial) -> None:
 
 def braking(trial: Trial) -> None:
     trial.start(trial.test_speed)
-    run = trial.drive(30.0, brake=1.0)
-    is_reversing = (run["forward_speed"] < 0.0) & trial.is_scripted  # It may pass 0 within a step.
-    stopped = first((run["speed"] < trial.stopped_speed) | is_reversing)
+
+    def has_stopped(run: Run) -> Any:
+        is_reversing = (run["forward_speed"] < 0.0) & trial.is_scripted  # It may pass 0 in a step.
+        return (run["speed"] < trial.stopped_speed) | is_reversing
+
+    run, stopped = trial.drive_until(has_stopped, 30.0, spell=2.0, brake=1.0)
     run = trial.drop_after(len(run["t"]) if stopped is None else stopped + 1)
     require_control(run)
     if stopped is None:
@@ -79,8 +84,7 @@ def coast_down(trial: Trial) -> None:
         fastest = min(fastest, 0.95 * trial.speed_cap)
     _start_in_neutral(trial, fastest)
     trial.drive(0.5)
-    run = trial.drive(180.0)
-    slow = first(run["speed"] < COAST_TO)
+    run, slow = trial.drive_until(lambda run: run["speed"] < COAST_TO, 180.0, spell=SPELL)
     run = trial.drop_after(len(run["t"]) if slow is None else slow)
     require_control(run)
     speed = run["speed"]

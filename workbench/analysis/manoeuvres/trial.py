@@ -1,8 +1,8 @@
 """What every test needs: a car to drive, a record of the drive, and a way to give up."""
 
-from functools import cached_property
-from math import ceil, degrees
-from typing import Any
+from collections.abc import Callable
+from math import ceil, degrees, inf
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,7 @@ ROLLED, SPUN = np.radians(60.0), np.radians(45.0)
 # The fields of a line, of the controls and of the body's samples that change sign in a mirror.
 _SIDED = {"x", "heading", "curvature", "steer", "side_speed", "lat_accel", "yaw_rate"}
 _SIDED |= {"px", "vx", "qy", "qz", "wy", "wz"}
+_PLAIN_STEERING = Steering()
 
 
 class UnfinishedError(Exception):
@@ -38,6 +39,13 @@ class UnfinishedError(Exception):
         """The message with its speeds, which `str` would turn into plain text."""
         reason: str = self.args[0]
         return reason
+
+
+class Take(NamedTuple):
+    """A drive so far, to go back to."""
+
+    pieces: tuple[Samples, ...]
+    states: Records
 
 
 class Trial:
@@ -60,7 +68,14 @@ class Trial:
         self.wheelbase = float(self.engine.rig.setup[0].wheelbase)
         self._pieces: list[Samples] = []
         self._starts: dict[object, Records] = {}  # Most tests begin the same way many times.
+        self._cruises: dict[object, Take] = {}
         self._locks: dict[float, float] = {}  # By speed.
+        self._cap: float | None = None
+        count = len(vehicle.wheels)
+        substeps = self.started.simulation.steps_above_threshold * count
+        self._most_steps = min(
+            MOST_WHEEL_STEPS / (count or 4 * self.is_scripted or 1), MOST_SUBSTEPS / (substeps or 1)
+        )
 
     @property
     def samples(self) -> Samples:
@@ -98,9 +113,9 @@ class Trial:
             self._starts[start] = engine.states
         engine.states = copied(self._starts[start])
 
-    @cached_property
+    @property
     def steering(self) -> Steering:
-        return steering_of(self.vehicle) if self.is_scripted else Steering()
+        return steering_of(self.vehicle) if self.is_scripted else _PLAIN_STEERING
 
     def omit(self, reason: str, *metrics: str) -> None:
         self.omitted |= dict.fromkeys(metrics, reason)
@@ -115,18 +130,31 @@ class Trial:
             raise UnfinishedError("cannot reach " + kmh(speed))
 
     def cruise(self, speed: float, terrain: Terrain = FLAT, seconds: float = SETTLING) -> None:
+        if take := self._cruises.get(key := (speed, terrain, seconds)):
+            self.engine.terrain = terrain
+            self.resume(take)
+            return
         self.start(speed, terrain)
         run = self.drive(seconds, Driver(speed))
         require_control(run)
         slack = 0.12 if self.is_scripted else 0.05  # A throttle that is on or off holds it loosely.
         if abs(run["speed"][-1] - speed) > slack * speed + 0.5:
             raise UnfinishedError("cannot hold " + kmh(speed))
+        self._cruises[key] = self.take()
+
+    def take(self) -> Take:
+        return Take(tuple(self._pieces), copied(self.engine.states))
+
+    def resume(self, take: Take) -> None:
+        self._pieces, self.engine.states = list(take.pieces), copied(take.states)
 
     @property
     def speed_cap(self) -> float:
         """The fastest that a test may ask for."""
-        cap = speed_cap_of(self.vehicle)
-        return min(cap, self.test_speed / OF_BEST_SPEED) if self.test_speed < HUNDRED else cap
+        if self._cap is None:
+            most = self.test_speed / OF_BEST_SPEED if self.test_speed < HUNDRED else inf
+            self._cap = min(speed_cap_of(self.vehicle), most)
+        return self._cap
 
     def times(self, seconds: float) -> Series:
         """The middle of each step of a drive, for controls that vary."""
@@ -137,14 +165,14 @@ class Trial:
 
     def lock(self, speed: float) -> float:
         """Degrees at the road wheel for full steer."""
-        if not self.is_scripted or self.steering.needs_keys:
-            lock = float(lock_at(self.engine.rig.setup[0], speed))
-        else:
-            if speed not in self._locks:
+        if (lock := self._locks.get(speed)) is None:
+            if not self.is_scripted or self.steering.needs_keys:
+                lock = float(lock_at(self.engine.rig.setup[0], speed))
+            else:
                 engine, held = Engine(self.vehicle), min(speed, self.speed_cap)
                 self._place(engine, held, FLAT, 0.0, ZERO)
-                self._locks[speed] = scripted.measured_lock(engine, held)
-            lock = self._locks[speed]
+                lock = scripted.measured_lock(engine, held)
+            self._locks[speed] = lock
         if lock <= 0.0:
             raise UnfinishedError("does not steer to the right when asked to")
         return lock
@@ -177,11 +205,34 @@ class Trial:
         self._pieces.append(self.engine.run(steps, given, driver=driver, **more))
         return self._last_run()
 
+    def drive_until(
+        self,
+        ends: Callable[[Run], Any],
+        seconds: float,
+        driver: Driver | None = None,
+        line: Records | None = None,
+        *,
+        spell: float,
+        beyond: float = 0.0,
+        **controls: float,
+    ) -> tuple[Run, int | None]:
+        """A drive that may stop `beyond` seconds after the first step that `ends` marks.
+
+        That step is given too. The marks are looked at after every `spell` seconds.
+        """
+        steps, done, end, begun = self.steps_in(seconds), 0, None, len(self._pieces)
+        self._require_room(steps)
+        while done < steps and (end is None or done <= end + self.steps_in(beyond)):
+            count = min(self.steps_in(spell), steps - done)
+            run = self.drive((count - 0.5) * self.dt, driver, line, **controls)
+            if end is None and (step := first(ends(run))) is not None:
+                end = done + step
+            done += count
+        self._pieces[begun:] = [joined_samples(self._pieces[begun:])]
+        return self._last_run(), end
+
     def _require_room(self, steps: int) -> None:
-        steps += sum(len(piece.body) for piece in self._pieces)
-        substeps = self.started.simulation.steps_above_threshold * len(self.vehicle.wheels)
-        count = len(self.vehicle.wheels) or 4 * self.is_scripted
-        if steps * count > MOST_WHEEL_STEPS or steps * substeps > MOST_SUBSTEPS:
+        if steps + sum([len(body) for body, _ in self._pieces]) > self._most_steps:
             raise UnfinishedError("has too short a timestep, or too many substeps, for this test")
 
     def drop_after(self, steps: int) -> Run:
@@ -189,13 +240,9 @@ class Trial:
         self._pieces[-1] = Samples(*(rows[: max(steps, 1)] for rows in self._pieces[-1]))
         return self._last_run()
 
-    def take_back(self, before: Records) -> None:
-        """Forgets the last drive, given the engine's states from before it."""
-        self._pieces.pop()
-        self.engine.states = copied(before)
-
     def _last_run(self) -> Run:
-        return Run(self.vehicle, self.last._replace(body=self._seen(self.last.body)))
+        body, wheels = self.last
+        return Run(self.vehicle, Samples(self._seen(body), wheels))
 
     def _seen(self, records: Records) -> Records:
         return _mirrored(copied(records)) if self.in_mirror else records

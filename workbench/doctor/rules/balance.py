@@ -173,7 +173,7 @@ def _may_turn(vehicle: Vehicle) -> bool:
 def _understeers(trial: Trial, intent: Intent) -> Evidence | None:
     if (most := MOST_UNDERSTEER.get(intent)) is None:
         return None
-    if (gradient := gradient_of(trial, "understeer_deg_per_g")) <= most:
+    if (gradient := gradient_of(trial.vehicle, "understeer_deg_per_g")) <= most:
         return None
     evidence = f"It understeers by {gradient:.1f} °/g, and a {intent.key} car by up to {most:g}."
     return Evidence(Severity.ADVICE, evidence, circle, (CENTRE,))

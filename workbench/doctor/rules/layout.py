@@ -85,7 +85,7 @@ def is_underground(vehicle: Vehicle) -> bool:
 
 
 def _leans_in(trial: Trial, intent: Intent) -> Evidence | None:
-    if (roll := gradient_of(trial, "roll_deg_per_g")) >= -LEAST_LEAN:
+    if (roll := gradient_of(trial.vehicle, "roll_deg_per_g")) >= -LEAST_LEAN:
         return None
     evidence = (
         f"The centre of mass is {-_height_of_mass(trial.vehicle):.2g} m under the road, so it "

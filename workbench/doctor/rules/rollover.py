@@ -124,7 +124,7 @@ def _stay_upright(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
 def _leans_oddly(trial: Trial, intent: Intent) -> Evidence | None:
     if (most := MOST_ROLL.get(intent)) is None:
         return None
-    roll = gradient_of(trial, "roll_deg_per_g")
+    roll = gradient_of(trial.vehicle, "roll_deg_per_g")
     if -0.3 <= roll <= most or is_underground(trial.vehicle):  # That has a rule of its own.
         return None
     evidence = f"It rolls {roll:.1f} °/g, and a {intent.key} car up to {most:g}."
