@@ -13,6 +13,7 @@ import numpy as np
 
 from physics.core.vectors import Quat, axes_of
 from physics.parts.mass import spread_of, volume_of
+from tests.workbench.meshes.writing import paths_in
 from workbench import load
 from workbench.unity.assets import GUID
 from workbench.unity.document import ClassId
@@ -33,7 +34,7 @@ def transforms(path, case):
     """Like the others, it yields each error as a share of its tolerance."""
     file = model_at(path).file
     for each in case["expected"]:
-        node = file.nodes[file.paths.index(each["path"])]
+        node = file.nodes[paths_in(file).index(each["path"])]
         tolerance = max(1e-4 * np.linalg.norm(each["position"]), 1e-5)
         yield gap(node.position, each["position"]) / tolerance
         linear = np.transpose(axes_of(Quat(*each["rotation"]))) * each["scale"]

@@ -13,7 +13,8 @@ from pathlib import Path
 from workbench import InputError, load
 from workbench.analysis.probe import verdict_of
 from workbench.meshes.looks import CarLooks
-from workbench.meshes.reading import SUFFIXES, read_model
+from workbench.meshes.model import MODEL_SUFFIXES
+from workbench.meshes.reading import read_model
 from workbench.unity.graphics.model_meta import read_meta
 
 
@@ -36,7 +37,7 @@ def try_car(folder, project, totals):
 
 def try_files(folder, totals):
     for path in sorted(folder.rglob("*")):
-        if (kind := path.suffix.lower()) in SUFFIXES and path.is_file():
+        if (kind := path.suffix.lower()) in MODEL_SUFFIXES and path.is_file():
             try:
                 nodes = read_model(path, read_meta(path).settings).nodes
                 totals["triangles"] += sum(

@@ -16,7 +16,8 @@ from workbench import InputError
 from workbench.building.feels import Feel
 from workbench.building.from_model import car_from, fitted, posed_model
 from workbench.doctor import examine
-from workbench.meshes.reading import SUFFIXES, read_model
+from workbench.meshes.model import MODEL_SUFFIXES
+from workbench.meshes.reading import read_model
 from workbench.unity.graphics.model_meta import read_meta
 
 VEHICLE = re.compile(
@@ -35,7 +36,7 @@ OTHER = re.compile(
 
 def vehicles(folder):
     seen = {0}
-    for path in sorted(each for each in folder.rglob("*") if each.suffix.lower() in SUFFIXES):
+    for path in sorted(each for each in folder.rglob("*") if each.suffix.lower() in MODEL_SUFFIXES):
         if VEHICLE.search("/".join(path.parts[-3:])) and not OTHER.search(path.stem):
             try:
                 pieces = read_model(path, read_meta(path).settings).pieces()

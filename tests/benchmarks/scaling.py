@@ -114,20 +114,21 @@ def peak_megabytes(work):
     return peak / 2**20
 
 
-def main():
+def measure(cases):
     print(f"Ten times the size: CPU time, median of {ROUNDS} interleaved rounds, and peak memory")
-    for name, (prepare, size) in CASES.items():
+    for name, (prepare, size) in cases.items():
         with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
             small, large = prepare(Path(one), size), prepare(Path(other), 10 * size)
             small()
             rounds = [(cpu_seconds(small, 3), cpu_seconds(large, 1)) for _ in range(ROUNDS)]
             less, more = peak_megabytes(small), peak_megabytes(large)
         print(
-            f"{10 * size:6,} {name:28}{statistics.median(b for _, b in rounds):5.2f} s, ratio "
+            f"{10 * size:10,} {name:28}{statistics.median(b for _, b in rounds):6.3f} s, ratio "
             f"{statistics.median(b / a for a, b in rounds):4.1f}; "
-            f"{more:5.1f} MB, ratio {more / less:4.1f}"
+            f"{more:6.1f} MB, ratio {more / less:4.1f}",
+            flush=True,
         )
 
 
 if __name__ == "__main__":
-    main()
+    measure(CASES)

@@ -20,8 +20,8 @@ from ui.scripts.status import COMPILING
 from ui.settings import settings
 from workbench import Car, InputError
 from workbench.cars.car import UNITY_SUFFIXES
-from workbench.cars.model_link import MODEL_SUFFIXES
 from workbench.common.progress import Progress
+from workbench.meshes.model import MODEL_SUFFIXES
 from workbench.session.document import ChangedElsewhereError
 from workbench.session.scripts import own_scripts
 from workbench.session.session import Session
@@ -30,7 +30,7 @@ from workbench.storage.linked_scripts import with_scripts_on
 from workbench.storage.loading import cars_in
 from workbench.storage.remembered import with_remembered
 from workbench.unity import find_cars, import_again, materials
-from workbench.unity.reader import NoCarError, UnseenCarError
+from workbench.unity.candidates import NoCarError, UnseenCarError
 
 MOST_RECENT = 8
 

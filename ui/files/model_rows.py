@@ -13,7 +13,7 @@ from ui.tasks import Tasks
 from ui.widgets import plain_label, row
 from workbench.building.from_model import Fitted, Posed, posed_model
 from workbench.building.orientation import UPS
-from workbench.cars.model_link import MODEL_SUFFIXES
+from workbench.meshes.model import MODEL_SUFFIXES
 
 
 def ask_model(parent: QWidget) -> Path | None:

@@ -5,6 +5,7 @@ from math import degrees, pi, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
+from physics.car.adapting import STANDARD_GRAVITY
 from physics.car.vehicle import Vehicle
 from physics.components.car_controller import DriveType
 from physics.components.drivetrain import RPM
@@ -18,7 +19,6 @@ from workbench.tuning.conversion.models.common import WHEEL_SHARE
 from workbench.tuning.conversion.stepping import with_enough_substeps, with_steady_springs
 from workbench.tuning.conversion.values import of_wheel, with_tidy_values
 
-G = 9.81
 FRONT_SHARE = {  # Of the weight. Some of it goes with the driven axle.
     DriveType.FRONT_WHEEL_DRIVE: 0.57,
     DriveType.REAR_WHEEL_DRIVE: 0.51,
@@ -143,7 +143,14 @@ def _wheels(sheet: SpecSheet, hubs: Sequence[Hub]) -> Values:
     for index, ((x, y, z), radius) in enumerate(hubs):
         is_front, sprung = z > 0.1 * sheet.wheelbase, shares[index]
         rate = 2.0 * pi * frequency * (1.0 if is_front else REAR_STIFFER)
-        losses = ROLLING * G * sheet.mass / len(hubs) * radius**2 / max(sheet.top_speed, 40.0)
+        losses = (
+            ROLLING
+            * STANDARD_GRAVITY
+            * sheet.mass
+            / len(hubs)
+            * radius**2
+            / max(sheet.top_speed, 40.0)
+        )
         own = {
             "radius": radius,
             "wheel_damping_rate": significant(losses, 2),
@@ -169,9 +176,11 @@ def _curve(tyre: Tyre) -> Values:
 def _controller(sheet: SpecSheet, hubs: Sequence[Hub]) -> Values:
     feel, grip = sheet.character, sheet.character.forward.grip
     radius = fmean(hub.radius for hub in hubs)
-    locking = grip * G * sheet.mass / len(hubs) * radius  # A wheel at its resting load.
+    locking = (
+        grip * STANDARD_GRAVITY * sheet.mass / len(hubs) * radius
+    )  # A wheel at its resting load.
     transfer = grip * feel.centre_height * _size(sheet) / sheet.wheelbase
-    tightest = degrees(sheet.wheelbase * feel.front.grip * G / HIGH_SPEED**2)
+    tightest = degrees(sheet.wheelbase * feel.front.grip * STANDARD_GRAVITY / HIGH_SPEED**2)
     return {
         "car_controller": {
             "drive_type": sheet.drive,
@@ -199,7 +208,7 @@ def _drivetrain(sheet: SpecSheet, hubs: Sequence[Hub]) -> Values:
     # With this much more at its peak, the torque curve gives its greatest power at Power RPM.
     torque = sheet.power * RPM / power_rpm * (1.5 - 0.5 * torque_rpm / power_rpm)
     driven = {DriveType.FRONT_WHEEL_DRIVE: 0.85 * front, DriveType.REAR_WHEEL_DRIVE: 1.2 - front}
-    traction = feel.forward.grip * G * sheet.mass * driven.get(sheet.drive, 0.9)
+    traction = feel.forward.grip * STANDARD_GRAVITY * sheet.mass * driven.get(sheet.drive, 0.9)
     pull = traction * (1.5 if sheet.feel is Feel.DRIFT else 1.0)
     top = power_rpm / RPM * radius / (1.08 * sheet.top_speed)  # The driven tyres slip a little.
     spread = clamp(pull * radius / torque / top, 1.5, 7.0)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import ceil, floor
 
+from physics.car.adapting import STANDARD_GRAVITY
 from physics.components.aerodynamics import AIR_DENSITY, FRONTAL_FILL
 from physics.components.car_controller import DriveType
 from physics.core.params import InputError
@@ -68,9 +69,11 @@ class SpecSheet:
     @property
     def drag_coefficient(self) -> float:
         """The feel's own, or less where the power would not reach the top speed against that."""
-        spare = USABLE * self.power / self.top_speed - ROLLING * 9.81 * self.mass
+        spare = USABLE * self.power / self.top_speed - ROLLING * STANDARD_GRAVITY * self.mass
         drag = _drag(self.character, self.track_width, self.top_speed)
-        grip = 0.15 * self.character.forward.grip * 9.81 * self.mass  # More would spin the tyres.
+        grip = (
+            0.15 * self.character.forward.grip * STANDARD_GRAVITY * self.mass
+        )  # More would spin the tyres.
         return min(self.character.drag_coefficient, spare / drag, grip / drag)
 
 
@@ -170,5 +173,7 @@ def _power_for(
     typical: Character, mass: float, track_width: float, speed: float, drag_coefficient: float
 ) -> float:
     """To hold this speed, and to get there in a bearable time."""
-    force = drag_coefficient * _drag(typical, track_width, speed) + ROLLING * 9.81 * mass
+    force = (
+        drag_coefficient * _drag(typical, track_width, speed) + ROLLING * STANDARD_GRAVITY * mass
+    )
     return max(force * speed / USABLE, 0.5 * mass * speed**2 / LONGEST_RUN_UP)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from statistics import fmean
 
+from physics.car.adapting import STANDARD_GRAVITY
 from physics.car.paths import resolved
 from physics.car.scripted import as_started
 from physics.car.vehicle import Vehicle
@@ -56,7 +57,7 @@ def _places(vehicle: Vehicle) -> list[tuple[Vec3, float]]:
     """Each axle's middle at rest, and a force that its springs can carry."""
     vehicle = as_started(vehicle)
     gravity, wheels = length(vehicle.simulation.gravity), vehicle.wheels
-    whole = WEIGHT_SHARE * vehicle.rigidbody.mass * (gravity or 9.81)
+    whole = WEIGHT_SHARE * vehicle.rigidbody.mass * (gravity or STANDARD_GRAVITY)
     if not wheels:
         return [(resolved(vehicle).rigidbody.center_of_mass, whole)]
     found, quarters, axles = [], quarters_of(vehicle), axles_of(wheels)

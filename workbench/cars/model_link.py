@@ -5,8 +5,6 @@ from pathlib import Path
 
 from physics.core.vectors import ZERO, Vec3
 
-MODEL_SUFFIXES = (".fbx", ".obj")
-
 
 @dataclass(frozen=True)
 class ModelLink:

@@ -1,6 +1,7 @@
 """What is drawn of a user's car or scene, as plain data."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +35,10 @@ class Piece:
     @property
     def points(self) -> Floats:
         return placed(self.mesh.used_points, self.placement)
+
+
+def moved(pieces: Iterable[Piece], matrix: Floats) -> tuple[Piece, ...]:
+    return tuple(replace(piece, placement=matrix @ piece.placement) for piece in pieces)
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,9 +43,6 @@ class Mesh:
         )
 
 
-NO_MESH = Mesh(np.zeros((0, 3), np.float32), np.zeros((0, 3), np.int32))
-
-
 def placed(points: Singles | Floats, placement: Floats) -> Floats:
     """The placement is a 4 × 4 matrix for column vectors."""
     return np.asarray(points @ placement[:3, :3].T + placement[:3, 3])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,8 @@ from physics.parts.mass import Floats
 from workbench.common.files import MEGABYTE, blaming
 from workbench.meshes.looks import Paint, Piece
 from workbench.meshes.mesh import Mesh
-from workbench.meshes.neighbours import file_beside
 
+MODEL_SUFFIXES = (".fbx", ".obj")
 MOST_BYTES = 256 * MEGABYTE
 MOST_NODES = 100_000
 MOST_TRIANGLES = 5_000_000  # In one mesh.
@@ -86,18 +87,9 @@ class ModelFile:
     nodes: tuple[ModelNode, ...]  # Depth first, from the root.
     digest: str = ""  # Of the file's bytes.
 
-    @cached_property
-    def paths(self) -> list[str]:
-        """Each node's, from the root's empty one, as in `wheels/front`."""
-        found = [""]
-        for node in self.nodes[1:]:
-            found.append(f"{found[node.parent]}/{node.name}" if node.parent else node.name)
-        return found
-
-    def own_paint(self, material: ModelMaterial) -> Paint:
-        return material.painted(file_beside(self.path, material.texture))
-
-    def pieces(self, paint: Callable[[ModelMaterial], Paint] | None = None) -> Iterator[Piece]:
+    def pieces(
+        self, paint: Callable[[ModelMaterial], Paint] = attrgetter("paint")
+    ) -> Iterator[Piece]:
         """As an instance at a scene's origin would show them."""
         placements: list[Floats] = []
         for node in self.nodes:
@@ -107,5 +99,5 @@ class ModelFile:
             if not (np.abs(placements[-1]) <= FARTHEST).all():
                 raise InputError(f"{self.path}: an object is absurdly large or far away")
             if node.geometry and node.is_visible:
-                paints = tuple(map(paint or self.own_paint, node.materials))
+                paints = tuple(map(paint, node.materials))
                 yield Piece(node.name, node.geometry.mesh, paints, placements[-1])

@@ -4,24 +4,21 @@ from pathlib import Path
 
 from physics.core.params import InputError
 from workbench.common.files import blaming, decoded, digest_of, read_bytes
+from workbench.common.lfs import refuse_pointer
 from workbench.meshes.fbx.ascii import ascii_records
 from workbench.meshes.fbx.binary import SIGNATURE, binary_records
 from workbench.meshes.fbx.objects import fbx_nodes
-from workbench.meshes.model import MOST_BYTES, ImportSettings, ModelFile
+from workbench.meshes.model import MODEL_SUFFIXES, MOST_BYTES, ImportSettings, ModelFile
 from workbench.meshes.obj import obj_nodes
-
-SUFFIXES = (".fbx", ".obj")
-LFS_POINTER = b"version https://git-lfs"
 
 
 def read_model(path: Path, settings: ImportSettings) -> ModelFile:
     """An InputError names the remedy. A damaged mesh raises its own when it is first needed."""
     with blaming(path):
-        if path.suffix.lower() not in SUFFIXES:
+        if path.suffix.lower() not in MODEL_SUFFIXES:
             raise InputError("only FBX and OBJ models are read; export it as FBX, and use that")
         data = read_bytes(path, MOST_BYTES)
-        if data.startswith(LFS_POINTER):
-            raise InputError("this is a Git LFS pointer, not the file itself; run git lfs pull")
+        refuse_pointer(data)
         if not data:
             raise InputError("the file is empty; restore it, or export it again")
         if path.suffix.lower() == ".obj":

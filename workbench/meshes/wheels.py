@@ -1,14 +1,13 @@
 """Tells a model's wheels from its body. Y is up and the axles lie along X."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from physics.core.vectors import Vec3
 from physics.parts.mass import Floats
-from workbench.meshes.looks import Piece, WheelLooks
+from workbench.meshes.looks import Piece, WheelLooks, moved
 from workbench.meshes.parts import Mask, Parts
 
 FEWEST_POINTS = 12
@@ -133,7 +132,7 @@ def _taken_apart(parts: Parts, tyres: list[_Tyre], indices: Sequence[int | None]
         is_body &= ~turning
         to_origin = np.eye(4)
         to_origin[:3, 3] = -tyre.hub
-        own = tuple(replace(p, placement=to_origin @ p.placement) for p in parts.taken(turning))
+        own = moved(parts.taken(turning), to_origin)
         wheels.append(WheelLooks(own, Vec3(*tyre.hub.tolist()), tyre.radius, index))
     return parts.taken(is_body), tuple(wheels)
 

@@ -6,8 +6,9 @@ from typing import Any
 from physics.car import paths
 from physics.core.params import Field, InputError, Kind, Spec
 from physics.core.vectors import Vec3
-from workbench.cars.model_link import MODEL_SUFFIXES, ModelLink
+from workbench.cars.model_link import ModelLink
 from workbench.common.trees import require_known
+from workbench.meshes.model import MODEL_SUFFIXES
 from workbench.preset_file.links import link_to, linked_file
 
 _LIMITS = {"rotation": (-360.0, 360.0), "scale": (1e-12, 1e12), "position": (-1e12, 1e12)}

@@ -12,10 +12,9 @@ import numpy as np
 
 from physics.core.params import InputError
 from physics.core.vectors import Vec3, axes_of, from_euler
-from physics.parts.mass import Floats
 from workbench.cars.car import Car
 from workbench.cars.model_link import ModelLink
-from workbench.meshes.looks import CarLooks, Piece, WheelLooks
+from workbench.meshes.looks import CarLooks, Piece, WheelLooks, moved
 from workbench.meshes.model import MOST_TRIANGLES, ImportSettings
 from workbench.meshes.reading import read_model
 from workbench.meshes.wheels import Split, split_wheels
@@ -47,10 +46,6 @@ def _read(file: Path, stamp: _Stamp) -> tuple[Piece, ...]:
     if sum(len(piece.mesh.triangles) for piece in pieces) > MOST_TRIANGLES:
         raise InputError(f"{file.name}: a car may have {MOST_TRIANGLES:,} triangles")
     return tuple(piece for piece in pieces if len(piece.mesh.triangles))
-
-
-def moved(pieces: Sequence[Piece], matrix: Floats) -> tuple[Piece, ...]:
-    return tuple(replace(piece, placement=matrix @ piece.placement) for piece in pieces)
 
 
 def taken_apart(pieces: Sequence[Piece], rotation: Vec3) -> Split:

@@ -9,9 +9,9 @@ from pathlib import Path
 from physics.core.params import InputError
 from workbench import unity
 from workbench.cars.car import UNITY_SUFFIXES, Car
-from workbench.cars.model_link import MODEL_SUFFIXES
 from workbench.cars.notes import NoteKind
 from workbench.common.progress import Progress
+from workbench.meshes.model import MODEL_SUFFIXES
 from workbench.preset_file import read_preset
 from workbench.storage.library import bundled_presets, user_presets
 from workbench.storage.linked_scripts import with_project

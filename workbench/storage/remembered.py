@@ -15,9 +15,10 @@ from physics.car.overrides import is_override, overrides_in
 from physics.core.params import InputError
 from workbench.cars.car import Car, UnitySource
 from workbench.cars.notes import Note, NoteKind
-from workbench.common.files import MEGABYTE, digest_of, make_folder, read_text, write_bytes
+from workbench.common.files import digest_of, make_folder, write_bytes
 from workbench.common.folders import user_folder
-from workbench.common.trees import field, parse_json
+from workbench.common.trees import field
+from workbench.storage.versioned import NewerFormatError, read_versioned
 
 FORMAT = 1
 _GUESSES = ("car_controller", "colliders")
@@ -32,7 +33,7 @@ def remember(car: Car) -> None:
     try:
         if values == _stored(file):
             return
-    except _NewerError:
+    except NewerFormatError:
         return
     except InputError:
         pass  # What is damaged is of no use to anyone.
@@ -111,17 +112,10 @@ def _noted(car: Car, text: str) -> Car:
     return replace(car, report=replace(car.report, notes=notes))
 
 
-class _NewerError(InputError):
-    """A later release wrote it, and it is not ours to replace."""
-
-
 def _stored(file: Path) -> dict[str, Any]:
     if not os.path.lexists(file):
         return {}
-    tree = parse_json(read_text(file, MEGABYTE))
-    if (version := field(tree, "format", int)) > FORMAT:
-        raise _NewerError(f"it has format {version}, and this version reads {FORMAT}")
-    return dict(field(tree, "values", dict))
+    return dict(field(read_versioned(file, FORMAT), "values", dict))
 
 
 def memory_of(source: UnitySource) -> Path:

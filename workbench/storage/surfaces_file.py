@@ -8,9 +8,10 @@ from physics.car.paths import plain
 from physics.core.params import InputError, checked, declared
 from physics.core.vectors import Vec3
 from physics.world.materials import PhysicsMaterial
-from workbench.common.files import MEGABYTE, blaming, make_folder, read_text, write_bytes
+from workbench.common.files import MEGABYTE, blaming, make_folder, write_bytes
 from workbench.common.folders import user_folder, write_lock
-from workbench.common.trees import field, number, parse_json, require_known
+from workbench.common.trees import field, number, require_known
+from workbench.storage.versioned import read_versioned
 from workbench.tracks.surfaces import Surfaces
 from workbench.tracks.track import Track
 
@@ -82,8 +83,4 @@ def _of_track(tracks: dict[str, Any], track: Track) -> Surfaces:
 def _tracks_in(path: Path) -> dict[str, Any]:
     if not path.exists():
         return {}
-    tree = parse_json(read_text(path, LARGEST))
-    if (version := field(tree, "format", int)) != FORMAT:
-        advice = "; upgrade" if version > FORMAT else ""
-        raise InputError(f"it has format {version}, and this version reads {FORMAT}{advice}")
-    return dict(field(tree, "tracks", dict))
+    return dict(field(read_versioned(path, FORMAT, LARGEST), "tracks", dict))

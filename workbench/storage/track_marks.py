@@ -8,9 +8,10 @@ from typing import Any
 
 from physics.core.params import InputError
 from physics.core.vectors import Vec3
-from workbench.common.files import MEGABYTE, blaming, digest_of, make_folder, read_text, write_bytes
+from workbench.common.files import blaming, digest_of, make_folder, write_bytes
 from workbench.common.folders import user_folder
-from workbench.common.trees import field, number, parse_json
+from workbench.common.trees import field, number
+from workbench.storage.versioned import NewerFormatError, read_versioned
 from workbench.tracks.track import Place
 
 FORMAT = 1
@@ -37,26 +38,20 @@ def read_marks(scene: Path) -> Marks:
     if not os.path.lexists(file := file_for(scene)):
         return Marks()
     with blaming(file):
-        tree = parse_json(read_text(file, MEGABYTE))
-        if (version := field(tree, "format", int)) > FORMAT:
-            raise _NewerError(f"{file}: it has format {version}, and this version reads {FORMAT}")
+        tree = read_versioned(file, FORMAT)
         return Marks(**{name: place_in(tree[name]) for name in vars(Marks()) if name in tree})
 
 
 def store_marks(scene: Path, marks: Marks) -> None:
     try:
-        read_marks(scene)
-    except _NewerError:
-        raise
+        read_versioned(file := file_for(scene), FORMAT)
+    except NewerFormatError as error:
+        raise InputError(f"{file}: {error}") from None
     except InputError:
         pass  # What is damaged is of no use to anyone.
     places = {name: place_tree(place) for name, place in vars(marks).items() if place}
-    make_folder((file := file_for(scene)).parent)
+    make_folder(file.parent)
     write_bytes(file, json.dumps({"format": FORMAT, "file": str(scene), **places}).encode())
-
-
-class _NewerError(InputError):
-    """A later release wrote it, and it is not ours to replace."""
 
 
 def file_for(scene: Path) -> Path:

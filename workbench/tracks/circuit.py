@@ -14,6 +14,7 @@ KERB_WIDTH, KERB_HEIGHT = 1.4, 0.035
 LINE_WIDTH = 0.25
 DASH_LENGTH, DASH_PITCH = 3.0, 9.0
 SECTORS = 3
+_OVERLAP = 0.02  # So that no joint has a gap, m.
 START_LINE = Vec3(0.0, 0.0, -2600.0)  # It is crossed along +z.
 
 
@@ -38,9 +39,7 @@ class Stretch:
     ) -> GroundShape:
         middle, heading = self.pose(self.length / 2, right)
         radius = self.radius and self.radius - right
-        length = (
-            self.length * (radius / self.radius if radius else 1.0) + 0.02
-        )  # No gap at a joint.
+        length = self.length * (radius / self.radius if radius else 1.0) + _OVERLAP
         turn = Vec3(0.0, degrees(heading), 0.0)
         return shape(
             form, middle, Vec3(width, height, length), turn, SURFACE_INDEX[surface], radius

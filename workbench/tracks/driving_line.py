@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from physics.car.adapting import STANDARD_GRAVITY
 from physics.core.records import Records, copied
 from physics.sim.driver import line_through
 from workbench.tracks.track import LapLine
 
-G = 9.81
 EASING = 21  # How many points of the middle line make one of the driver's.
 DRIVEN_EASING = 5  # A lap that was driven is smooth already, and may pass close to walls.
 SLOWEST = 4.0  # On such a lap, m/s.
@@ -27,8 +27,12 @@ def _eased(lap: LapLine) -> Records:
 def driving_line(lap: LapLine, effort: float, top_speed: float) -> Records:
     """`effort` is how hard the bends are taken, in g."""
     line = copied(_eased(lap))
-    squares = np.minimum(effort * G / np.maximum(np.abs(line["curvature"]), 1e-6), top_speed**2)
-    slowing = 2 * 0.7 * effort * G * np.arange(len(line))  # Points are a metre apart.
+    squares = np.minimum(
+        effort * STANDARD_GRAVITY / np.maximum(np.abs(line["curvature"]), 1e-6), top_speed**2
+    )
+    slowing = (
+        2 * 0.7 * effort * STANDARD_GRAVITY * np.arange(len(line))
+    )  # Points are a metre apart.
     line["speed"] = np.sqrt(np.minimum.accumulate((squares + slowing)[::-1])[::-1] - slowing)
     line["speed"] = np.append(np.minimum(line["speed"][8:], line["speed"][:-8]), line["speed"][-8:])
     return line

@@ -17,23 +17,16 @@ from physics.world.ground import (
 )
 from workbench.tracks import circuit
 from workbench.tracks.scenery import Sign, round_the_circuit
+from workbench.tracks.surfaces import PATCH_PITCH, PATCH_ROW, Patch
 from workbench.tracks.track import LapLine, Place, Track
 
 *_SLIPPERY, _CONCRETE = SURFACES[1:]
-PATCH_SIZE, PATCH_GAP = 300.0, 30.0  # m
 RAMP_SIZE, RAMP_DEGREES = Vec3(12.0, 3.0, 14.0), 9.0
 YARD_SIZE, WALL_HEIGHT, WALL_THICKNESS = 60.0, 2.0, 2.0  # m
 SKIDPAD_RADII = (30.0, 50.0, 100.0)  # m
 SLALOM_CONES, SLALOM_GAP = 11, 18.0
 GRADIENTS, HILL_HEIGHT, HILL_TOP, HILL_WIDTH = (0.1, 0.2, 0.3), 4.0, 16.0, 10.0
 RUN_UP = 70.0  # From a place to its ramp or its far wall, m.
-
-
-def _patch(place: Place) -> GroundShape:
-    """Three quarters of it lie ahead of the car."""
-    centre = add(place.spot, Vec3(0.0, 0.0, PATCH_SIZE / 4))
-    size = Vec3(PATCH_SIZE, 0.0, PATCH_SIZE)
-    return shape(Form.PATCH, centre, size, surface=SURFACES.index(place.surface))
 
 
 def _concrete(place: Place, offset: Vec3, size: Vec3, turn: Vec3 = ZERO) -> GroundShape:
@@ -106,7 +99,7 @@ _SLALOM, _BUMPS = (
 _SLOPES = Place("Slopes", Vec3(600.0, 0.0, -1700.0))
 _JUMP, _WALLS = Place("Jump", Vec3(-100.0, 0.0, -1500.0)), Place("Walls", Vec3(100.0, 0.0, -1500.0))
 _PATCHES = tuple(
-    Place(surface.name, Vec3((i - 1.5) * (PATCH_SIZE + PATCH_GAP), 0.0, -900.0), surface=surface)
+    Place(surface.name, Vec3((i - 1.5) * PATCH_PITCH, 0.0, PATCH_ROW), surface=surface)
     for i, surface in enumerate(_SLIPPERY)
 )
 _SKIDPAD_CENTRE = add(_SKIDPAD.spot, Vec3(SKIDPAD_RADII[1], 0.0, 0.0))
@@ -116,7 +109,7 @@ _PLACES = (START, CIRCUIT, _SKIDPAD, _SLALOM, _BUMPS, _JUMP, _SLOPES, _WALLS, *_
 _TERRAIN = Terrain(
     shapes=(
         plane(),
-        *map(_patch, _PATCHES),
+        *(Patch(at.surface, at.spot).shape(SURFACES.index(at.surface)) for at in _PATCHES),
         *circuit.solids(),
         *_bumps(_BUMPS),
         _incline(_JUMP, Vec3(0.0, 0.0, RUN_UP), RAMP_SIZE, radians(RAMP_DEGREES)),

@@ -21,7 +21,7 @@ PATCH_ROW = -900.0  # Their z: well behind a car that is driven blind from the o
 
 @dataclass(frozen=True)
 class Patch:
-    """A square of its own for an added material, so that it takes no other's place."""
+    """A square of its own for a material, so that it takes no other's place."""
 
     surface: Surface  # As it was added, which is what Revert goes back to.
     spot: Vec3  # Where a car starts. Three quarters of the patch lie ahead.

@@ -12,7 +12,7 @@ from workbench.common.progress import Progress, share_of
 
 _ASSET_FOLDERS = ("Assets", "Packages")
 _GENERATED = ("library", "temp", "logs", "obj")
-GUID = re.compile(rb"(?:^|[\r\n])guid: *([0-9a-fA-F]{32})")
+_GUID = re.compile(rb"(?:^|[\r\n])guid: *([0-9a-fA-F]{32})")
 MOST_NEARBY = 20_000  # Outside a project, the folder above a file could be a whole disk.
 
 
@@ -27,6 +27,12 @@ def size_of(file: Path) -> int:
     with suppress(OSError):
         return file.stat().st_size
     return 0
+
+
+def guid_in(meta: bytes) -> str:
+    """Empty if the .meta file has none."""
+    found = _GUID.search(meta)
+    return found[1].decode().lower() if found else ""
 
 
 def asset_folders(folder: Path) -> list[Path]:
@@ -59,7 +65,7 @@ def files_under(folder: Path, progress: Progress | None = None) -> Iterator[Path
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 
-def files_round(folder: Path, progress: Progress) -> Iterator[Path]:
+def files_round(folder: Path, progress: Progress | None) -> Iterator[Path]:
     """Those of its project, or outside one, those nearby."""
     if folders := asset_folders(folder):
         for each in folders:
@@ -82,8 +88,8 @@ class GuidIndex:
             if file.suffix.lower() == ".meta" and size_of(file):
                 self._keep_alive(0.0)
                 with suppress(OSError), file.open("rb") as meta:
-                    if found := GUID.search(meta.read(1024)):
-                        self._paths.setdefault(found[1].decode().lower(), file.with_suffix(""))
+                    if found := guid_in(meta.read(1024)):
+                        self._paths.setdefault(found, file.with_suffix(""))
         return self._paths.get(guid)
 
     def named(self, name: str) -> dict[str, Path]:

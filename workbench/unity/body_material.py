@@ -10,7 +10,7 @@ from physics.world.materials import PhysicsMaterial
 from workbench.unity.assets import GuidIndex
 from workbench.unity.bindings import Part
 from workbench.unity.colliders import solid_colliders, volume_in
-from workbench.unity.document import ClassId, UnityFile, UnityObject
+from workbench.unity.document import ClassId, UnityFile
 from workbench.unity.hierarchy import Body
 from workbench.unity.materials import SUFFIX, read_material
 from workbench.unity.project import settings_folder
@@ -22,7 +22,7 @@ def read_body_material(body: Body, index: GuidIndex) -> Part:
     default = _default_guid(body.scene.file.path)
     volumes: defaultdict[str, list[float]] = defaultdict(list)
     for solid in solid_colliders(body):
-        volumes[_guid(solid.component, "m_Material") or default].append(volume_in(body, solid))
+        volumes[solid.component.asset("m_Material") or default].append(volume_in(body, solid))
     guid = max(volumes, key=lambda g: (sum(volumes[g]), len(volumes[g])), default=default)
     path = index.path_of(guid) if guid else None
     if len(volumes) > 1:
@@ -45,15 +45,10 @@ def read_body_material(body: Body, index: GuidIndex) -> Part:
     return part
 
 
-def _guid(source: UnityObject, key: str) -> str:
-    guid = source.find(f"{key}.guid")
-    return guid.text.lower() if guid and source.link(key) else ""
-
-
 def _default_guid(file: Path) -> str:
     with suppress(InputError):  # Reading the project's settings reports it.
         if folder := settings_folder(file):
             settings = UnityFile(folder / "DynamicsManager.asset")
             for manager in settings.of_class(ClassId.PHYSICS_MANAGER):
-                return _guid(manager, "m_DefaultMaterial")
+                return manager.asset("m_DefaultMaterial")
     return ""

@@ -13,7 +13,8 @@ from workbench.unity.bindings import IN_CSHARP, Part
 from workbench.unity.document import UnityObject
 from workbench.unity.hierarchy import Body
 
-_SPEED_UNITS = {0: 0.44704, 1: 1 / 3.6}  # m/s in a mile and a kilometre an hour, by m_SpeedType.
+MILE_AN_HOUR = 0.44704  # m/s
+_SPEED_UNITS = {0: MILE_AN_HOUR, 1: 1 / 3.6}  # By m_SpeedType.
 _HANDBRAKE = "the stock CarController replaces it with the largest float when the game starts"
 
 # What the stand-in aims for, m/s².

@@ -9,9 +9,8 @@ from io import BytesIO
 from itertools import groupby, islice
 
 _CONTEXT = 3
-_Row = tuple[
-    bytes, bytes
-]  # A line before and after. One that is added or removed has an empty side.
+# A line before and after. One that is added or removed has an empty side.
+_Row = tuple[bytes, bytes]
 
 
 def unified_diff(

@@ -19,7 +19,8 @@ import yaml
 
 from physics.core.params import InputError
 from workbench.cars.notes import Note, NoteKind
-from workbench.common.files import MEGABYTE, digest_of, read_bytes
+from workbench.common.files import MEGABYTE, blaming, digest_of, read_bytes
+from workbench.common.lfs import refuse_pointer
 from workbench.common.progress import Progress, tracked
 from workbench.unity.floats import single
 
@@ -134,6 +135,8 @@ class UnityFile:
     def _check_is_unity_text(self) -> None:
         if conflict := _CONFLICT.search(self.text, 0, 1024):
             raise self._conflict_at(conflict.start())
+        with blaming(self.path):
+            refuse_pointer(self.data)
         start = self.text[:1024].lstrip("\ufeff \t\r\n")
         if start.startswith("%YAML"):
             if "\n" in start or "\r" not in start:
@@ -141,8 +144,6 @@ class UnityFile:
             cause = "its lines end in CR alone; save it with LF or CRLF line ends"
         elif not start:
             cause = f"the file is empty; {REPAIR}"
-        elif start.startswith("version https://git-lfs"):
-            cause = "this is a Git LFS pointer, not the file itself; run git lfs pull"
         elif self.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             cause = "this is UTF-16 text, but Unity's files are UTF-8; save it as UTF-8"
         elif "\0" in start:
@@ -243,8 +244,7 @@ class UnityObject:
         body = _UNPARSABLE.sub("\ufffd", self.file.text[self.start : self.end])
         try:
             try:
-                fast_loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-                return self._flattened(yaml.parse(body, fast_loader))
+                return self._flattened(yaml.parse(body, yaml.CBaseLoader))
             except yaml.YAMLError:
                 if len(body) > MEGABYTE and "\\u" not in body:
                     raise  # A second, slow reading would only end the same way.
@@ -305,6 +305,10 @@ class UnityObject:
             return (found[2] or "").lower()
         scalar = self._member(path, "guid")
         return scalar.text.lower() if scalar else ""
+
+    def asset(self, path: str) -> str:
+        """The GUID of the asset that a reference is set to; empty if it is set to none."""
+        return self.guid(path) if self.link(path) else ""
 
     def links(self, array: str) -> list[int]:
         """The file ids in an array of references."""

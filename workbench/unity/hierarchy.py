@@ -79,10 +79,6 @@ def _descended(start: Pose, lineage: list[Node]) -> Pose:
     return reduce(Pose.child, [n.transform for n in reversed(lineage) if n.transform], start)
 
 
-def bodies_in(scene: Scene, progress: Progress | None = None) -> list[Body]:
-    return hierarchy_of(scene, progress)[1]
-
-
 def hierarchy_of(scene: Scene, progress: Progress | None) -> tuple[dict[int, Node], list[Body]]:
     nodes = _nodes(scene, share_of(progress, 0.0, 0.6))
     bodies, renderers = {}, Renderers(scene, nodes)

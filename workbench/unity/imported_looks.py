@@ -15,7 +15,7 @@ from physics.core.params import InputError
 from physics.core.vectors import UP, ZERO, add, along, sub
 from physics.parts.hull import bounds_of, probes_of
 from physics.parts.mass import Floats
-from workbench.meshes.looks import CarLooks, Piece
+from workbench.meshes.looks import CarLooks, Piece, moved
 from workbench.meshes.wheels import split_wheels, wheels_at
 from workbench.unity.renderers import Shown
 
@@ -104,7 +104,7 @@ class ImportedLooks:
         move = np.eye(4)
         move[:3, 3] = ball.centre - (low + high) / 2
         move[1, 3] = ball.centre.y - ball.half_size.y - low[1]
-        return [replace(piece, placement=move @ piece.placement) for piece in pieces]
+        return list(moved(pieces, move))
 
     def _name_of(self, file: Path) -> str:
         is_inside = file.resolve().is_relative_to(self._project)

@@ -13,6 +13,7 @@ from workbench.unity.document import ClassId, Scalar, UnityFile, UnityObject
 PARENT = "m_Modification.m_TransformParent"
 ENTRIES = "m_Modification.m_Modifications"
 _SOURCE_KEYS = ("m_SourcePrefab", "m_ParentPrefab")
+_SOURCE = re.compile(rb"Prefab: \{fileID: -?\d+, guid: (\w{32})")
 _STRUCTURE = ("m_GameObject", "m_Father")  # Never overridden, so they need no record parsed.
 _NEEDS_OTHERS = re.compile(r"\.(?:Array\.|(?:fileID|guid|type)$)")  # Rows and references.
 _ROW = re.compile(r"\.Array\.data\[(\d{1,18})\]")
@@ -29,6 +30,11 @@ def source_key(record: UnityObject) -> str:
 
 def source_guid(record: UnityObject) -> str:
     return record.guid(source_key(record))
+
+
+def source_guids_in(data: bytes) -> set[str]:
+    """Of the prefabs that a file has instances of, without parsing it."""
+    return {guid.decode().lower() for guid in _SOURCE.findall(data)}
 
 
 def instance_of(member: UnityObject) -> int:

@@ -27,6 +27,11 @@ class Node:
         return layer.integer() % 32 if layer else 0
 
     @property
+    def tag(self) -> str:
+        tag = self.game_object.find("m_TagString") if self.game_object else None
+        return tag.text if tag else "Untagged"
+
+    @property
     def is_active(self) -> bool:
         return not self.game_object or self.game_object.flag("m_IsActive", True)
 

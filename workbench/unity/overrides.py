@@ -14,18 +14,15 @@ from workbench.cars.car import UNITY_SUFFIXES, Car
 from workbench.cars.merging import same_in_a_file
 from workbench.common.files import read_bytes
 from workbench.common.progress import Progress, never_falling, share_of, tracked
-from workbench.unity.assets import asset_folders, files_under, size_of
+from workbench.unity.assets import asset_folders, files_under, guid_in, size_of
 from workbench.unity.bindings import Binding
 from workbench.unity.changes import shown
 from workbench.unity.document import Scalar, UnityObject
-from workbench.unity.instances import InstanceObject
+from workbench.unity.instances import InstanceObject, source_guids_in
 from workbench.unity.reader import ImportedCar, imported_cars, read_car
 from workbench.unity.scripts.writer import stored_values
 from workbench.unity.selection import selection_of
 from workbench.unity.sources import Sources
-
-_OWN_GUID = re.compile(rb"^guid: *([0-9a-fA-F]{32})", re.M)
-_SOURCE_GUID = re.compile(rb"Prefab: \{fileID: -?\d+, guid: (\w{32})")
 
 
 @dataclass(frozen=True)
@@ -151,10 +148,10 @@ def _files_holding(prefab: Path, progress: Progress) -> list[Path]:
         for file in files_under(folder, progress)
         if file.suffix.lower() in UNITY_SUFFIXES and size_of(file)
     ]
-    uses: dict[Path, set[bytes]] = {}
+    uses: dict[Path, set[str]] = {}
     for file in tracked(files, progress, every=10):
         with suppress(InputError):
-            uses[file] = set(_SOURCE_GUID.findall(read_bytes(file)))
+            uses[file] = source_guids_in(read_bytes(file))
     found, guids = list[Path](), {guid}
     while holders := [file for file, used in uses.items() if used & guids]:
         found += holders
@@ -163,8 +160,7 @@ def _files_holding(prefab: Path, progress: Progress) -> list[Path]:
     return found
 
 
-def _guid_of(asset: Path) -> bytes:
+def _guid_of(asset: Path) -> str:
     with suppress(InputError):
-        if found := _OWN_GUID.search(read_bytes(asset.with_name(f"{asset.name}.meta"))):
-            return found[1].lower()
-    return b""
+        return guid_in(read_bytes(asset.with_name(f"{asset.name}.meta")))
+    return ""

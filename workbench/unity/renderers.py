@@ -1,7 +1,7 @@
 """What a scene's renderers show."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -118,14 +118,3 @@ class Renderers:
     @cached_property
     def _names(self) -> set[str]:
         return {node.name.lower() for node in self.on}
-
-    def pieces(
-        self, placement_of: Callable[[Node], Floats | None], problems: list[str]
-    ) -> Iterator[Piece]:
-        """Of every object that is given a placement. Each problem is listed once."""
-        for node in self.on:
-            try:
-                if (at := placement_of(node)) is not None and (shown := self.shown_on(node, at)):
-                    yield shown.piece()
-            except InputError as error:
-                problems += [str(error)] * (str(error) not in problems)

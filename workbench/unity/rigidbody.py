@@ -6,7 +6,7 @@ from workbench.unity.bindings import IN_CSHARP, Part
 from workbench.unity.document import UnityObject
 
 _CENTRE = ("automatic_center_of_mass", "center_of_mass")
-_INERTIA = ("automatic_tensor", "inertia_tensor", "inertia_tensor_rotation")
+INERTIA = ("automatic_tensor", "inertia_tensor", "inertia_tensor_rotation")
 
 
 def read_rigidbody(source: UnityObject, controller: UnityObject | None) -> Part:
@@ -22,7 +22,7 @@ def read_rigidbody(source: UnityObject, controller: UnityObject | None) -> Part:
         )
     else:
         part.read_declared(source)
-    for name in (*_CENTRE, *_INERTIA):
+    for name in (*_CENTRE, *INERTIA):
         if part.missing.pop(name, None):
             part.unwritable[name] = (
                 f"a Rigidbody saved before Unity 2022.2 does not store it; {IN_CSHARP}"

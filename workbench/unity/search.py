@@ -1,19 +1,20 @@
 """Lists the cars in a project, or in any folder of one."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from physics.core.params import InputError
 from workbench.cars.car import UNITY_SUFFIXES, Car
+from workbench.common import lfs
 from workbench.common.files import read_bytes
 from workbench.common.progress import Progress, never_falling, share_of
 from workbench.unity.assets import asset_folders, files_under, is_folder, size_of
-from workbench.unity.reader import NoCarError, cars_of
+from workbench.unity.candidates import NoCarError
+from workbench.unity.instances import source_guids_in
+from workbench.unity.reader import cars_of
 from workbench.unity.sources import SCRIPT_WHEEL_FIELDS, Sources
 
-_SIGNS_OF_A_CAR = ("WheelCollider", "version https://git-lfs", *SCRIPT_WHEEL_FIELDS)
-_SOURCE = re.compile(r"m_(?:Source|Parent)Prefab: \{fileID: -?\d+, guid: (\w{32})")
+_SIGNS_OF_A_CAR = ("WheelCollider", lfs.POINTER, *SCRIPT_WHEEL_FIELDS)
 
 
 @dataclass(frozen=True)
@@ -60,12 +61,13 @@ def _entry(file: Path, sources: Sources, progress: Progress) -> FileOfCars | Non
 
 def _may_hold_a_car(file: Path, sources: Sources) -> bool:
     try:
-        text = read_bytes(file).replace(b"\0", b"").decode("latin-1")  # Also spells out UTF-16.
+        data = read_bytes(file).replace(b"\0", b"")  # Also spells out UTF-16.
     except InputError:
         return True
+    text = data.decode("latin-1")
     if any(sign in text for sign in _SIGNS_OF_A_CAR):
         return True
     if "%YAML" not in text[:1024]:  # A binary scene does not spell out what it has instances of.
         return file.suffix.lower() == ".unity" and "m_Modifications" in text
-    used = [sources.get(guid.lower()) for guid in set(_SOURCE.findall(text))]
+    used = map(sources.get, source_guids_in(data))
     return any(source.holds_wheels or source.problem or source.inner_problems for source in used)

@@ -42,7 +42,12 @@ def with_wheels_activated(body: Body) -> Body:
     return body
 
 
-def read_wheels(body: Body, colliders: Sequence[Attached]) -> list[ImportedWheel]:
+def working_wheels(body: Body) -> list[Attached]:
+    return [wheel for wheel in body.of_class(ClassId.WHEEL_COLLIDER) if body.is_on(wheel)]
+
+
+def read_wheels(body: Body) -> list[ImportedWheel]:
+    colliders = working_wheels(body)
     parts = [read_wheel(body, collider) for collider in colliders]
     ordered = in_car_order(parts).items()
     return [ImportedWheel(wheel, parts[i], colliders[i].component.file_id) for i, wheel in ordered]

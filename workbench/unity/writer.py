@@ -18,6 +18,7 @@ from workbench.unity.diffs import unified_diff
 from workbench.unity.document import Scalar, Splice
 from workbench.unity.floats import single, spelled
 from workbench.unity.reader import ImportedCar
+from workbench.unity.rigidbody import INERTIA
 from workbench.unity.scripts.writer import script_edits
 from workbench.unity.selection import Selection, selection_of
 from workbench.unity.splices import splices_for
@@ -50,7 +51,6 @@ _ON_ANY_MODEL = (
     "simulation",
     "scripts",
 )
-_INERTIA = ("automatic_tensor", "inertia_tensor", "inertia_tensor_rotation")
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ def _patch(cars: Sequence["_Edits"]) -> Patch:
 
 def _on_any_model(held: Vehicle, tuned: Vehicle) -> Vehicle:
     """The file's car with the tune's values that mean the same whatever the model."""
-    body = replace(tuned.rigidbody, **{name: getattr(held.rigidbody, name) for name in _INERTIA})
+    body = replace(tuned.rigidbody, **{name: getattr(held.rigidbody, name) for name in INERTIA})
     shared = {name: getattr(tuned, name) for name in _ON_ANY_MODEL}
     return replace(held, rigidbody=body, **shared)
 

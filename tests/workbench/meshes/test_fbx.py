@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.workbench.meshes.writing import FORMS, METRES, Material, Node, Shape, write_fbx
+from tests.workbench.meshes.writing import FORMS, METRES, Material, Node, Shape, paths_in, write_fbx
 from workbench.meshes.model import ImportSettings
 from workbench.meshes.reading import read_model
 
@@ -42,7 +42,7 @@ def test_every_spelling_gives_the_same_model(read, form):
 
     model = read(Node("Body", children=[door]), Node("Lamp"), form=form)
 
-    assert model.paths == ["", "Body", "Body/Tür 1", "Lamp"]
+    assert paths_in(model) == ["", "Body", "Body/Tür 1", "Lamp"]
     assert points_of(model) == near([(-1, 2, 3), (-2, 2, 3), (-2, 3, 3), (-1, 3, 3)])
     mesh, (material,) = model.nodes[2].geometry.mesh, model.nodes[2].materials
     assert areas_of(mesh) == near([(0, 0, 0.5)] * 2)  # It still faces +Z.
@@ -179,8 +179,8 @@ def test_an_only_top_node_becomes_the_root_unless_the_hierarchy_is_kept(read):
 
     collapsed, kept = read(node), read(node, keeps_root=True)
 
-    assert (collapsed.paths, collapsed.nodes[0].position.y) == (["", "Seat"], 1)
-    assert (kept.paths, kept.nodes[0].position.y) == (["", "Car", "Car/Seat"], 0)
+    assert (paths_in(collapsed), collapsed.nodes[0].position.y) == (["", "Seat"], 1)
+    assert (paths_in(kept), kept.nodes[0].position.y) == (["", "Car", "Car/Seat"], 0)
     assert points_of(collapsed) == near(points_of(kept))
 
 

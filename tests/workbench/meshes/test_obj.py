@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tests.workbench.meshes.writing import paths_in
 from workbench import InputError
 from workbench.meshes.model import ImportSettings
 from workbench.meshes.reading import read_model
@@ -42,7 +43,7 @@ def test_groups_are_children_of_a_root_that_never_collapses(read):
 
     model = read(f"{POINTS}o Thing\n{face}g left door\n{face}g roof\n{face}g left door\n{face}")
 
-    assert model.paths == ["", "default", "left_door", "roof"]
+    assert paths_in(model) == ["", "default", "left_door", "roof"]
     assert [len(piece.mesh.triangles) for piece in model.pieces()] == [1, 2, 1]
     assert all((piece.placement == np.eye(4)).all() for piece in model.pieces())
 

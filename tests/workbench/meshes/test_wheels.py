@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from tests.workbench.meshes.shapes import box, car_pieces, cylinder, fused, piece
-from workbench.meshes.mesh import NO_MESH
 from workbench.meshes.wheels import split_wheels, wheels_at
 
 HUBS = np.array([(-0.75, 0.3, 1.3), (0.75, 0.3, 1.3), (-0.75, 0.3, -1.2), (0.75, 0.3, -1.2)])
@@ -88,6 +87,9 @@ def test_whole_and_fused_wheels_are_taken_from_one_model():
     assert (triangles(body), [wheel.index for wheel in wheels]) == (BOX, [0, 1, 2, 3])
 
 
-@pytest.mark.parametrize("pieces", [[], [piece("Empty", NO_MESH)], car_pieces()[:1]])
+@pytest.mark.parametrize(
+    "pieces",
+    [[], [piece("Empty", box((0, 0, 0), (1, 1, 1)).part(np.zeros(12, bool)))], car_pieces()[:1]],
+)
 def test_a_model_without_wheels_is_all_body(pieces):
     assert split_wheels(pieces) == wheels_at(pieces, [(HUBS[0], 0.3)]) == (tuple(pieces), ())

@@ -50,6 +50,14 @@ def shape_of(mesh):
     return Shape((mesh.points * MIRROR).tolist(), mesh.triangles[:, ::-1].tolist())
 
 
+def paths_in(model):
+    """Each node's, from the root's empty one, as in `wheels/front`."""
+    found = [""]
+    for node in model.nodes[1:]:
+        found.append(f"{found[node.parent]}/{node.name}" if node.parent else node.name)
+    return found
+
+
 def write_fbx(path, nodes, form="binary-7400", settings=METRES, defaults=None):
     path.write_bytes(spelt(records_of(nodes, form, settings, defaults), form))
     return path

@@ -71,13 +71,13 @@ def test_any_systems_folders_are_left_out_of_a_report(folder):
 def test_a_better_guess_by_the_importer_is_no_change_to_the_file(prefab, monkeypatch):
     prefab.car()
     write_preset(prefab.read().with_values({"rigidbody.drag": 2}), prefab.path.with_name("a.toml"))
-    usual = reader._on_wheel_colliders
+    usual = reader.read_wheeled_body
 
     def better(*arguments):
         vehicle, parts, report = usual(*arguments)
         return edited(vehicle, {"car_controller.motor_torque": 123}), parts, report
 
-    monkeypatch.setattr(reader, "_on_wheel_colliders", better)
+    monkeypatch.setattr(reader, "read_wheeled_body", better)
     plan = plan_apply(load(prefab.path.with_name("a.toml")))
     assert (plan.is_stale, plan.conflicts) == (False, ())
     assert [change.path for change in plan.patch.written] == ["rigidbody.drag"]

@@ -18,6 +18,7 @@ from workbench.unity.exported.mass import read_body
 from workbench.unity.exported.names import CAR, GROUP_SCRIPTS, WHEEL, camel_case
 from workbench.unity.hierarchy import Attached, Body
 from workbench.unity.report import notes_of
+from workbench.unity.vehicles import ReadVehicle, assembled
 from workbench.unity.wheels import placed_wheel, read_wheel
 
 _OF_THE_PROJECT = ("fixed_timestep", "gravity", "bounce_threshold")
@@ -40,7 +41,7 @@ class ExportedCar:
             return "has wheels whose places are inside a model; unpack it in Unity"
         return ""
 
-    def read(self, settings: Part) -> tuple[Vehicle, dict[str, Part], ImportReport]:
+    def read(self, settings: Part) -> ReadVehicle:
         model = self._model()
         scripts = self._group_scripts()
         groups = {"rigidbody": read_body(self.body.rigidbody, self.script)}
@@ -56,18 +57,11 @@ class ExportedCar:
             groups[model.key].guess(f"The car has no {GROUP_SCRIPTS[model.key]} that is on.", "")
         solid = solid_colliders(self.body)
         colliders, remarks = read_colliders(self.body, wheels) if solid else ([], [])
-        values = {name: part.values for name, part in groups.items() if part.values}
-        lists = {"wheels": wheels, "colliders": [part.values for part in colliders]}
-        vehicle = edited(Vehicle(), {**lists, **values, "model": model})
-        parts = {
-            **{name: _absent(name, name in scripts) for name in GROUP_SCRIPTS},
-            **groups,
-            "model": Part(
-                Vehicle, unwritable={"": f"each model has its own parts; {_NEW_PACKAGE}"}
-            ),
-            **{f"wheels.{i}": part for i, part in enumerate(wheel_parts)},
-            **{f"colliders.{i}": part for i, part in enumerate(colliders)},
-        }
+        groups = {name: _absent(name, name in scripts) for name in GROUP_SCRIPTS} | groups
+        groups["model"] = Part(
+            Vehicle, unwritable={"": f"each model has its own parts; {_NEW_PACKAGE}"}
+        )
+        vehicle, parts = assembled(groups, wheels, wheel_parts, colliders, model=model)
         text = f"The workbench's scripts: {len(wheels)} wheels on the {model.label} model."
         found = [self.script.note(NoteKind.READ, text), *notes_of(parts, NoteKind.IGNORED)]
         found += [*remarks, *self._on_the_rest(list(scripts.values())), *notes.on_balance(vehicle)]

@@ -34,11 +34,9 @@ class Graphics:
         self._files: dict[str, UnityFile | str] = {}  # Or why it cannot be read.
         self._geometries: dict[UnityObject | int, Geometry] = {}
         self._paints: dict[tuple[str, int] | UnityObject, Paint] = {}
-        self.paths: set[Path] = set()  # Of all that was read or looked at.
 
     def model(self, guid: str, path: Path) -> ImportedModel:
         if guid not in self._models:
-            self.paths |= {path, path.with_name(f"{path.name}.meta")}
             self._models[guid] = ImportedModel(path, guid)
         return self._models[guid]
 
@@ -50,7 +48,6 @@ class Graphics:
                 raise InputError(model.problem)
             return model
         if guid not in self._files:
-            self.paths.add(path)
             try:
                 self._files[guid] = UnityFile(path)
             except InputError as error:

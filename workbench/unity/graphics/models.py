@@ -105,15 +105,9 @@ class _Writer:
     def _fields(self, index: int, class_id: ClassId) -> dict[str, object]:
         node, ids, meta = self._nodes[index], self._ids[index], self._model.meta
         if class_id is ClassId.GAME_OBJECT:
-            name = (
-                self._names[index]
-                if index
-                else ""
-                if self._model.problem
-                else self._model.file.path.stem
-            )
+            root = "" if self._model.problem else self._model.file.path.stem
             parts = ", ".join(f"{{component: {_link(i)}}}" for i in list(ids.values())[1:])
-            name = json.dumps(name, ensure_ascii=False)
+            name = json.dumps(self._names[index] if index else root, ensure_ascii=False)
             return {"m_Component": f"[{parts}]", "m_Layer": 0, "m_Name": name, "m_IsActive": 1}
         fields: dict[str, object] = {"m_GameObject": _link(ids[ClassId.GAME_OBJECT])}
         if class_id is ClassId.TRANSFORM:

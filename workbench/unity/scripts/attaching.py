@@ -61,7 +61,7 @@ def with_scripts(
         return WithScripts(coded, report, {})
     places = {
         fields.world.components[key].path: ScriptPlace(
-            worlds.stored[key], stored, worlds.asset_files.get(key, "")
+            worlds.objects.stored[key], stored, worlds.objects.asset_files.get(key, "")
         )
         for key, stored in fields.stored.items()
     }

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
 from workbench.common.files import MEGABYTE, digest_of
@@ -13,7 +12,7 @@ from workbench.common.progress import Progress
 from workbench.scripting.csharp.project import SourceFiles
 from workbench.scripting.fields import FieldReader
 from workbench.scripting.limits import MOST_FILE_BYTES
-from workbench.unity.assets import GUID, MOST_NEARBY, asset_folders, files_under
+from workbench.unity.assets import asset_folders, files_round, guid_in
 from workbench.unity.scripts.traits import Traits, bases_in, traits_in
 
 MOST_SCRIPTS = 20_000
@@ -29,19 +28,15 @@ class ScriptFiles:
     """Each thing is read when it is first needed, and then kept."""
 
     def __init__(self, folder: Path, keep_alive: Progress | None = None) -> None:
-        self._keep_alive = keep_alive
-        self._folders = asset_folders(folder)
-        self.root = self._folders[0].parent if self._folders else folder.parent
-        self._nearby = [] if self._folders else [folder, folder.parent]
+        self._folder, self._keep_alive = folder, keep_alive
+        self.root = (asset_folders(folder) or [folder])[0].parent
         self._guids: dict[tuple[str, ...], dict[str, str]] = {}
         self._traits: dict[str, Traits] = {}
 
     @cached_property
     def _names(self) -> list[str]:
         """From the project's folder."""
-        found = [file for top in self._folders for file in files_under(top, self._keep_alive)]
-        for top in self._nearby:
-            found += islice(files_under(top, self._keep_alive), MOST_NEARBY)
+        found = files_round(self._folder, self._keep_alive)
         wanted = (file for file in found if file.name.lower().endswith(_SUFFIXES))
         return list(dict.fromkeys(file.relative_to(self.root).as_posix() for file in wanted))
 
@@ -95,8 +90,8 @@ class ScriptFiles:
     def _by_guid(self, names: Iterable[str]) -> dict[str, str]:
         found: dict[str, str] = {}
         for name in names:
-            if guid := GUID.search(self.read(f"{name}.meta", 1024) or b""):
-                found.setdefault(guid[1].decode().lower(), name)
+            if guid := guid_in(self.read(f"{name}.meta", 1024) or b""):
+                found.setdefault(guid, name)
         return found
 
     def order_of(self, script: str) -> int:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from physics.core.params import InputError
+from workbench.common.lfs import refuse_pointer
 
 FORMATS = range(17, 23)
 MOST_ROWS = 100_000  # Of types, objects or other files, and of nodes in all the trees.
@@ -68,8 +69,7 @@ class BinaryFile:
     """A value is its bytes, a dict by field name, `Rows`, or a list of values."""
 
     def __init__(self, data: bytes) -> None:
-        if data.startswith(b"version https://git-lfs"):
-            raise InputError("this is a Git LFS pointer, not the file itself; run git lfs pull")
+        refuse_pointer(data)
         cursor = _Cursor(memoryview(data))
         self._format, start = cursor.unpack(">8xII4x")
         if self._format not in FORMATS:

@@ -130,11 +130,6 @@ class Layout:
         return children_of(self.nodes)
 
 
-def tag_of(node: Node) -> str:
-    tag = node.game_object.find("m_TagString") if node.game_object else None
-    return tag.text if tag else "Untagged"
-
-
 def _unknown(node: Node, known: Container[Node | None]) -> list[Node]:
     """It and its ancestors, from the top down."""
     return list(takewhile(lambda each: each not in known, node.lineage()))[::-1]
@@ -147,11 +142,11 @@ def _stands_still(rigidbody: UnityObject) -> bool:
 
 
 def _is_players(node: Node) -> bool:
-    return any(_PLAYER.search(f"{each.name} {tag_of(each)}") for each in islice(node.lineage(), 2))
+    return any(_PLAYER.search(f"{each.name} {each.tag}") for each in islice(node.lineage(), 2))
 
 
 def _is_named_a_car(node: Node) -> bool:
-    return names_a_vehicle(node.name) or bool(_PLAYER.search(f"{node.name} {tag_of(node)}"))
+    return names_a_vehicle(node.name) or bool(_PLAYER.search(f"{node.name} {node.tag}"))
 
 
 def _seems_a_car(body: Body) -> bool:

@@ -14,7 +14,6 @@ from workbench.unity.materials import read_material
 from workbench.unity.nodes import Node
 from workbench.unity.project import settings_folder
 from workbench.unity.scene import Scene
-from workbench.unity.track.layout import tag_of
 
 LAYERS = 32
 _DEFAULT = "Default"
@@ -31,7 +30,7 @@ class SceneSurfaces:
             return
         with suppress(InputError, ValueError, struct.error):  # A car's import reports that.
             for manager in UnityFile(folder / "DynamicsManager.asset").objects.values():
-                self._default = _guid(manager, "m_DefaultMaterial")
+                self._default = manager.asset("m_DefaultMaterial")
                 matrix = bytes.fromhex(manager.require("m_LayerCollisionMatrix").text)
                 self._masks = struct.unpack(f"<{LAYERS}i", matrix)
         with suppress(InputError):
@@ -40,8 +39,7 @@ class SceneSurfaces:
                 self._layer_names = {n: name.text for n, name in names.items() if name}
 
     def number_of(self, collider: UnityObject, node: Node) -> int:
-        layer, tag = node.layer, tag_of(node)
-        key = _guid(collider, "m_Material") or self._default, layer, tag
+        key = collider.asset("m_Material") or self._default, node.layer, node.tag
         if key not in self._numbers:
             self._numbers[key] = len(self.found)
             self.found.append(self._surface(*key))
@@ -66,7 +64,3 @@ class SceneSurfaces:
                 self._materials[guid] = "Unknown", PhysicsMaterial()
                 self._notes.append(f"Unity's default physic material stands in: {error}.")
         return self._materials[guid]
-
-
-def _guid(source: UnityObject, key: str) -> str:
-    return source.guid(key) if source.link(key) else ""

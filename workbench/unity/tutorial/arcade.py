@@ -8,11 +8,11 @@ from physics.parts.arcade_settings import Arcade
 from workbench.cars.notes import Note, NoteKind
 from workbench.common.rounding import significant
 from workbench.unity.bindings import Part
+from workbench.unity.controller import MILE_AN_HOUR
 from workbench.unity.hierarchy import Attached, Body
 from workbench.unity.tutorial.links import linked_nodes
 from workbench.unity.tutorial.scripted import ScriptedCar
 
-_MILE_AN_HOUR = 0.44704  # m/s
 # A wheel's radius as a share of the wheelbase: the least and most that are believed, and a coupé's.
 _SMALLEST, _LARGEST, _USUAL = 0.06, 0.3, 0.13
 
@@ -41,7 +41,7 @@ class ArcadeCar(ScriptedCar):
             self._ignore("Car.js is disabled in the file; it is used all the same.", script)
         arcade, flip_reset = Part(Arcade), Part(FlipReset)
         arcade.read_declared(script, skip=("top_speed",))
-        arcade.read_number("top_speed", script.require("topSpeed"), _MILE_AN_HOUR)
+        arcade.read_number("top_speed", script.require("topSpeed"), MILE_AN_HOUR)
         self._take_model(arcade)
         flip_reset.read_declared(script)
         flip_reset.unwritable[""] = "Car.js always resets a rolled car; lengthen its Reset Time"

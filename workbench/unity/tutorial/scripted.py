@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from physics.car.paths import edited
 from physics.car.vehicle import Vehicle
 from physics.core.params import Model
 from physics.parts.axles import corners
@@ -21,6 +20,7 @@ from workbench.unity.poses import Pose
 from workbench.unity.report import notes_of
 from workbench.unity.rigidbody import read_rigidbody
 from workbench.unity.tutorial.links import linked_node
+from workbench.unity.vehicles import ReadVehicle, assembled
 from workbench.unity.wheels import in_car_order
 
 _QUIRKS = "the tutorial's scripts always have their quirks; turn them on to see what Unity does"
@@ -51,19 +51,14 @@ class ScriptedCar(ABC):
             return "has wheels whose places are inside a model; unpack it in Unity"
         return ""
 
-    def read(self, settings: Part) -> tuple[Vehicle, dict[str, Part], ImportReport]:
+    def read(self, settings: Part) -> ReadVehicle:
         self._read_scripts()
         colliders, remarks = read_colliders(self.body, self.wheels)
-        groups = {**self.groups, "simulation": settings}
-        values = {name: part.values for name, part in groups.items() if part.values}
-        lists = {"wheels": self.wheels, "colliders": [part.values for part in colliders]}
-        vehicle = edited(Vehicle(), {**lists, **values, "model": self.model})
-        parts = {
-            **groups,
-            "model": Part(Vehicle, unwritable={"": "its scripts decide the model"}),
-            **{f"wheels.{i}": part for i, part in enumerate(self.wheel_parts)},
-            **{f"colliders.{i}": part for i, part in enumerate(colliders)},
-        }
+        model = Part(Vehicle, unwritable={"": "its scripts decide the model"})
+        groups = {**self.groups, "simulation": settings, "model": model}
+        vehicle, parts = assembled(
+            groups, self.wheels, self.wheel_parts, colliders, model=self.model
+        )
         others = [part for part in self.body.attached if part.component not in self.known]
         notes = [*self.notes, *notes_of(parts, NoteKind.IGNORED), *remarks]
         notes += on_what_is_ignored(replace(self.body, attached=others), None)
