@@ -11,6 +11,10 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+# On import, for a Mac comes with Python 3.9, which cannot even load the other scripts.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit("The workbench needs Python 3.11 or later.")
+
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
@@ -27,8 +31,6 @@ TEST_PACKAGES = "xvfb xauth xdotool x11-xkb-utils mono-mcs"
 
 
 def prepare(for_tests: bool) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("The workbench needs Python 3.11 or later.")
     packages = WINDOW_PACKAGES.split() + (TEST_PACKAGES.split() if for_tests else [])
     if not find_spec("ensurepip"):  # Debian ships it apart from Python.
         packages.append(f"python3.{sys.version_info.minor}-venv")

@@ -91,6 +91,7 @@ class User:
         self._variables["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH", "")  # For libpython.
         humble = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
         self._workbench = [*humble, str(environment / "bin" / "workbench")]
+        self._window = [*humble, str(environment / "bin" / "workbench-window")]
 
     def workbench(self, *arguments: str) -> str:
         done = subprocess.run(
@@ -106,7 +107,7 @@ class User:
 
     def drive(self, *arguments: str) -> None:
         """Opens the window, and keeps pressing W until it has quit."""
-        command = [*self._workbench, *arguments, "--quit-after", str(DRIVE_SECONDS)]
+        command = [*self._window, *arguments, "--quit-after", str(DRIVE_SECONDS)]
         deadline = time.monotonic() + PATIENCE
         with started(command, cwd=self.home, env=self._variables, stderr=subprocess.PIPE) as app:
             focus = ["search", "--onlyvisible", "--name", "Handling Workbench", "windowfocus"]

@@ -1,6 +1,7 @@
 """Opens the app, after setting up whatever it needs. Arguments go to the `workbench` command."""
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -9,6 +10,8 @@ from bootstrap import PROGRAMS, prepare
 if __name__ == "__main__":
     prepare(for_tests=False)
     command = [str(PROGRAMS / "workbench"), *sys.argv[1:]]
-    if os.name == "nt":  # Windows cannot replace a process.
+    if sys.platform == "win32":  # Windows cannot replace a process.
+        # Ctrl+C reaches the app too. Were it raised here, the app would be killed as it closes.
+        signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call(command))
     os.execv(command[0], command)

@@ -42,7 +42,9 @@ ON_ONE_CORE = [
         ["python", "-c", "import physics.sim.engine as e; e.warm_up()"]
     ),  # Once, for all workers.
 ]
-BESIDE_THOSE = [Check(["python", "scripts/check_wheel.py"])] if sys.platform == "linux" else []
+BESIDE_THOSE = [Check(["python", "scripts/check_dependencies.py"])]
+if sys.platform == "linux":
+    BESIDE_THOSE.append(Check(["python", "scripts/check_wheel.py"]))
 ON_ALL_CORES = [
     Check(["pytest", "-q", *WORKERS, "tests/physics", "-m", "not long"], UNCOMPILED),
     Check(["pytest", "-q", *WORKERS]),

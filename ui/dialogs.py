@@ -15,7 +15,7 @@ from workbench import InputError
 Button = QMessageBox.StandardButton
 
 
-def ask(parent: QWidget, title: str, text: str, buttons: Button, default: Button) -> Button:
+def ask(parent: QWidget | None, title: str, text: str, buttons: Button, default: Button) -> Button:
     icon = QMessageBox.Icon.Warning if buttons == Button.Ok else QMessageBox.Icon.Question
     box = QMessageBox(icon, title, text, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -25,7 +25,7 @@ def ask(parent: QWidget, title: str, text: str, buttons: Button, default: Button
     return answer
 
 
-def complain(parent: QWidget, title: str, error: InputError) -> None:
+def complain(parent: QWidget | None, title: str, error: InputError) -> None:
     ask(parent, title, str(error), Button.Ok, Button.Ok)
 
 

@@ -1,29 +1,51 @@
 """The `workbench` command. Only opening the window imports Qt."""
 
-import io
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from threading import Timer
 from traceback import walk_stack
 from types import FrameType
+
+from ui.cli.streams import note, prepare_streams
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 RETRY_SECONDS = 0.02
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def _complain(text: str) -> None:
+    note(f"workbench: {text}")
+
+
+def main(
+    arguments: Sequence[str] | None = None, complain: Callable[[str], None] = _complain
+) -> int:
     """With no arguments it takes the process's own, and the process is to end after it."""
     if arguments is None and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _interrupt)
     try:
-        return _run(sys.argv[1:] if arguments is None else arguments)
+        return _run(sys.argv[1:] if arguments is None else arguments, complain)
     except KeyboardInterrupt:
         return INTERRUPTED
     finally:
         if arguments is None:  # Python now waits for the workers, and Ctrl+C would break into that.
             signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def main_without_console() -> int:
+    """`workbench-window`, which a shortcut starts. Nobody would see what it prints."""
+
+    def complain(text: str) -> None:
+        from ui.cli.commands import show_complaint
+
+        _complain(text)
+        show_complaint(text)
+
+    if not sys.argv[1:]:  # Or file dialogs would open in the install, or in the disk's root.
+        os.chdir(Path.home())
+    return main(complain=complain)
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
@@ -34,25 +56,19 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
     Timer(RETRY_SECONDS, signal.raise_signal, [number]).start()
 
 
-def _run(arguments: Sequence[str]) -> int:
+def _run(arguments: Sequence[str], complain: Callable[[str], None]) -> int:
     # Imported here, so that Ctrl+C during these slow imports is answered too.
     from ui.cli.parser import parse
     from workbench import DivergedError, InputError
 
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # A console may lack a name's letters.
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     try:
         options = parse(arguments)
         passed = options.handler(options)
-        sys.stdout.flush()
     except (InputError, DivergedError) as error:
-        print("workbench:", " ".join(str(error).splitlines()), file=sys.stderr)
+        complain(" ".join(str(error).splitlines()))
         return BAD_INPUT if isinstance(error, InputError) else CHECK_FAILED
     except MemoryError:
-        print("workbench: out of memory; use a smaller file or a shorter run", file=sys.stderr)
+        complain("out of memory; use a smaller file or a shorter run")
         return BAD_INPUT
-    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     return CHECK_FAILED if passed is False else 0

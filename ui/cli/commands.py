@@ -6,13 +6,13 @@ from ui.cli.common import (
     answer,
     car_of,
     checked_output,
-    note,
     note_backups,
     table,
     track_of,
     warn_of_compiling,
     with_settings,
 )
+from ui.cli.streams import note
 from workbench import InputError, load
 from workbench.common.outputs import check_output, write_output
 from workbench.common.tables import write_columns
@@ -34,6 +34,12 @@ def window(options: Namespace) -> None:
     from ui.window.launch import launch  # Imports Qt.
 
     launch(locate(options.source or "sedan"), lambda car: with_settings(car, options), options)
+
+
+def show_complaint(text: str) -> None:
+    from ui.window.preflight import show_refusal
+
+    show_refusal(text)
 
 
 def presets(options: Namespace) -> None:

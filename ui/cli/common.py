@@ -2,9 +2,10 @@
 
 import json
 import re
+import shlex
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from physics.car import paths
 from physics.core.params import Kind
 from physics.sim import engine
 from ui.cli.progress import progress_bar
+from ui.cli.streams import note, say
 from workbench import Car, InputError, load
 from workbench.cars.notes import NoteKind
 from workbench.common.arithmetic import evaluate
@@ -58,21 +60,27 @@ def takes_output(
     )
 
 
-def note(text: str) -> None:
-    print(text, file=sys.stderr)
-
-
 def answer(options: Namespace, value: object, text: str) -> None:
     if options.json:
-        print(json.dumps(value, indent=2, allow_nan=False))
+        say(json.dumps(value, indent=2, allow_nan=False))
     elif text:
-        print(text.removesuffix("\n"))
+        say(text.removesuffix("\n"))
 
 
 def table(rows: Sequence[Sequence[str]], align: str, headings: Sequence[str] = ()) -> str:
     """`align` has < or > for each column. A cell that looks like a number stays as it is."""
     sides = ["left" if side == "<" else "right" for side in align]
     return tabulate(rows, headings, "plain", disable_numparse=True, colalign=sides) if rows else ""
+
+
+def set_flags(values: Mapping[str, object]) -> str:
+    """To paste into a shell. Windows's cmd knows only double quotes."""
+    flags = []
+    for path, value in values.items():
+        setting = f"{path}={str(value).lower() if isinstance(value, bool) else value}"
+        quoted = shlex.quote(setting)
+        flags.append(f'"{setting}"' if sys.platform == "win32" and quoted != setting else quoted)
+    return " ".join(f"--set {each}" for each in flags)
 
 
 def with_settings(car: Car, options: Namespace, warns: bool = True) -> Car:

@@ -10,13 +10,13 @@ from ui.cli.common import (
     car_of,
     checked_output,
     measurable,
-    note,
     note_backups,
     table,
     takes_car,
     takes_output,
     warn_of_compiling,
 )
+from ui.cli.streams import note
 from workbench import InputError
 from workbench.analysis.comparison import shown
 from workbench.preset_file import write_preset

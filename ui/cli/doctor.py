@@ -5,7 +5,8 @@ from dataclasses import replace
 from textwrap import fill
 from typing import Any
 
-from ui.cli.common import answer, car_of, measurable, note, table, takes_car, warn_of_compiling
+from ui.cli.common import answer, car_of, measurable, set_flags, table, takes_car, warn_of_compiling
+from ui.cli.streams import note
 from workbench.cars.intent import Intent, intent_called
 from workbench.doctor import RULES, Finding, Severity, examine, intent_of
 from workbench.doctor.complaints import COMPLAINTS, explain, in_order_for
@@ -83,5 +84,5 @@ def _text(finding: Finding, heading: str = "") -> str:
         f"  field: {finding.field}" if finding.field else "",
     ]
     if finding.fix:
-        lines.append("  fix: " + " ".join(f"--set {p}={v}" for p, v in finding.fix.items()))
+        lines.append(f"  fix: {set_flags(finding.fix)}")
     return "\n".join(filter(None, lines))

@@ -7,13 +7,13 @@ from physics.car.paths import differences
 from ui.cli.common import (
     answer,
     car_of,
-    note,
     note_backups,
     suggesting_force,
     takes_car,
     takes_output,
     warn_of_compiling,
 )
+from ui.cli.streams import note, say
 from workbench import Car, InputError
 from workbench.cars.car import UNITY_SUFFIXES
 from workbench.export.formats import plan_export
@@ -102,7 +102,7 @@ def export(options: Namespace) -> None:
     diff = plan.diff() if options.dry_run or options.json or plan.apply_plan else ""
     backups, applied = ([], None) if options.dry_run else _write(plan, options)
     if not options.json:
-        print(diff, end="", flush=True)
+        say(diff, end="")
     for line in notes:
         note(f"note: {line}")
     for each in unused:

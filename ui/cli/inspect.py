@@ -5,7 +5,8 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from ui.cli.common import answer, note, table, takes_car, with_settings
+from ui.cli.common import answer, table, takes_car, with_settings
+from ui.cli.streams import note
 from workbench.analysis.summary import material_summary, summary_of
 from workbench.common.files import blaming
 from workbench.common.tables import read_table

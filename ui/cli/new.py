@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ui.cli.common import answer, checked_output, note, note_backups, table, takes_output
+from ui.cli.common import answer, checked_output, note_backups, table, takes_output
+from ui.cli.streams import note
 from workbench import Car, InputError
 from workbench.building.build import build_car, compromises
 from workbench.building.feels import Feel

@@ -1,11 +1,11 @@
 """`workbench probe`: whether this is the game's car, and what would make it so."""
 
 from argparse import Namespace
-from shlex import quote
 from textwrap import indent
 from typing import Any
 
-from ui.cli.common import answer, car_of, note, table, track_of, warn_of_compiling
+from ui.cli.common import answer, car_of, set_flags, table, track_of, warn_of_compiling
+from ui.cli.streams import note
 from workbench.analysis.probe import probe_summary, suggestions_for, verdict_of
 from workbench.tracks.starts import ground_at_start
 
@@ -57,8 +57,4 @@ def _remarks(remarks: list[dict[str, Any]]) -> str:
 
 
 def _suggestion(suggestion: dict[str, Any]) -> str:
-    settings = (
-        f"{path}={str(value).lower() if isinstance(value, bool) else value}"
-        for path, value in suggestion["set"].items()
-    )
-    return f"{suggestion['label']}\n  " + " ".join(f"--set {quote(each)}" for each in settings)
+    return f"{suggestion['label']}\n  {set_flags(suggestion['set'])}"

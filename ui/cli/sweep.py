@@ -8,12 +8,12 @@ from ui.cli.common import (
     car_of,
     checked_output,
     measurable,
-    note,
     takes_car,
     takes_output,
     warn_of_compiling,
 )
 from ui.cli.progress import progress_bar
+from ui.cli.streams import note
 from workbench import InputError
 from workbench.tuning.cluster import cluster_at
 from workbench.tuning.ranges import caveats

@@ -11,7 +11,6 @@ from ui.cli.common import (
     car_of,
     checked_output,
     measurable,
-    note,
     note_backups,
     table,
     takes_car,
@@ -19,6 +18,7 @@ from ui.cli.common import (
     warn_of_compiling,
 )
 from ui.cli.progress import progress_bar
+from ui.cli.streams import note
 from workbench import Car, InputError
 from workbench.analysis.comparison import shown
 from workbench.analysis.manoeuvres.trial import HUNDRED
@@ -50,7 +50,7 @@ def tune_flags(parser: ArgumentParser) -> None:
         metavar="METRIC=VALUE",
         action="append",
         default=[],
-        help="repeat it for several; a limit is 'METRIC>=VALUE' or 'METRIC<=VALUE', in quotes",
+        help='repeat it for several; a limit is "METRIC>=VALUE" or "METRIC<=VALUE", in quotes',
     )
     parser.add_argument(
         "--vary",

@@ -24,6 +24,7 @@ from ui.curves.traces import TIME_SPENT, TRAIL_POINTS
 from ui.curves.type_menu import TypeMenu
 from ui.driving.watched import Plotted, Watched
 from ui.edit_context import EditContext
+from ui.key_names import native
 from ui.settings import settings
 from ui.wheel_picker import WheelPicker
 from ui.widgets import column, keep_keys_driving, legend, plain_label, row, tooltip
@@ -34,7 +35,7 @@ BORROWED = "With Original Quirks, the forward curve gives the side force too."
 NO_WHEELS = "Friction curves need a car with wheels."
 GRIP_IN_SCRIPTS = "This car's grip comes from its scripts: tune their fields in the inspector."
 HINT = "Drag a handle to edit. Scroll to zoom."
-MOUSE_HELP = (
+MOUSE_HELP = native(
     "Drag a handle, or click it to nudge and type. Scroll to zoom, with Ctrl for the grip too. "
     "Drag the background to pan, and double-click it to reset the view."
 )

@@ -18,7 +18,8 @@ _BY_MAC_CODE = dict(enumerate("ASDFHGZXCV BQWERYT123465=97-80]OU[IP LJ'K;\\,/NM.
 _X11_OFFSET = 8  # X11 and Wayland count from here.
 # In a process of its own, since SDL's video would fight with Qt's for the application.
 _ASK_SDL = """
-import json, sys
+import json, os, sys
+os.environ["SDL_MAC_BACKGROUND_APP"] = "1"  # Or it shows in the Dock, and takes the focus.
 from ui.sdl import start_sdl
 sdl = start_sdl("VIDEO")
 places = {name: sdl.SDL_GetScancodeFromName(name.encode()) for name in sys.argv[1]}

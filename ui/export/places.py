@@ -7,6 +7,7 @@ from pathlib import Path
 from ui.files.file_controller import recent_files
 from ui.settings import settings
 from workbench import Car
+from workbench.common.file_names import is_device
 from workbench.export.formats import Format
 
 LONGEST_NAME = 60
@@ -18,8 +19,8 @@ def unity_name(name: str) -> str:
     """A C# identifier, since a script's file must have the name of its class."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     joined = "".join(word[0].upper() + word[1:] for word in re.findall(r"[A-Za-z0-9]+", plain))
-    is_reserved = re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", joined)  # By Windows.
-    return (joined if joined[:1].isalpha() and not is_reserved else f"Car{joined}")[:LONGEST_NAME]
+    is_allowed = joined[:1].isalpha() and not is_device(joined)
+    return (joined if is_allowed else f"Car{joined}")[:LONGEST_NAME]
 
 
 def proposed_file(car: Car, kind: Format) -> Path:

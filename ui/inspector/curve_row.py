@@ -14,10 +14,13 @@ from ui.inspector.curve_canvas import CurveCanvas, CurveThumbnail
 from ui.inspector.curve_keys import keys_of
 from ui.inspector.editors import DropDown, NumberField
 from ui.inspector.rows import INDENT, MARGIN, FieldRow, Line
+from ui.key_names import native
 from ui.widgets import column, keep_keys_driving, plain_label, tooltip
 
 HINT = "Drag a key or a tangent. Double-click adds a key, and right-click gives more."
-TIP = "Shift keeps a key's time. Alt turns one tangent alone. Delete removes the selected key."
+TIP = native(
+    "Shift keeps a key's time. Alt turns one tangent alone. Delete removes the selected key."
+)
 NUMBERS = {"time": "Time", "value": "Value", "in_tangent": "In", "out_tangent": "Out"}
 WRAPS = {"pre_wrap": "Before", "post_wrap": "After"}
 

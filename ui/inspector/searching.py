@@ -11,6 +11,7 @@ from physics.core.groups import children
 from physics.core.params import Field, Kind
 from ui.edit_context import EditContext
 from ui.inspector.binding import FieldBinding, search_words
+from ui.key_names import native
 from workbench.scripting.field_types import is_curve
 from workbench.session.in_force import InForce
 
@@ -49,7 +50,7 @@ class SearchBox(QLineEdit):
         self._editing = editing
         self.setAccessibleName("Search fields")
         self.setToolTip(
-            "Finds fields by name, or by words such as grip, Cd or ride height (Ctrl+F)"
+            native("Finds fields by name, or by words such as grip, Cd or ride height (Ctrl+F)")
         )
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFixedHeight(22)

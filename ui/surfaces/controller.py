@@ -15,6 +15,7 @@ from ui.saving import ask_output
 from ui.surfaces.notice import GripNotice
 from ui.viewport import Viewport
 from ui.widgets import literal
+from workbench.common.file_names import file_stem
 from workbench.export.material import plan_material
 from workbench.unity.materials import SUFFIX
 
@@ -120,8 +121,7 @@ class SurfacesController(QObject):
 
     def export(self) -> None:
         window, name = self._viewport.window(), self.document.selected
-        stem = "".join(c if c.isalnum() or c in " -_" else "_" for c in name)
-        start = self._start_folder() / f"{stem}{SUFFIX}"
+        start = self._start_folder() / f"{file_stem(name)}{SUFFIX}"
         if path := ask_output(window, f"Export {name}", "Physics material", start):
             with reporting(window, "Cannot export"):
                 car = self.editing.document.car

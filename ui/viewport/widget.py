@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 from physics.car.vehicle import Vehicle
 from physics.sim.engine import Samples
 from physics.world.ground import Terrain
+from ui.key_names import native
 from ui.units import Unit
 from ui.viewport.camera import Camera, Mode
 from ui.viewport.canvas import Canvas
@@ -33,10 +34,10 @@ WHEEL_NOTCH = 120  # In Qt's eighths of a degree.
 PREPARING = "Preparing the scenery…"
 MOUSE_HELP = {
     "Click a half of the split view": "Select that car",
-    "Alt + left drag": "Orbit",
+    native("Alt + left drag"): "Orbit",
     "Middle drag": "Pan",
-    "Ctrl + Alt + left drag": "Pan",
-    "Wheel, Alt + right drag": "Zoom",
+    native("Ctrl + Alt + left drag"): "Pan",
+    native("Wheel, Alt + right drag"): "Zoom",
     "Right drag": "Look around",
     "Drag a ball or its arrows": "Move the point; Esc cancels",
 }

@@ -71,7 +71,9 @@ class EngineLoader(QThread):
             [sys.executable, "-P", "-c", f"from {engine.__name__} import warm_up; warm_up()"],
             env={**os.environ, "PYTHONPATH": str(root)},
             stdin=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl+C is for the window to answer, which then stops this.
+            # Ctrl+C is for the window to answer, which then stops this. Each system reads one.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         if self.isInterruptionRequested():
             self._compiler.terminate()

@@ -12,16 +12,18 @@ from ui.driving.bindings import KeyBindings
 from ui.driving.gamepad import ACTIONS, PAD_HELP
 from ui.driving.key_positions import position_of
 from ui.edit_context import EditContext
+from ui.key_names import native
 from ui.viewport.widget import MOUSE_HELP
 from ui.widgets import column, literal, plain_label, row
 from workbench.driving.keyboard import Key
 
 MEANINGS = {Key.BRAKE: "Brake, then reverse", Key.LEFT: "Steer left", Key.RIGHT: "Steer right"}
 _NOT_FOR_DRIVING = Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta  # They make shortcuts.
+_CLEARING = Qt.Key.Key_Delete, Qt.Key.Key_Backspace  # A Mac's Delete key is the second.
 FIELD_HELP = {
-    "Ctrl+F": "Search the fields",
+    native("Ctrl+F"): "Search the fields",
     "Drag a label": "Change its number",
-    "Shift, Alt": "Faster, finer",
+    native("Shift, Alt"): "Faster, finer",
     "*=1.1": "Fields take arithmetic",
     "Enter, Esc": "Back to driving",
 }
@@ -72,7 +74,7 @@ class _KeyButton(QPushButton):
         if not self.isChecked():
             super().keyPressEvent(event)
         elif event.key() not in _NOT_FOR_DRIVING:
-            position = "" if event.key() == Qt.Key.Key_Delete else position_of(event)
+            position = "" if event.key() in _CLEARING else position_of(event)
             self.setChecked(False)
             if event.key() != Qt.Key.Key_Escape:
                 self._bindings.bind(self._control, self._index, position)

@@ -58,6 +58,7 @@ from ui.window import menus
 from ui.window.car_bar import CarBar
 from ui.window.engine_loader import CompilingBar, EngineLoader
 from ui.window.key_sheet import show_key_sheet
+from ui.window.shortcut import offer_shortcut
 from ui.window.start_page import StartPage
 from ui.window.starting import remember_car
 from ui.window.toolbar import TopBar, toolbar_of
@@ -143,7 +144,7 @@ class MainWindow(QMainWindow):
         self.scripts.readied.connect(self.live.follow_drives)
         self.inspected.field_asked.connect(self._show_field)
         self.viewport.car_clicked.connect(self.inspected.select_car)
-        self.setWindowIcon(theme.icon("app"))
+        QApplication.setWindowIcon(theme.icon("app"))  # A Mac's Dock ignores a window's own.
         self._show_title()
         self.viewport.setFocus()
         self._load_engine()
@@ -184,6 +185,7 @@ class MainWindow(QMainWindow):
         help_rows = [
             Action("search", "Search", self._search, ("Ctrl+K",), button="Search…"),
             Action("keys", "Keys", sheet, ("F1", "?"), words="rebind controls keyboard shortcuts"),
+            Action("shortcut", "Create Desktop Shortcut", partial(offer_shortcut, self, self._say)),
         ]
         runs = RunController(session, self.files, live, self.viewport)
         looking_back = [*self.timeline.commands(), *self.doctor.commands()]

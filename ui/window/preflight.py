@@ -9,6 +9,20 @@ from workbench import InputError
 _REMEDY = "on Debian and Ubuntu, python3 scripts/run.py installs what is missing"
 
 
+def show_refusal(text: str) -> None:
+    """Says in a dialog why the window did not open, if there is a display for one."""
+    try:
+        check_display()
+    except InputError:
+        return
+    from PySide6.QtWidgets import QApplication
+
+    from ui.dialogs import complain
+
+    _application = QApplication.instance() or QApplication(["workbench"])
+    complain(None, "Handling Workbench cannot start", InputError(text))
+
+
 def check_display() -> None:
     try:
         from PySide6 import QtWidgets  # noqa: F401

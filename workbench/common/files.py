@@ -4,13 +4,14 @@ import hashlib
 import logging
 import os
 import shutil
+import sys
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from physics.core.params import InputError
 
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from bs4 import UnicodeDammit
 
 MEGABYTE = 1 << 20
+RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7)  # s
+_Result = TypeVar("_Result")
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of an empty file.
 _reads: ContextVar[dict[Path, str] | None] = ContextVar("reads", default=None)
 
@@ -85,13 +88,31 @@ def read_text(path: Path, limit: int = 512 * MEGABYTE) -> str:
     return text
 
 
+def retrying(change: Callable[[], _Result]) -> _Result:
+    """Windows refuses to change a file while another program, such as a scanner, has it open."""
+    if sys.platform != "win32":
+        return change()
+    for pause in RETRY_PAUSES:
+        with suppress(PermissionError):
+            return change()
+        time.sleep(pause)
+    try:
+        return change()
+    except PermissionError as error:
+        reason = f"{error.strerror}; another program may have it open"
+        raise PermissionError(error.errno, reason, error.filename) from None
+
+
 def require_writable(path: Path) -> None:
     """Tries the folder, for permissions say too little on network drives and for administrators."""
     try:
         _require_replaceable(path)
         if not (folder := path.resolve().parent).is_dir():
             raise InputError(f"{path}: cannot write it: there is no such folder")
-        TemporaryFile(prefix=".", dir=folder).close()
+        # Not with tempfile, which on Windows goes on trying names in a folder that refuses them.
+        (draft := _draft_in(folder)).open("xb").close()
+        with suppress(OSError):
+            retrying(draft.unlink)
     except OSError as error:
         raise InputError(f"{path}: cannot write it: {error.strerror}") from None
 
@@ -103,11 +124,30 @@ def _require_replaceable(path: Path) -> None:
         raise InputError(f"{path}: cannot write it: the file is read-only")
 
 
+def _draft_in(folder: Path) -> Path:
+    return folder / f".{uuid.uuid4().hex}.tmp"  # Unity skips names that start with a dot.
+
+
+def stamp_of(path: Path) -> tuple[int, int, int] | None:
+    """It changes when the file is written or replaced. None if there is no such file."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+    return None
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole."""
     target = path.resolve()  # Write through a link rather than over it.
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")  # Unity skips names that start with a dot.
+    draft, stamps = _draft_in(target.parent), set[object]()
+
+    def replace() -> None:
+        stamps.add(stamp_of(target))
+        if len(stamps) > 1:  # Whoever made us wait was saving it.
+            raise InputError(f"{path}: cannot write it: another program has just changed it")
+        draft.replace(target)
+
     try:
         _require_replaceable(path)
         with draft.open("xb") as file:
@@ -116,12 +156,26 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
-        draft.replace(target)
+        retrying(replace)
     except OSError as error:
         raise InputError(f"{path}: cannot write it: {error.strerror}") from None
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def delete(path: Path) -> None:
+    try:
+        retrying(lambda: path.unlink(missing_ok=True))
+    except OSError as error:
+        raise InputError(f"{path}: cannot delete it: {error.strerror}") from None
+
+
+def is_same_file(path: Path, other: Path) -> bool:
+    """Also by names that differ in letter case, which most disks of Windows and macOS ignore."""
+    with suppress(OSError):
+        return path.samefile(other)
+    return False
 
 
 def make_folder(folder: Path) -> None:

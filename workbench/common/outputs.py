@@ -12,6 +12,7 @@ from physics.core.params import InputError
 from workbench.common.files import (
     MEGABYTE,
     digest_of,
+    is_same_file,
     make_folder,
     read_bytes,
     read_text,
@@ -57,7 +58,7 @@ def check_output(
     path: Path, suffix: str, *, force: bool = False, inputs: Iterable[Path] = ()
 ) -> None:
     """Call it before the work starts. `force` allows a file that is not ours."""
-    if any(path.resolve() == each.resolve() for each in inputs):
+    if any(is_same_file(path, each) for each in inputs):
         raise InputError(f"{path}: the command reads this file; write to another one")
     if path.suffix.lower() != suffix.lower():
         raise InputError(f"{path}: the result is a {suffix} file; choose a name that ends in that")

@@ -1,6 +1,7 @@
 """What every export target takes, and what it gives."""
 
 import difflib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,8 @@ from workbench.common.progress import Progress
 from workbench.storage.applying import Applied, ApplyPlan
 from workbench.unity import archive
 from workbench.unity.materials import Layout
+
+NO_NEWLINE = "\n\\ No newline at end of file\n"
 
 
 class Options(NamedTuple):
@@ -51,9 +54,9 @@ class Export:
                 old = {path.name: read_text(path)} if path.is_file() else {}
                 new = {path.name: data.decode()}
             for name, text in new.items():
-                before, after = (t.splitlines(keepends=True) for t in (old.get(name, ""), text))
+                before, after = (re.findall(r".*\n|.+", t) for t in (old.get(name, ""), text))
                 lines += difflib.unified_diff(before, after, f"a/{name}", f"b/{name}")
-        return "".join(lines)
+        return "".join(line if line.endswith("\n") else line + NO_NEWLINE for line in lines)
 
     def write(self, *, force: bool = False) -> Written:
         if self.apply_plan:

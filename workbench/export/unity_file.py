@@ -4,6 +4,7 @@ from pathlib import Path
 
 from physics.core.params import InputError
 from workbench.cars.car import Car
+from workbench.common.files import is_same_file
 from workbench.export.plan import Export, Options
 from workbench.storage.applying import plan_apply
 from workbench.unity.changes import conflict_text
@@ -23,8 +24,5 @@ def plan(car: Car, path: Path, options: Options) -> Export:
             "This preset does not record which values are your edits, so every difference "
             "from the file counts as one, even if it was made in Unity.",
         )
-    try:
-        in_place = path.samefile(source.file)
-    except OSError:
-        in_place = False
+    in_place = is_same_file(path, source.file)
     return Export({path: patch.after}, notes, patch.diff, apply_plan if in_place else None)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from physics.core.params import InputError
 from workbench.cars.car import Car
-from workbench.common.files import make_folder, read_text
+from workbench.common.file_names import is_device
+from workbench.common.files import delete, is_same_file, make_folder, read_text
 from workbench.common.folders import BUNDLED_FOLDER, presets_folder, write_lock
 from workbench.common.trees import parse_toml
 from workbench.preset_file import read_preset, write_preset
@@ -25,7 +26,7 @@ class Preset:
 
     @property
     def is_bundled(self) -> bool:
-        return self.path.resolve().parent == BUNDLED_FOLDER.resolve()
+        return is_same_file(self.path.resolve().parent, BUNDLED_FOLDER)
 
 
 def bundled_presets() -> list[Preset]:
@@ -65,10 +66,7 @@ def rename_preset(preset: Preset, name: str) -> Preset:
 
 def delete_preset(preset: Preset) -> None:
     _refuse_bundled(preset, "deleted")
-    try:
-        preset.path.unlink()
-    except OSError as error:
-        raise InputError(f"{preset.path}: cannot delete it: {error.strerror}") from None
+    delete(preset.path)
 
 
 def unused_name(wanted: str) -> str:
@@ -81,8 +79,7 @@ def unused_name(wanted: str) -> str:
 def _file_stem(name: str) -> str:
     words = re.sub(r"[\W_]+", "-", name.lower()).strip("-")
     stem = words if len(words) <= 60 else f"{words[:50]}-{words[-9:]}"
-    # Windows keeps these names for devices.
-    return f"{stem}-car" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem) else stem
+    return f"{stem}-car" if is_device(stem) else stem
 
 
 def _place_for(name: str) -> Preset:

@@ -47,10 +47,12 @@ def test_a_wrong_extension_is_refused_even_with_force(command, name, capsys):
 
 @pytest.mark.parametrize("command", SLOW)
 def test_a_folder_that_cannot_be_written_is_found_before_the_work(command, monkeypatch, capsys):
-    def refuse(**_):
-        raise PermissionError(13, "Permission denied")
+    def refusing(path, mode="r", *more, opened=Path.open, **options):
+        if "x" in mode:
+            raise PermissionError(13, "Permission denied")
+        return opened(path, mode, *more, **options)
 
-    monkeypatch.setattr("workbench.common.files.TemporaryFile", refuse)
+    monkeypatch.setattr(Path, "open", refusing)
     monkeypatch.setattr(common.engine, "is_compiled", lambda: pytest.fail("the work began"))
     assert main(command.format("out").split()) == 2
     assert "Permission denied" in capsys.readouterr().err

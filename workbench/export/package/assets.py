@@ -10,6 +10,7 @@ from physics.core.params import InputError, Model, declared
 from physics.parts.chassis import Shape, Simulation
 from physics.parts.convex import Hull, hull_of
 from workbench.cars.car import Car
+from workbench.common.file_names import is_device
 from workbench.export.csharp import package_scripts
 from workbench.export.package import looks
 from workbench.export.package.hull_mesh import MESH_ID, mesh_text
@@ -25,7 +26,6 @@ from workbench.unity.writer import LEAST_DAMPING_RATE
 FOLDER = PurePosixPath("Assets/Handling Workbench")
 _PHYSIC_MATERIAL_ID = 13400000
 _LONGEST_NAME = 60
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)  # No file's name on Windows.
 
 
 class _NoIcon(NamedTuple):
@@ -79,7 +79,7 @@ def _hulls(vehicle: Vehicle) -> dict[int, Hull]:
 def _asset_name(name: str) -> str:
     """A file's name on any system. One that had to change gets a mark, so that it stays unique."""
     safe = " ".join(re.sub(r"[^\w().,+&'-]", " ", name).split())[:_LONGEST_NAME].strip(". ")
-    if safe == name and safe and not _DEVICES.fullmatch(safe):
+    if safe == name and safe and not is_device(safe):
         return name
     return f"{safe.replace('.', ' ') or 'Car'} {guid_of(ascii(name))[:6]}"
 
