@@ -37,10 +37,10 @@ def problem_on(system: str, python: str, requirements: Path) -> str:
 
 
 def main() -> None:
-    requirements = Path(sys.argv[1]) if sys.argv[1:] else ROOT / "pyproject.toml"
+    wanted = Path(sys.argv[1]) if sys.argv[1:] else ROOT / "pyproject.toml"
     targets = [(system, python) for system, pythons in PYTHONS.items() for python in pythons]
     with ThreadPoolExecutor(len(targets)) as pool:
-        problems = "".join(pool.map(lambda target: problem_on(*target, requirements), targets))
+        problems = "".join(pool.map(lambda each: problem_on(each[0], each[1], wanted), targets))
     if problems:
         sys.exit(problems)
     print(f"Every dependency has a wheel for {', '.join(PYTHONS)}.")
