@@ -1,19 +1,19 @@
 """What panels share: the session's changes as signals, the car shown and its selected wheels."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QObject, Signal
 
 from physics.car.paths import values_at
+from physics.car.vehicle import Vehicle
 from physics.parts.axles import selected
 from ui.jobs import UNSEEN_SECONDS
 from ui.tasks import Tasks
 from ui.units import Unit, Units, remember_units, remembered_units
 from workbench import Car, InputError
-from workbench.common.progress import Progress
-from workbench.session.document import Document
+from workbench.session.document import Document, Step
 from workbench.session.in_force import InForce
-from workbench.session.scripts import needs_compiling
+from workbench.session.scripts import differs_in_program, needs_compiling
 from workbench.session.session import Session
 from workbench.session.slot import CarSlot
 
@@ -125,7 +125,12 @@ class EditContext(QObject):
         self, document: Document, changes: Mapping[str, object], label: str, final: bool
     ) -> bool:
         if final and needs_compiling(document.vehicle, changes):
-            self._edit_once_compiled(document, changes, label)
+            car = document.car
+            self._once_compiled(
+                document,
+                lambda: car.with_values(changes).vehicle,
+                lambda: document.edit(changes, label),
+            )
             return True
         try:
             document.edit(changes, label, final=final)
@@ -135,16 +140,36 @@ class EditContext(QObject):
         self.problem.emit("")
         return True
 
-    def _edit_once_compiled(
-        self, document: Document, changes: Mapping[str, object], label: str
+    def go_back(self, *, redo: bool = False) -> None:
+        """Undo or Redo."""
+        if isinstance(history := self.session.history(redo=redo), Document):
+            self._go_back_in(history, redo)
+        else:
+            (history.redo if redo else history.undo)()
+
+    def _go_back_in(self, document: Document, redo: bool, compiled: Step | None = None) -> None:
+        """It looks again after compiling, since another edit or undo may have come first."""
+        document.finish()
+        steps = document.redo_steps if redo else document.undo_steps
+        step = steps[-1] if steps else None
+        if step and step is not compiled and differs_in_program(document.vehicle, step.vehicle):
+            vehicle = document.with_present_code(step.vehicle)
+            self._once_compiled(
+                document, lambda: vehicle, lambda: self._go_back_in(document, redo, step)
+            )
+        else:
+            (document.redo if redo else document.undo)()
+
+    def _once_compiled(
+        self, document: Document, vehicle: Callable[[], Vehicle], change: Callable[[], None]
     ) -> None:
         """Panels compile whatever car they are shown, and would hold up the window."""
-        car, opened, key = document.car, document.opened, object()
+        opened, key = document.opened, object()
 
         def edit(_: object) -> None:
             try:
                 if document.opened == opened:
-                    document.edit(changes, label)
+                    change()
             except InputError as error:
                 refuse(error)
             self.scripts_changed.emit()
@@ -153,10 +178,7 @@ class EditContext(QObject):
             self.scripts_changed.emit()
             self.problem.emit(str(error))
 
-        def work(_: Progress) -> None:
-            self.session.prepare(car.with_values(changes).vehicle)
-
-        self._compiling.submit(key, work, edit, refuse)
+        self._compiling.submit(key, lambda _: self.session.prepare(vehicle()), edit, refuse)
         self._compiling.wait_for(key, UNSEEN_SECONDS)
         self.scripts_changed.emit()
 

@@ -19,6 +19,7 @@ from workbench import load
 from workbench.cars.notes import ImportReport, Note, NoteKind
 from workbench.preset_file import preset_text
 from workbench.scripting import code
+from workbench.scripting.compiler import Compiler
 
 TORQUE, PULL, GRIP = "scripts.Buggy.torque", "scripts.Buggy.pull", "scripts.Tyre.*.grip"
 PIN = "scripts.pin.Buggy.raceStarted"
@@ -239,7 +240,24 @@ def test_a_suggestion_takes_one_click_and_is_remembered_until_forgotten(window, 
     user.wait_until(lambda: not window.inspector.overrides.rows)
     assert load(prefab).value(PIN) is None
     user.press("Ctrl+Z")
+    settle(user)
     assert load(prefab).value(PIN) is True
+
+
+def test_undo_and_redo_across_a_reload_compile_in_a_thread(window, user, prefab, monkeypatch):
+    threads, walk, document = set(), Compiler._compile, window.document
+    for value in (False, None):
+        window.inspected.edit({"scripts.start.Buggy.raceStarted": value}, "Start")
+        settle(user)
+    monkeypatch.setattr(Compiler, "_compile", lambda *a: threads.add(current_thread()) or walk(*a))
+    for command, speed, steps in (("undo", 40, 1), ("undo", 50, 0), ("redo", 60, 1)):
+        old = document.vehicle.code
+        prefab.with_name("Buggy.cs").write_text(BUGGY.replace("speed / 30", f"speed / {speed}"))
+        user.wait_until(lambda old=old: document.vehicle.code != old)
+        window.commands[command].trigger()
+        settle(user)
+        assert len(document.undo_steps) == steps
+    assert threads and main_thread() not in threads
 
 
 def test_the_window_goes_on_while_it_is_decided_who_drives(window, user, tmp_path, monkeypatch):

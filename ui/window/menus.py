@@ -144,9 +144,7 @@ def edit_menu(editing: EditContext) -> Menu:
             car = f" in {editing.letter}" if is_of_a_car else ""
             return f"{name} {literal(steps()[-1].label)}{car}" if steps() else name
 
-        def run() -> None:
-            (history().undo if name == "Undo" else history().redo)()
-
+        run = partial(editing.go_back, redo=name == "Redo")
         return Action(name.lower(), name, run, keys, steps, label=label)
 
     return Menu("&Edit", [row("Undo", "Ctrl+Z"), row("Redo", "Ctrl+Shift+Z", "Ctrl+Y")])

@@ -157,7 +157,7 @@ class Document:
 
     def finish(self) -> None:
         before, self._before_gesture = self._before_gesture, None
-        if before and self._with_present_code(before.vehicle) != self.vehicle:
+        if before and self.with_present_code(before.vehicle) != self.vehicle:
             self._remember(before)
         if before:
             self._notify()
@@ -306,10 +306,10 @@ class Document:
 
         self.car, self.saved = renewed(self.car), renewed(self.saved)
         if original := self.original:
-            self.original = replace(original, vehicle=self._with_present_code(original.vehicle))
+            self.original = replace(original, vehicle=self.with_present_code(original.vehicle))
         self._notify()
 
-    def _with_present_code(self, vehicle: Vehicle) -> Vehicle:
+    def with_present_code(self, vehicle: Vehicle) -> Vehicle:
         is_older = vehicle.code and self.vehicle.code and vehicle.code != self.vehicle.code
         return with_code_of(self.vehicle, vehicle) if is_older else vehicle
 
@@ -349,7 +349,7 @@ class Document:
         )
         if not self.own_file:
             vehicle = _with_overrides_of(self.saved.vehicle, stored.vehicle)
-            self.saved = replace(self.saved, vehicle=self._with_present_code(vehicle))
+            self.saved = replace(self.saved, vehicle=self.with_present_code(vehicle))
             self.original, self.is_detached = None, False
         self._notify()
 
@@ -366,7 +366,7 @@ class Document:
             self._show(step)
 
     def _show(self, step: Step) -> None:
-        self.car = replace(self.car, vehicle=self._with_present_code(step.vehicle), **step.texts)
+        self.car = replace(self.car, vehicle=self.with_present_code(step.vehicle), **step.texts)
         self._notify()
 
     def _notify(self) -> None:

@@ -9,7 +9,7 @@ from physics.car.vehicle import Vehicle
 from physics.core.params import Choice
 from workbench.common.progress import Progress
 from workbench.scripting.code import Scripts
-from workbench.scripting.overrides import overrides_of
+from workbench.scripting.overrides import overrides_of, script_values
 from workbench.scripting.overwritten import findings_of
 from workbench.scripting.remarks import Remark
 from workbench.scripting.verdict import Suggestion, Verdict
@@ -29,6 +29,14 @@ def needs_compiling(vehicle: Vehicle, changes: Mapping[str, object]) -> bool:
         is_override(path) or (path.startswith("scripts.") and isinstance(value, bool | Choice))
         for path, value in changes.items()
     )
+
+
+def differs_in_program(present: Vehicle, other: Vehicle) -> bool:
+    """Whether going to the other version of a car may need compiling."""
+    if not own_scripts(other):
+        return False
+    changes = dict(script_values(present).items() ^ script_values(other).items())
+    return other.code != present.code or needs_compiling(other, changes)
 
 
 def compile_scripts(vehicle: Vehicle) -> None:
