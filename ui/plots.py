@@ -1,6 +1,6 @@
 """Plots that look and behave alike in every panel."""
 
-from math import floor, log10
+from math import ceil, floor, log10
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
@@ -48,6 +48,12 @@ def tick_font() -> QFont:
     font = QFont()
     font.setPixelSize(10)
     return font
+
+
+def round_ticks(low: float, high: float, least_gap: float) -> list[float]:
+    decade = 10.0 ** floor(log10(least_gap))
+    step = next(each * decade for each in (1, 2, 5, 10) if each * decade >= least_gap)
+    return [step * count for count in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]
 
 
 def round_down(value: float) -> float:

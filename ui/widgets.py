@@ -5,9 +5,11 @@ from html import escape
 from textwrap import fill
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QMenu, QVBoxLayout, QWidget
 
 TOOLTIP_COLUMNS = 56
+LEAVING_KEYS = Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter  # They end typing.
 
 
 def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -50,6 +52,14 @@ def _spaced(layout: QBoxLayout, spacing: int, margin: int) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)
     return layout
+
+
+def blank_picture(widget: QWidget, colour: str) -> QPixmap:
+    """As large as the widget, in its screen's own pixels."""
+    picture = QPixmap(widget.size() * widget.devicePixelRatioF())
+    picture.setDevicePixelRatio(widget.devicePixelRatioF())
+    picture.fill(colour)
+    return picture
 
 
 def empty_menu(menu: QMenu) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QTransfor
 
 from ui import theme
 from ui.plots import RoomyAxis, style_plot
+from ui.widgets import blank_picture
 
 # Given the transform from slip and grip to pixels, and the area inside the axes.
 Painting = Callable[[QPainter, QTransform, QRectF], None]
@@ -54,11 +55,8 @@ class CurveCanvas(pg.PlotWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view, box = self.viewport(), self.getViewBox()
-        ratio = view.devicePixelRatioF()
-        if self._is_stale or self._still.size() != view.size() * ratio:
-            self._is_stale, self._still = False, QPixmap(view.size() * ratio)
-            self._still.setDevicePixelRatio(ratio)
-            self._still.fill(theme.FIELD)
+        if self._is_stale or self._still.size() != view.size() * view.devicePixelRatioF():
+            self._is_stale, self._still = False, blank_picture(view, theme.FIELD)
             with QPainter(self._still) as painter:
                 self.render(painter, QRectF(view.rect()), view.rect())
             self._to_pixels = box.childGroup.sceneTransform() * self.viewportTransform()

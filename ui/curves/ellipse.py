@@ -14,7 +14,7 @@ from ui import theme
 from ui.curves.kinds import Graph
 from ui.curves.traces import DOT_SIZES
 from ui.plots import tick_font
-from ui.widgets import tooltip
+from ui.widgets import blank_picture, tooltip
 
 FURTHEST = 1.15  # A Legacy curve rises past its peak; its dot stops here.
 LINE = 13  # Of text, in pixels.
@@ -78,9 +78,7 @@ class FrictionEllipse(QWidget):
                     painter.drawPoint(centre + spot)
 
     def _drawn_ring(self, centre: QPointF, wide: float, tall: float) -> QPixmap:
-        picture, width = QPixmap(self.size() * self.devicePixelRatioF()), self.width()
-        picture.setDevicePixelRatio(self.devicePixelRatioF())
-        picture.fill(QColor(theme.FIELD))
+        picture, width = blank_picture(self, theme.FIELD), self.width()
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(tick_font())

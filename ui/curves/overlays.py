@@ -40,7 +40,7 @@ class Overlays(QObject):
         ):
             self.actions.append(QAction(text, self, toolTip=tooltip(tip)))
             self.actions[-1].triggered.connect(act)
-        self.open_action, self.fit_action, self.clear_action = self.actions
+        self.fit_action, self.clear_action = self.actions[1:]
         editing.changed.connect(self._refresh)
         self._refresh()
 

@@ -152,6 +152,9 @@ class CurvePlot(QWidget):
 
     def _refresh(self) -> None:
         vehicle = self._editing.document.vehicle
+        if self._dragging and not self._editing.document.is_being_dragged:
+            self._dragging = False  # Undo or another car has ended it, and may have other wheels.
+            self._mark(None)
         self.graphs = graphs_of(vehicle, self.direction)
         before, self._shown = self._shown, self._curves(vehicle)
         if (axes := {graph.axis for graph in self.graphs}) != self._axes:
@@ -179,6 +182,7 @@ class CurvePlot(QWidget):
 
     def _rebuild(self) -> None:
         kept = (self.chosen.selector, self.chosen.point) if self.chosen else ("", "")
+        self._mark(None)  # pyqtgraph goes on dragging a handle that has left the plot.
         for item in self._items:
             self.plot.removeItem(item)
         self.lines, self.guides, self.guide_colours, self.handles = {}, {}, {}, {}

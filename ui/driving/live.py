@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from physics.car.scripted import as_started
 from physics.car.vehicle import Vehicle
 from ui.actions import Action
+from ui.driving.captions import write_captions
 from ui.driving.gamepad import Gamepad
 from ui.edit_context import EditContext
-from ui.scripts.status import COMPILING
 from ui.settings import settings
 from ui.sound.speaker import Speaker
 from ui.sound.tone import tone_of
@@ -19,7 +19,7 @@ from ui.viewport import Viewport
 from ui.viewport.loading import Looks
 from ui.viewport.tyre_contacts import scrub_beneath
 from workbench import InputError
-from workbench.driving.drive import SAME_TIME, Drive, Moment
+from workbench.driving.drive import Drive, Moment
 from workbench.driving.follower import time_of
 from workbench.driving.keyboard import Key
 from workbench.driving.pad import PadState
@@ -30,7 +30,6 @@ from workbench.tracks.track import Place
 FRAME_MILLISECONDS = 16
 PLOT_SECONDS = 0.08  # Plots cost more than the scene, so they are redrawn less often.
 QUIET_SECONDS = 0.3  # Loading SDL takes a moment, which the first frames should not wait for.
-FELL = "The car fell off the scene, so it is back at its start."
 MUTED_SETTING = "sound/muted"
 
 
@@ -230,7 +229,7 @@ class LiveDrive(QObject):
         self._show_laps(self._session.b, beside)
         self.shown.emit(moment, seconds)
         viewport.show_rival(beside, seconds)
-        self._write_captions(drive)
+        write_captions(viewport, self._session, drive)
         is_running = self._timer.isActive() and now - self._began > QUIET_SECONDS
         if moment and is_running and not self.muted and (drive.is_rewound or not drive.failure):
             tone = tone_of(drive.vehicle, moment)
@@ -271,38 +270,3 @@ class LiveDrive(QObject):
         pose = laps.ghost_at(time_of(moment)) if laps and moment else None
         ghost = pose and moment and replace(moment, position=pose[0], rotation=pose[1], wheels=())
         pane.best_lap.moment = ghost
-
-    def _write_captions(self, drive: Drive) -> None:
-        session, viewport, pace = self._session, self._viewport, self.driving.pace
-        failure = (
-            drive.failure and f"{drive.failure[0].upper()}{drive.failure[1:]}.\nUndo, or press R."
-        )
-        slowed = f"Slow motion, 1/{1 / pace:g} speed" if pace < 1.0 else ""
-        if self.driving.has_just_fallen:
-            slowed = FELL
-        if drive.is_rewound:
-            failure, slowed = "", "Replay"
-        if self.driving.is_waiting:
-            failure = COMPILING
-        viewport.set_message(failure or ("Paused" if self.paused else slowed))
-        cars = {slot.letter: slot.document.car for slot in session.slots if session.b.car}
-        names = {
-            k: (" ".join(car.name.split()), car.vehicle.model.label) for k, car in cars.items()
-        }
-        viewport.set_names(names, session.selected.letter)
-        viewport.set_comparison_text(self._comparison())
-        viewport.set_auto(self.driving.is_auto)
-
-    def _comparison(self) -> str:
-        if not (follower := self.driving.follower):
-            return ""
-        how = f"Same {'path' if follower.takes_path else 'inputs'}"
-        lines = ["B has its own driver" if self.driving.is_auto else how, "Rejoin (B) · Swap (N)"]
-        if follower.drive.failure and not follower.leader.failure:
-            lines[0] = "B's simulation diverged"
-        elif follower.joins and follower.leader.time < follower.joins[0] - SAME_TIME:
-            lines[0] = "B joins later in the replay"
-        elif follower.takes_path and not follower.leader.is_rewound:
-            gained = follower.gained
-            lines[0] += f" · B has {'lost' if gained < 0.0 else 'gained'} {abs(gained):.2f} s"
-        return "<br>".join(lines)

@@ -1,14 +1,14 @@
 """Draws an AnimationCurve, as a thumbnail or with keys and tangents to drag."""
 
 from functools import partial
-from math import ceil, floor, hypot, isinf, log10
+from math import floor, hypot, isinf, log10
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
-    QHideEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -18,13 +18,24 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
 from ui import theme
+from ui.dragging import DragWatch
 from ui.inspector.binding import FieldBinding
-from ui.inspector.curve_keys import IN, OUT, Key, Keys, key_on, shapes_of, values_at, with_key
-from ui.plots import AXIS_COLOUR, tick_font
+from ui.inspector.curve_keys import (
+    IN,
+    OUT,
+    Key,
+    Keys,
+    key_on,
+    keys_of,
+    shapes_of,
+    values_at,
+    with_key,
+)
+from ui.plots import AXIS_COLOUR, round_ticks, tick_font
 
 CURVE_COLOUR, GRID_COLOUR = "#4CD964", "#383838"
 HEIGHT, REACH, TANGENT_LENGTH, DEAD_PIXELS = 190, 9, 38, 3  # In pixels.
-SAMPLES = 120
+SAMPLES, MOST_TICKS = 120, 7
 
 
 def bounds_of(keys: Keys, margin: float) -> QRectF:
@@ -60,17 +71,15 @@ def _draw_curve(painter: QPainter, keys: Keys, view: QRectF, area: QRectF, pen: 
         painter.drawPolyline(list(map(partial(_to_pixels, view, area), times, values)))
 
 
-def _ticks(low: float, size: float, most: float) -> list[float]:
-    decade = 10.0 ** floor(log10(size / most))
-    step = next(each * decade for each in (1, 2, 5, 10) if each * decade >= size / most)
-    return [n * step for n in range(ceil(low / step), floor((low + size) / step) + 1)]
-
-
 class CurveThumbnail(QAbstractButton):
     def __init__(self) -> None:
         super().__init__()
         self.setCheckable(True)
         self.keys: Keys = ()
+
+    def show_values(self, values: list[Any]) -> None:
+        self.keys = keys_of(values[0])
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = QRectF(self.rect()).adjusted(0, 1, -1, -2)
@@ -210,11 +219,11 @@ class CurveCanvas(QWidget):
             painter.setPen(QColor(theme.DIM))
             painter.drawText(label, side | align.AlignVCenter, f"{tick:z.5g}")
 
-        for time in _ticks(view.x(), view.width(), 7):
+        for time in round_ticks(view.left(), view.right(), view.width() / MOST_TICKS):
             x = _to_pixels(view, area, time, 0.0).x()
             label = QRectF(x - 30, area.bottom(), 60, 16)
             draw(time, QLineF(x, area.top(), x, area.bottom()), label, align.AlignHCenter)
-        for value in _ticks(view.y(), view.height(), 7):
+        for value in round_ticks(view.top(), view.bottom(), view.height() / MOST_TICKS):
             y = _to_pixels(view, area, 0.0, value).y()
             label = QRectF(0, y - 8, area.left() - 4, 16)
             draw(value, QLineF(area.left(), y, area.right(), y), label, align.AlignRight)
@@ -227,6 +236,7 @@ class CurveCanvas(QWidget):
         if found and event.button() == Qt.MouseButton.LeftButton:
             self._held, self._pressed = found[1], event.position()
             self._grip = found[2] - event.position()
+            DragWatch(self, self._binding.editing)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and not self._handle_at(event.position()):
@@ -267,9 +277,6 @@ class CurveCanvas(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._end_drag(keeps=True)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._held = None  # A hidden widget is never told of the release.
 
     def _end_drag(self, *, keeps: bool) -> None:
         if self._held is not None:

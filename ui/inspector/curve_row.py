@@ -49,12 +49,6 @@ class _KeyBinding(FieldBinding):
         return is_taken or self.refuse(InputError("another key has that time"))
 
 
-class _Thumbnail(CurveThumbnail):
-    def show_values(self, values: list[Any]) -> None:
-        self.keys = keys_of(values[0])
-        self.update()
-
-
 class AnimationCurveEditor(QWidget):
     def __init__(self, binding: FieldBinding, label: str) -> None:
         super().__init__()
@@ -100,7 +94,7 @@ class CurveRow(Line):
     def __init__(self, binding: FieldBinding, depth: int, label: str = "") -> None:
         super().__init__(binding)
         self._indent, self._label = MARGIN + INDENT * depth, label or binding.field.label
-        self.thumbnail = _Thumbnail()
+        self.thumbnail = CurveThumbnail()
         self.thumbnail.setObjectName(binding.pattern)
         self.thumbnail.setAccessibleName(f"Edit {self._label}")
         self.thumbnail.setMinimumHeight(20)

@@ -32,9 +32,10 @@ from physics.parts.axles import selected
 from physics.parts.chassis import Collider
 from physics.parts.convex import hull_of
 from ui import theme
+from ui.dragging import DragWatch
 from ui.inspector.binding import FieldBinding
 from ui.inspector.scrubbing import ScrubLabel
-from ui.widgets import keep_keys_driving, row, tooltip
+from ui.widgets import LEAVING_KEYS, keep_keys_driving, row, tooltip
 from workbench.common.arithmetic import evaluate
 
 MIXED = "—"
@@ -152,7 +153,7 @@ class TextField(UnitField):
         if event.key() == Qt.Key.Key_Escape:
             self._restore()
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in LEAVING_KEYS:
             self.binding.editing.typing_done.emit()
 
 
@@ -222,6 +223,7 @@ class Slider(QSlider):
         self._grip = x - knob.left() if on_knob else knob.width() // 2
         self._travel = self.width() - knob.width()
         self.setSliderDown(True)
+        DragWatch(self, self._binding.editing)
         if not on_knob:
             self.mouseMoveEvent(event)
 

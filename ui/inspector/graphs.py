@@ -6,11 +6,12 @@ from math import dist
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from physics.car.vehicle import Vehicle
 from ui import theme
+from ui.dragging import DragWatch
 from ui.edit_context import EditContext
 from ui.inspector.drawings import Drawing, Handle
 from ui.inspector.rows import MARGIN
@@ -137,6 +138,7 @@ class Graph(QWidget):
         self._held = self.handles[self._pointed]
         self._grip = self.place_of(self._held) - event.position()
         self.grabKeyboard()
+        DragWatch(self, self._editing)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not self._held:
@@ -161,16 +163,10 @@ class Graph(QWidget):
         if not self._held:
             self._point_at(None)
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._let_go()  # A hidden widget is never told of the release.
-
-    def _let_go(self) -> None:
-        self._held = None
-        self.releaseKeyboard()
-
     def _end_drag(self, end: Callable[[], None]) -> None:
         if self._held:
-            self._let_go()
+            self._held = None
+            self.releaseKeyboard()
             end()
             if self._drawing:
                 self._fit_axes(self._drawing)

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 from physics.core.params import InputError
 from ui import theme
 from ui.edit_context import EditContext
-from ui.widgets import column
+from ui.widgets import LEAVING_KEYS, column
 
 MOST_LINES = 6  # A longer description scrolls.
-_LEAVING = (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 # They look like text until they are pointed at.
 _STYLE = f"""
 #carName, #carDescription {{ background: transparent; border: 1px solid transparent; padding: 0 }}
@@ -29,7 +28,7 @@ class NameBox(QLineEdit):
     left = Signal(bool)  # By a key; whether what was typed is kept.
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _LEAVING:
+        if event.key() in LEAVING_KEYS:
             self.left.emit(event.key() != Qt.Key.Key_Escape)
         else:
             super().keyPressEvent(event)
@@ -59,7 +58,8 @@ class DescriptionBox(QPlainTextEdit):
         self.setFixedHeight(min(lines, MOST_LINES) * (self.fontMetrics().lineSpacing() + 1) + 8)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _LEAVING and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        has_shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.key() in LEAVING_KEYS and not has_shift:
             self.left.emit(event.key() != Qt.Key.Key_Escape)
         else:
             super().keyPressEvent(event)

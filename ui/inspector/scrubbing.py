@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLabel
 
 from physics.core.params import Kind
+from ui.dragging import DragWatch
 from ui.inspector.binding import FieldBinding
 
 DEAD_PIXELS = 4
@@ -38,6 +39,7 @@ class ScrubLabel(QLabel):
             event.ignore()
             return
         self._start, self._last_x, self._offset = self._binding.values(), event.position().x(), 0.0
+        DragWatch(self, self._binding.editing)
         # Unity's rate would take a radius or a timestep through its whole range in a few pixels.
         low, high = self._binding.slider
         unity_rate = UNITY_RATE * max(1.0, sqrt(abs(self._start[0])))

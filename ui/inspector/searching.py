@@ -12,6 +12,7 @@ from physics.core.params import Field, Kind
 from ui.edit_context import EditContext
 from ui.inspector.binding import FieldBinding, search_words
 from ui.key_names import native
+from ui.widgets import LEAVING_KEYS
 from workbench.scripting.field_types import is_curve
 from workbench.session.in_force import InForce
 
@@ -64,5 +65,5 @@ class SearchBox(QLineEdit):
         if event.key() == Qt.Key.Key_Escape:
             self.clear()
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in LEAVING_KEYS:
             self._editing.typing_done.emit()

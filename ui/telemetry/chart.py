@@ -1,7 +1,6 @@
 """The picture in a live plot. pyqtgraph's takes several times as long to build and to redraw."""
 
 from collections.abc import Sequence
-from math import ceil, floor, log10
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +11,10 @@ from PySide6.QtWidgets import QWidget
 
 from physics.sim.telemetry import Series
 from ui import theme
-from ui.plots import AXIS_COLOUR, LABEL_PIXELS, round_up, tick_font
+from ui.plots import AXIS_COLOUR, LABEL_PIXELS, round_ticks, round_up, tick_font
 from ui.telemetry.readout import Readout
 from ui.units import figure
+from ui.widgets import blank_picture
 
 SECONDS = 10.0
 MARKED_AGES = (-8.0, -4.0)
@@ -144,10 +144,7 @@ class Chart(QWidget):
         painter.drawText(box, Align.AlignCenter, f"−{-age:.1f} s")
 
     def _drawn_axes(self) -> QPixmap:
-        picture = QPixmap(self.size() * self.devicePixelRatioF())
-        picture.setDevicePixelRatio(self.devicePixelRatioF())
-        picture.fill(QColor(theme.FIELD))
-        area, to_pixels = self._area, self.to_pixels
+        picture, area, to_pixels = blank_picture(self, theme.FIELD), self._area, self.to_pixels
         left, bottom = area.left(), area.bottom()
         marks = [
             QLineF(area.topLeft(), area.bottomLeft()),
@@ -177,9 +174,7 @@ class Chart(QWidget):
 def ticks(low: float, high: float, pixels: float) -> list[float]:
     """Round values, as many as have room for their labels."""
     least = (high - low) * max((1 + 2 * PADDING) * LABEL_PIXELS / pixels, 1 / MOST_TICKS)
-    decade = 10.0 ** floor(log10(least))
-    step = next(each * decade for each in (1, 2, 5, 10) if each * decade >= least)
-    return [step * count for count in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]
+    return round_ticks(low, high, least)
 
 
 def _reading(value: float, size: float) -> str:

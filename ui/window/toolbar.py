@@ -61,8 +61,7 @@ def toolbar_of(actions: Actions, cars: QWidget, live: LiveDrive) -> QToolBar:
     toolbar.toggleViewAction().setVisible(False)
     toolbar.addWidget(cars)
     for key in ("auto_drive", "pause", "step", "slow_motion", "reset", "mute"):
-        if key in actions.rows:
-            toolbar.addAction(actions[key])
+        toolbar.addAction(actions[key])
     for key in ("step", "slow_motion", "mute"):
         button = toolbar.widgetForAction(actions[key])
         assert isinstance(button, QToolButton)

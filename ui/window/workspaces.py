@@ -162,8 +162,9 @@ class Workspaces(QObject):
         for first, *others in (right, *bottom):
             for title in others:
                 window.tabifyDockWidget(docks[first], docks[title])
-        for title in docks.keys() - {*shown, LEFT_DOCK}:  # Where it will be if it is asked for.
-            window.tabifyDockWidget(below[-1], docks[title])
+        for title, dock in docks.items():
+            if title not in (*shown, LEFT_DOCK):  # Where it will be if it is asked for.
+                window.tabifyDockWidget(below[-1], dock)
         for title, dock in docks.items():
             dock.setVisible(title in shown)
         for dock in (side, *below):
