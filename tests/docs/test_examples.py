@@ -1,7 +1,8 @@
 """Every fenced example in the manual, run in order, a page at a time, in a folder of its own.
 
 The fence's language says what is done: `sh` or none is run, `python` is executed, `toml` is opened
-as a preset, `diff` is what the command before it printed, and `text` holds field paths.
+as a preset, `diff` is what the command before it printed, `text` holds field paths, and
+`powershell` must say for Windows what the example before it says.
 """
 
 import re
@@ -34,6 +35,12 @@ def commands_in(text):
     return [line.strip() for line in text.replace("\\\n", " ").splitlines() if line.strip()]
 
 
+def for_windows(command):
+    for unix, windows in (("python3", "py"), ("/bin/", "/Scripts/"), ("~", "$HOME"), ("/", "\\")):
+        command = command.replace(unix, windows)
+    return re.sub(r"^\$", "& $", command)  # Or PowerShell takes it for a value.
+
+
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     """What the examples take for granted: the checkout's data, and a Unity project."""
@@ -59,15 +66,17 @@ def status_of(command):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples_in(page)])
 def test_examples_work(page, project, tmp_path, capsys):
-    printed = ""
+    printed, commands = "", []
     for language, text in examples_in(page):
         if language == "sh":
-            for command in commands_in(text):
+            for command in (commands := commands_in(text)):
                 if not command.startswith(tuple(NOT_RUN)):
                     capsys.readouterr()
                     status = status_of(command)
                     printed, said = capsys.readouterr()
                     assert status == (command in FAIL_ON_PURPOSE), f"{command}\n{printed}{said}"
+        elif language == "powershell":
+            assert commands_in(text) == list(map(for_windows, commands))
         elif language == "python":
             exec(text, {"__name__": "__main__"})
         elif language == "toml":

@@ -20,6 +20,7 @@ from ui.scripts.status import COMPILING
 from ui.settings import settings
 from workbench import Car, InputError
 from workbench.cars.car import UNITY_SUFFIXES
+from workbench.common.file_names import file_stem
 from workbench.common.progress import Progress
 from workbench.meshes.model import MODEL_SUFFIXES
 from workbench.session.document import ChangedElsewhereError
@@ -262,7 +263,7 @@ class FileController(QObject):
     def ask_path(
         self, title: str, label: str, suffix: str, start: Path | None = None
     ) -> Path | None:
-        stem = "".join(c if c.isalnum() or c in " -_" else "_" for c in self.document.car.name)
+        stem = file_stem(self.document.car.name)
         return ask_output(self._window, title, label, start or self._folder() / f"{stem}{suffix}")
 
     def _folder(self) -> Path:

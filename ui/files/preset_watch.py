@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from ui.dialogs import choose
 from workbench import InputError
+from workbench.common.files import stamp_of
 from workbench.session.document import Document
 
 POLL_MILLISECONDS = 500
@@ -38,11 +39,7 @@ class PresetWatch(QObject):
     def _stamp(self) -> object:
         if not (path := self._document.own_file):
             return None
-        try:
-            status = path.stat()
-        except OSError:
-            return self._document.opened, path
-        return self._document.opened, path, status.st_ino, status.st_size, status.st_mtime_ns
+        return self._document.opened, path, stamp_of(path)
 
     def _follow(self) -> None:
         document = self._document

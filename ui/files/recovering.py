@@ -14,7 +14,7 @@ from ui.edit_context import EditContext
 from ui.files.file_controller import FileController
 from ui.tasks import Tasks
 from workbench import InputError
-from workbench.common.files import make_folder
+from workbench.common.files import delete, make_folder
 from workbench.session.document import Document
 from workbench.session.proposal import Proposal
 from workbench.session.recovery import (
@@ -36,8 +36,8 @@ def _lock_of(file: Path) -> QLockFile:
 
 
 def _remove(file: Path) -> None:
-    with suppress(OSError):
-        file.unlink()
+    with suppress(InputError):
+        delete(file)
 
 
 class Recovery(QObject):

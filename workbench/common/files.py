@@ -36,6 +36,14 @@ def blaming(source: Path | str) -> Iterator[None]:
         raise InputError(f"{source}: {error}") from None
 
 
+@contextmanager
+def _failing_to(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot {verb} it: {error.strerror}") from None
+
+
 def digest_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
@@ -53,14 +61,12 @@ def noting_reads() -> Iterator[dict[Path, str]]:
 def read_bytes(path: Path, limit: int = 512 * MEGABYTE) -> bytes:
     if (reads := _reads.get()) is not None:
         reads[path] = ""
-    try:
+    with _failing_to("read", path):
         if path.is_dir():
             raise InputError(f"{path}: this is a folder; name a file")
         with path.open("rb") as file:
             size = path.stat().st_size
             data = file.read((size or limit) + 1) if size <= limit else b""
-    except OSError as error:
-        raise InputError(f"{path}: cannot read it: {error.strerror}") from None
     if max(size, len(data)) > limit:
         raise InputError(f"{path}: it is larger than the limit of {limit // MEGABYTE} MB")
     if reads is not None:
@@ -88,7 +94,7 @@ def read_text(path: Path, limit: int = 512 * MEGABYTE) -> str:
     return text
 
 
-def retrying(change: Callable[[], _Result]) -> _Result:
+def _retrying(change: Callable[[], _Result]) -> _Result:
     """Windows refuses to change a file while another program, such as a scanner, has it open."""
     if sys.platform != "win32":
         return change()
@@ -105,16 +111,14 @@ def retrying(change: Callable[[], _Result]) -> _Result:
 
 def require_writable(path: Path) -> None:
     """Tries the folder, for permissions say too little on network drives and for administrators."""
-    try:
+    with _failing_to("write", path):
         _require_replaceable(path)
         if not (folder := path.resolve().parent).is_dir():
             raise InputError(f"{path}: cannot write it: there is no such folder")
         # Not with tempfile, which on Windows goes on trying names in a folder that refuses them.
         (draft := _draft_in(folder)).open("xb").close()
         with suppress(OSError):
-            retrying(draft.unlink)
-    except OSError as error:
-        raise InputError(f"{path}: cannot write it: {error.strerror}") from None
+            _retrying(draft.unlink)
 
 
 def _require_replaceable(path: Path) -> None:
@@ -149,26 +153,23 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(target)
 
     try:
-        _require_replaceable(path)
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        retrying(replace)
-    except OSError as error:
-        raise InputError(f"{path}: cannot write it: {error.strerror}") from None
+        with _failing_to("write", path):
+            _require_replaceable(path)
+            with draft.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            _retrying(replace)
     finally:
         with suppress(OSError):
-            draft.unlink()
+            _retrying(draft.unlink)
 
 
 def delete(path: Path) -> None:
-    try:
-        retrying(lambda: path.unlink(missing_ok=True))
-    except OSError as error:
-        raise InputError(f"{path}: cannot delete it: {error.strerror}") from None
+    with _failing_to("delete", path):
+        _retrying(lambda: path.unlink(missing_ok=True))
 
 
 def is_same_file(path: Path, other: Path) -> bool:
@@ -179,12 +180,15 @@ def is_same_file(path: Path, other: Path) -> bool:
 
 
 def make_folder(folder: Path) -> None:
-    try:
+    with _failing_to("make", folder):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot make it: {error.strerror}") from None
 
 
 def write_bytes(path: Path, data: bytes) -> None:
     with replacing(path) as file:
+        file.write(data)
+
+
+def append_bytes(path: Path, data: bytes) -> None:
+    with _failing_to("write", path), _retrying(lambda: path.open("ab")) as file:
         file.write(data)

@@ -12,9 +12,8 @@ from workbench.common.outputs import check_output, write_output
 from workbench.common.progress import Progress
 from workbench.storage.applying import Applied, ApplyPlan
 from workbench.unity import archive
+from workbench.unity.diffs import ended
 from workbench.unity.materials import Layout
-
-NO_NEWLINE = "\n\\ No newline at end of file\n"
 
 
 class Options(NamedTuple):
@@ -56,7 +55,7 @@ class Export:
             for name, text in new.items():
                 before, after = (re.findall(r".*\n|.+", t) for t in (old.get(name, ""), text))
                 lines += difflib.unified_diff(before, after, f"a/{name}", f"b/{name}")
-        return "".join(line if line.endswith("\n") else line + NO_NEWLINE for line in lines)
+        return "".join(map(ended, lines))
 
     def write(self, *, force: bool = False) -> Written:
         if self.apply_plan:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from physics.car.vehicle import Vehicle
 from physics.core.params import InputError
 from workbench.cars.car import Car
+from workbench.common.files import stamp_of
 from workbench.scripting.code import Scripts
 from workbench.scripting.remarks import Remark
 from workbench.session.scripts import own_scripts
@@ -40,7 +41,7 @@ class SavedScripts:
         if self._files is None:
             files = script_files_of(car)
             self._files = [*files, *dict.fromkeys(each.parent for each in files)]  # For new ones.
-        earlier, self._seen = self._seen, list(map(_stamp, self._files))
+        earlier, self._seen = self._seen, list(map(stamp_of, self._files))
         if not earlier == self._seen != self._handled:
             return None
         self._handled = self._seen
@@ -73,11 +74,3 @@ def check_saved_scripts(car: Car) -> None:
         with_scripts_reloaded(car)
     except BrokenScriptError as error:
         raise InputError(f"{error}, so its fields cannot be written; mend it first") from None
-
-
-def _stamp(path: Path) -> object:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns

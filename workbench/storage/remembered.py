@@ -15,7 +15,7 @@ from physics.car.overrides import is_override, overrides_in
 from physics.core.params import InputError
 from workbench.cars.car import Car, UnitySource
 from workbench.cars.notes import Note, NoteKind
-from workbench.common.files import digest_of, make_folder, write_bytes
+from workbench.common.files import delete, digest_of, make_folder, write_bytes
 from workbench.common.folders import user_folder
 from workbench.common.trees import field
 from workbench.storage.versioned import NewerFormatError, read_versioned
@@ -60,10 +60,7 @@ def forget(car: Car) -> Car:
     """Gives the car without what it was told, but with its other edits."""
     if not car.source:
         return car
-    try:
-        memory_of(car.source).unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{error.filename}: cannot delete it: {error.strerror}") from None
+    delete(memory_of(car.source))
     was = paths.leaves(car.source.baseline or car.vehicle)
     values = {path: None if is_override(path) else was[path] for path in told(car)}
     notes = tuple(note for note in car.report.notes if note.kind is not NoteKind.REMEMBERED)

@@ -14,7 +14,7 @@ from physics.car.vehicle import Vehicle
 from physics.core.params import InputError, checked
 from workbench.analysis.manoeuvres import TESTS
 from workbench.analysis.measures import MEASURES, measure, measure_named
-from workbench.common.files import replacing
+from workbench.common.files import append_bytes, write_bytes
 from workbench.tuning.ranges import Range, handing_over, range_of, require_apart
 from workbench.tuning.workers import Pool, in_order
 
@@ -137,14 +137,9 @@ def written(path: Path, grid: Grid, rows: Iterable[Row]) -> Iterator[Row]:
     for index, row in enumerate(rows):
         line = _line([*map(_cell, (*row.values, *row.metrics.values())), row.reason])
         if index == 0:
-            with replacing(path) as file:
-                file.write(_line(grid.columns) + line)
+            write_bytes(path, _line(grid.columns) + line)
         else:
-            try:
-                with path.open("ab") as file:
-                    file.write(line)
-            except OSError as error:
-                raise InputError(f"{path}: cannot write it: {error.strerror}") from None
+            append_bytes(path, line)
         yield row
 
 

@@ -54,5 +54,8 @@ def _rows(before: bytes, after: bytes, added: Mapping[int, int]) -> Iterator[_Ro
 
 
 def _marked(mark: str, line: bytes) -> str:
-    ending = "" if line.endswith(b"\n") else "\n\\ No newline at end of file\n"
-    return mark + line.decode("utf-8", "replace") + ending
+    return ended(mark + line.decode("utf-8", "replace"))
+
+
+def ended(line: str) -> str:
+    return line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"

@@ -52,6 +52,12 @@ def test_deleting_outlasts_a_scanner(car, hold):
     assert not list(car.parent.iterdir())
 
 
+def test_appending_outlasts_a_scanner(car, hold):
+    hold("open", 1.0)
+    files.append_bytes(car, b"er")
+    assert car.read_bytes() == b"older"
+
+
 def test_a_file_that_stays_open_is_soon_given_up_with_the_likely_cause(car, hold):
     slept = hold("replace", 60.0)
     with pytest.raises(
