@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tests.workbench.meshes.writing import write_fbx
 from tests.workbench.unity.conftest import Prefab, link
 from workbench.unity.track.loading import load_track
 
@@ -43,6 +44,13 @@ class Scene(Prefab):
         self.path.with_name("Land.asset").write_bytes(data)
         for class_id, kind in ((154, "TerrainCollider"), (218, "Terrain")):
             self.part(class_id, kind, made, m_TerrainData=asset_link(guid, 15600000))
+
+    def model(self, name, nodes, copies=1):
+        """Instances of an FBX file that has Generate Colliders on."""
+        self.asset(name, "", "ModelImporter:\n  meshes:\n    addColliders: 1\n")
+        write_fbx((model := self.beside(name)).path, nodes)
+        for _ in range(copies):
+            self.place(model)
 
     def settings(self, name, class_id, fields):
         file = Prefab(Path(self.path.parents[1], "ProjectSettings", f"{name}.asset"))

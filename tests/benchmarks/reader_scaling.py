@@ -3,6 +3,7 @@
 The files are generated. With a word, only the cases that have it in their names are run.
 """
 
+import gc
 import json
 import os
 import shutil
@@ -15,6 +16,7 @@ import numpy as np
 
 import workbench
 from physics.car.paths import plain
+from physics.sim.engine import warm_up
 from physics.world.materials import PhysicsMaterial
 from tests.benchmarks.scaling import measure
 from tests.benchmarks.thread_speed import SEDAN
@@ -57,7 +59,7 @@ def _shape(triangles):
 
 
 def _model_read(path):
-    return lambda: Graphics(GuidIndex(path.parent)).model_pieces(path)
+    return lambda: [*Graphics(GuidIndex(path.parent)).model_pieces(path)]
 
 
 def _prefab_made(path):
@@ -104,8 +106,9 @@ def meta_rows(folder, count):
 
 def meta_files(folder, count):
     scene = Scene(folder)
-    guids = [scene.asset(f"{n // 50}/{n}.txt", "") for n in range(count)]
-    return lambda: GuidIndex(scene.path.parent).path_of("") or guids
+    for n in range(count):
+        scene.asset(f"{n // 50}/{n}.txt", "")
+    return lambda: GuidIndex(scene.path.parent).path_of("")
 
 
 def _object_read(read, folder, class_id, fields):
@@ -204,12 +207,7 @@ def track_instances(folder, count):
 
 def track_triangles(folder, count):
     scene = Scene(folder)
-    model = Scene(folder, "Hills.fbx")
-    model.save()
-    write_fbx(model.path, [Node("Hills", _shape(count))])
-    with model.path.with_suffix(".fbx.meta").open("a") as meta:
-        meta.write("ModelImporter:\n  meshes:\n    addColliders: 1\n")
-    scene.place(model)
+    scene.model("Hills.fbx", [Node("Hills", _shape(count))])
     return _first_opening(scene)
 
 
@@ -329,6 +327,8 @@ CASES = {
 
 
 def main(word=""):
+    warm_up()
+    gc.freeze()  # As the window does once it has started.
     with tempfile.TemporaryDirectory() as os.environ["WORKBENCH_HOME"]:
         measure({name: case for name, case in CASES.items() if word in name})
 

@@ -1,14 +1,23 @@
 """The real command, with little memory and time, on files past each limit in docs/formats.md."""
 
+import gzip
 import json
 import os
+import struct
 import subprocess
 import sys
+import tarfile
+import zlib
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.readers.opening import GUID, READERS, UNITY, WRITTEN_BY_HAND
+from tests.scenes import Scene, terrain_asset
+from tests.workbench.meshes.writing import Node, Shape, record, records_of, spelt, write_fbx
+from tests.workbench.unity.conftest import link
+from tests.workbench.unity.test_stored_meshes import PROBUILDER, mesh_fields
 from workbench import InputError, load
 from workbench.common.files import MEGABYTE
 from workbench.unity import document
@@ -21,6 +30,7 @@ RUNNER = f"""
 import json, os, resource, sys
 from physics.sim.engine import warm_up
 from ui.cli import main
+import bs4, workbench.building.from_model, workbench.storage.simulating
 warm_up()
 for line in sys.stdin:
     folder, arguments = json.loads(line)
@@ -51,11 +61,11 @@ def runner(tmp_path_factory):
 
 @pytest.fixture
 def refusal(runner, assets):
-    def run(line):
+    def run(line, expected=2):
         print(json.dumps([str(assets), line.split()]), file=runner.stdin, flush=True)
         status, said = int(runner.stdout.readline()), (assets / "said").read_text()
-        assert status == 2, said[-1000:]
-        assert said.count("\n") == 1 and len(said) < 500
+        assert status == expected, said[-1000:]
+        assert not expected or (said.count("\n") == 1 and len(said) < 500)
         return said
 
     return run
@@ -189,3 +199,109 @@ def test_edits_in_a_saved_run(assets):
     path.write_text(path.read_text().replace('"edits":[0]', f'"edits":[{"0," * 100_000}0]'))
     with pytest.raises(InputError, match="more than 100,000 edits"):
         READERS[path.name](path)
+
+
+CORNERS = [(0, 0, 0), (0, 0, 9), (9, 0, 0)]
+
+
+def fbx(*nodes):
+    return spelt(records_of(nodes))
+
+
+def fan(triangles):
+    return Shape(CORNERS, [[0, *[1] * triangles, 2]])
+
+
+def pivots():
+    shape = Shape(np.zeros((400_000, 3)), [(0, 1, 2)])
+    return fbx(*(Node("A", shape, {"ScalingPivot": (n, 0, 0)}) for n in range(120)))
+
+
+def zeros(count):
+    """An array that claims so many."""
+    stored = zlib.compress(bytes(1000))
+    return spelt([record("Vertices", b"d" + struct.pack("<III", count, 1, len(stored)) + stored)])
+
+
+def words(count):
+    """Truths and one number, which cannot be taken as an array."""
+    body = b"C\1" * count + b"I" + bytes(4)
+    return spelt([])[:27] + struct.pack("<IIIB", 40 + len(body), count + 1, len(body), 0) + body
+
+
+MODELS = {  # The suffix, the contents, and the cause.
+    "ASCII records": ("fbx", lambda: b"A:\n" * 2_000_001, "2,000,000 records"),
+    "binary records": ("fbx", lambda: words(16_000_008), "2,000,000 records"),
+    "record depth": ("fbx", lambda: b"A: {" * 10**6, "16 deep"),
+    "arrays": ("fbx", lambda: zeros(10**8), "unpack to far more"),
+    "pivots": ("fbx", pivots, "over 1 GB"),
+    "names": (
+        "fbx",
+        lambda: fbx(Node("A" * 10**6, children=[Node("") for _ in range(30)])),
+        "paths",
+    ),
+    "copies": ("fbx", lambda: fbx(*(Node("A", s) for s in [fan(10_000)] * 501)), "5,000,000 tri"),
+    "lines": ("obj", lambda: b"v\n" * 10_000_001, "10,000,000 lines"),
+    "triangles": ("obj", lambda: b"v 0 0 0\nf" + b" 1" * 5_000_003, "5,000,000 triangles"),
+    "groups": ("obj", lambda: b"".join(b"g %d\nf\n" % n for n in range(100_001)), "100,000 groups"),
+    "materials": ("obj", lambda: b"".join(b"usemtl %d\nf\n" % n for n in range(1001)), "1,000 mat"),
+}
+
+
+@pytest.mark.parametrize("case", MODELS)
+def test_models(assets, refusal, case):
+    suffix, contents, cause = MODELS[case]
+    (assets / f"a.{suffix}").write_bytes(contents())
+    assert cause in refusal(f"new --from-model a.{suffix} -o out.toml")
+
+
+@pytest.mark.parametrize(("name", "megabytes"), [("a.fbx", 256), ("a.fbx.meta", 64)])
+def test_size_of_a_model(assets, refusal, name, megabytes):
+    write_fbx(assets / "a.fbx", [Node("A", fan(1))]).with_name(name).touch()
+    os.truncate(assets / name, megabytes * MEGABYTE + 1)
+    assert f"limit of {megabytes} MB" in refusal("new --from-model a.fbx -o out.toml")
+
+
+def stored(scene, **fields):
+    mesh = scene.document(43, "Mesh", mesh_fields() | fields)
+    scene.add("MeshCollider", scene.object("Rock"), m_Mesh=link(mesh))
+
+
+def built(scene):
+    faces = ["{m_Indexes: {Array: {size: 4000000000}}, m_SmoothingGroup: 0}"]
+    scene.add("MonoBehaviour", rock := scene.object("Rock"), **PROBUILDER | {"m_Faces": faces})
+    scene.add("MeshCollider", rock, m_Mesh=link(0))
+
+
+def huge_terrain(scene):
+    scene.terrain(b"")
+    os.truncate(scene.path.with_name("Land.asset"), 512 * MEGABYTE + 1)
+
+
+SUBMESH = "{firstByte: 0, indexCount: 12, topology: 0}"
+TRACKS = {
+    "triangles": (lambda s: s.model("a.fbx", [Node("A", fan(50_000))], 101), "5,000,000 tri"),
+    "submeshes": (lambda s: stored(s, m_SubMeshes=[SUBMESH] * 1001), "1,000 submeshes"),
+    "shared indices": (lambda s: stored(s, m_SubMeshes=[SUBMESH] * 1000), "damaged"),
+    "ProBuilder": (built, "far more corners"),
+    "distance": (lambda s: s.box(at=(2e6, 0, 0)), "1,000,000 m"),
+    "terrain file": (huge_terrain, "limit of 512 MB"),
+    "terrain side": (
+        lambda s: s.terrain(terrain_asset(np.zeros(4098**2, "<i2"), (1, 1, 1))),
+        "2 to 4097",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", TRACKS)
+def test_tracks(assets, refusal, case):
+    fill, cause = TRACKS[case]
+    fill(scene := Scene(assets.parent))
+    scene.save()
+    assert cause in refusal(f"{RUN} --track Track.unity")
+
+
+def test_a_package_of_nothing_but_long_names_is_compared_as_an_empty_one(assets, refusal):
+    header = tarfile.TarInfo("a" * 200).tobuf(tarfile.GNU_FORMAT)[:1024]
+    (assets / "a.unitypackage").write_bytes(gzip.compress(header * 5000, 1))
+    assert "+++ b/Assets/" in refusal("export sedan -o a.unitypackage --dry-run", expected=0)

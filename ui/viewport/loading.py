@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, Signal
 
 from physics.core.vectors import Vec3
 from ui.tasks import Tasks
+from ui.viewport.models.cached_scenery import CachedScenery
 from ui.viewport.models.car import CarModel, car_model
-from ui.viewport.models.nearby import pieces_near
-from ui.viewport.models.scenery import SceneryModel, scenery_model
+from ui.viewport.models.scenery import SceneryModel
 from ui.viewport.models.top_view import TopView, top_view
 from ui.viewport.transforms import Array
 from workbench.meshes.looks import CarLooks, Piece
@@ -54,16 +54,11 @@ class Models(QObject):
         tasks, spot = self._scene_tasks, np.array(start)
         tasks.cancel(*tasks.pending)
         self._pieces, self.scenery, self.top_view = pieces, None, None
+        scenery = CachedScenery(pieces)
         if sum(len(piece.mesh.triangles) for piece in pieces) > QUICK_TRIANGLES:
-            tasks.submit(
-                "nearby",
-                lambda progress: scenery_model([*pieces_near(pieces, spot)], progress),
-                self._take_nearby,
-            )
+            tasks.submit("nearby", partial(scenery.nearby, spot), self._take_nearby)
         if pieces:
-            tasks.submit(
-                "scenery", partial(scenery_model, pieces), partial(self._take_scenery, spot)
-            )
+            tasks.submit("scenery", scenery.whole, partial(self._take_scenery, spot))
 
     def wait(self) -> None:
         """For a picture that must show them."""
@@ -76,7 +71,7 @@ class Models(QObject):
         self._lately = dict([*self._lately.items(), (looks, model)][-KEPT:])
         self.changed.emit()
 
-    def _take_nearby(self, model: SceneryModel) -> None:
+    def _take_nearby(self, model: SceneryModel | None) -> None:
         self.scenery = self.scenery or model
         self.changed.emit()
 

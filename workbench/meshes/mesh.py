@@ -32,6 +32,11 @@ class Mesh:
         is_used[self.triangles] = True
         return self.points[is_used]
 
+    @cached_property
+    def reach(self) -> Singles:
+        """How far it goes from its origin along each axis, either way."""
+        return np.asarray(np.abs(self.points).max(axis=0, initial=0.0))
+
     def part(self, chosen: NDArray[np.bool_]) -> "Mesh":
         """Only the chosen triangles, with as many submeshes."""
         before = np.concatenate([[0], np.cumsum(chosen)])

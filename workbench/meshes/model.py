@@ -18,7 +18,7 @@ from workbench.meshes.mesh import Mesh
 MODEL_SUFFIXES = (".fbx", ".obj")
 MOST_BYTES = 256 * MEGABYTE
 MOST_NODES = 100_000
-MOST_TRIANGLES = 5_000_000  # In one mesh.
+MOST_TRIANGLES, MOST_SUBMESHES = 5_000_000, 1000  # In one mesh.
 DEEPEST = 200
 FARTHEST = 1e12  # Of any number in a transform or a mesh.
 
@@ -53,11 +53,21 @@ class Geometry:
     file: Path
     name: str
     read: Callable[[], Mesh]
+    _fronts: dict[int, Mesh] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def mesh(self) -> Mesh:
         with blaming(self.file):
             return self.read()
+
+    def first_submeshes(self, count: int) -> Mesh:
+        """With the others empty. All the copies in a scene share it."""
+        mesh = self.mesh
+        if count >= len(mesh.submeshes):
+            return mesh
+        if count not in self._fronts:
+            self._fronts[count] = mesh.part(np.arange(len(mesh.triangles)) < mesh.ends[count - 1])
+        return self._fronts[count]
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,10 +16,19 @@ from physics.core.params import InputError
 from physics.parts.mass import Floats
 from workbench.common.files import MEGABYTE, read_text
 from workbench.meshes.mesh import Mesh
-from workbench.meshes.model import MOST_NODES, Geometry, ImportSettings, ModelMaterial, ModelNode
+from workbench.meshes.model import (
+    MOST_NODES,
+    MOST_SUBMESHES,
+    Geometry,
+    ImportSettings,
+    ModelMaterial,
+    ModelNode,
+)
 from workbench.meshes.neighbours import file_beside
-from workbench.meshes.polygons import Integers, Polygons, mesh_of
+from workbench.meshes.polygons import Integers, Polygons, check_triangles, mesh_of
 
+MOST_LINES = 10_000_000
+MOST_LIBRARIES, MOST_LIBRARY_BYTES = 8, 2 * MEGABYTE
 _LISTS = ("v", "vt", "vn")
 _MAP_OPTIONS = re.compile(r"^(?:-\w++\s++\S++\s++(?:[-+.\d]++\s++)*+)*+")
 
@@ -44,20 +53,23 @@ class _Vertices:
 
 
 def obj_nodes(path: Path, text: str, settings: ImportSettings) -> list[ModelNode]:
-    vertices, groups, materials = (
-        _Vertices(),
-        defaultdict[str, _Group](_Group),
-        dict[str, ModelMaterial](),
-    )
+    if max(map(text.count, "\r\n")) > MOST_LINES:
+        raise InputError(f"it has over {MOST_LINES:,} lines")
+    vertices, groups, counts = _Vertices(), defaultdict[str, _Group](_Group), tuple[int, ...]()
     name, material, libraries = "default", "", [path.with_suffix(".mtl").name]
     for key, rest in _statements(text):
         if key in vertices.lines:
             vertices.lines[key].append(rest)
+            counts = ()
         elif key == "f":
             group = groups[name]
             group.faces.append(rest.partition("#")[0])
             group.submeshes.append(group.materials.setdefault(material, len(group.materials)))
-            group.counts.append(tuple(map(len, vertices.lines.values())))
+            group.counts.append(counts := counts or tuple(map(len, vertices.lines.values())))
+            if len(groups) > MOST_NODES or len(group.materials) > MOST_SUBMESHES:
+                raise InputError(
+                    f"it has over {MOST_NODES:,} groups, or {MOST_SUBMESHES:,} materials in one"
+                )
         elif key == "g":
             name = "_".join(rest.split()) or "default"
         elif key == "usemtl":
@@ -66,12 +78,11 @@ def obj_nodes(path: Path, text: str, settings: ImportSettings) -> list[ModelNode
             libraries += [rest, *rest.split()]  # One name with spaces, or several.
     if not groups:
         raise InputError("it has no faces; export it again as OBJ or FBX")
-    if len(groups) > MOST_NODES:
-        raise InputError(f"it has over {MOST_NODES:,} groups")
-    for library in list(dict.fromkeys(libraries))[:8]:
+    materials: dict[str, ModelMaterial] = {}
+    for library in list(dict.fromkeys(libraries))[:MOST_LIBRARIES]:
         if found := file_beside(path, library):
             with suppress(InputError):  # The shape is whole without its colours.
-                materials |= _materials(read_text(found, 16 * MEGABYTE))
+                materials |= _materials(read_text(found, MOST_LIBRARY_BYTES))
     placement = np.diag([*(settings.global_scale * np.array([-1.0, 1.0, 1.0])), 1.0])
     nodes = [ModelNode(path.stem)]
     for name, group in groups.items():
@@ -114,7 +125,8 @@ def _mesh(group: _Group, vertices: _Vertices, placement: Floats) -> Mesh:
     points, uvs, normals = vertices.arrays  # The shape is whole without the last two.
     if points is None:
         raise InputError("a vertex is not a row of three numbers")
-    sizes, listed = np.array([len(face.split()) for face in group.faces]), _indices(group.faces)
+    check_triangles(sizes := np.array([len(face.split()) for face in group.faces]))
+    listed = _indices(group.faces)
     indices = np.where(listed < 0, listed + np.repeat(group.counts, sizes, axis=0), listed - 1)
     used, corners = np.unique(indices[:, 0], return_inverse=True)
     if (own := _at(points, used)) is None:

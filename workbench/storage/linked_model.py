@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -22,7 +23,6 @@ from workbench.unity.assets import GuidIndex
 from workbench.unity.graphics import Graphics
 
 FEWEST_WHEELS = 4  # Fewer that are found by shape are taken for part of the body.
-_FOR_AFAR = re.compile(r"_LOD[1-9]$")  # By this name, Unity shows a mesh only at a distance.
 _Stamp = tuple[tuple[int, int], ...]
 
 
@@ -41,11 +41,19 @@ def _stamp(file: Path) -> _Stamp:
 
 @lru_cache(maxsize=2)  # A model is read to make a car, and again at once to draw it.
 def _read(file: Path, stamp: _Stamp) -> tuple[Piece, ...]:
-    found = Graphics(GuidIndex(file.parent)).model_pieces(file)
-    pieces = [piece for piece in found if not _FOR_AFAR.search(piece.name)] or found
-    if sum(len(piece.mesh.triangles) for piece in pieces) > MOST_TRIANGLES:
-        raise InputError(f"{file.name}: a car may have {MOST_TRIANGLES:,} triangles")
+    found, triangles = [], Counter[bool]()
+    for piece in Graphics(GuidIndex(file.parent)).model_pieces(file):
+        found.append(piece)
+        triangles[is_far := _is_for_afar(piece)] += len(piece.mesh.triangles)
+        if triangles[is_far] > MOST_TRIANGLES:
+            raise InputError(f"{file.name}: a car may have {MOST_TRIANGLES:,} triangles")
+    pieces = [piece for piece in found if not _is_for_afar(piece)] or found
     return tuple(piece for piece in pieces if len(piece.mesh.triangles))
+
+
+def _is_for_afar(piece: Piece) -> bool:
+    """By this name, Unity shows a mesh only at a distance."""
+    return bool(re.search(r"_LOD[1-9]$", piece.name))
 
 
 def taken_apart(pieces: Sequence[Piece], rotation: Vec3) -> Split:

@@ -43,11 +43,12 @@ def surfaces_of(tree: Any, track: Track) -> Surfaces:
             names[name] = surfaces.patches[-1].surface.name
     if len(edited := field(tree, "edited", dict)) > MOST_EDITED:
         raise InputError(f"edited has more than {MOST_EDITED:,} surfaces")
+    materials = {}
     for name in edited:
         with blaming(f"edited.{name:.60}"):
-            surfaces = surfaces.with_material(names.get(name, name), _material_of(edited, name))
+            materials[names.get(name, name)] = _material_of(edited, name)
     road = field(tree, "circuit", str)
-    return surfaces.with_road(names.get(road, road))
+    return surfaces.with_materials(materials).with_road(names.get(road, road))
 
 
 def _material_of(table: Any, key: str) -> PhysicsMaterial:

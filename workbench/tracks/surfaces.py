@@ -1,5 +1,6 @@
 """What a user has made of a track's ground: edited materials, added patches, the lap's surface."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import count
@@ -77,9 +78,13 @@ class Surfaces:
         return self.added_places.get(name) or next(own, None)
 
     def with_material(self, name: str, material: PhysicsMaterial) -> "Surfaces":
-        edits = dict(self.edits) | {name: material}
-        if name in self.originals and material == self.originals[name].material:
-            del edits[name]
+        return self.with_materials({name: material})
+
+    def with_materials(self, materials: Mapping[str, PhysicsMaterial]) -> "Surfaces":
+        edits, originals = dict(self.edits) | dict(materials), self.originals
+        for name, material in materials.items():
+            if name in originals and material == originals[name].material:
+                del edits[name]
         return replace(self, edits=tuple(sorted(edits.items())))
 
     def with_road(self, name: str) -> "Surfaces":
@@ -123,12 +128,13 @@ class Surfaces:
             if patch not in self.patches and (is_needed or patch not in before.patches):
                 result = result.with_patch(name, patch.surface.material, patch.spot)
                 names[name] = result.patches[-1].surface.name
+        was, originals, ours, edits = before.materials, after.originals, result.materials, {}
         for name, material in after.materials.items():
             if name in names:
-                old = vars(before.materials.get(name, after.originals[name].material))
+                old = vars(was.get(name, originals[name].material))
                 changed = {key: value for key, value in vars(material).items() if value != old[key]}
-                ours = result.materials[names[name]]
-                result = result.with_material(names[name], replace(ours, **changed))
+                edits[names[name]] = replace(ours[names[name]], **changed)
+        result = result.with_materials(edits)
         return result if after.road == before.road else result.with_road(names.get(after.road, ""))
 
     def _free_spot(self, surface: Surface) -> Vec3:

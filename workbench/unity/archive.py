@@ -6,13 +6,24 @@ import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from io import BytesIO
+from itertools import islice
 from typing import NamedTuple
 
 from workbench.common.files import MEGABYTE
 
 SUFFIX = ".unitypackage"
 _INNER_NAME = "archtemp.tar"  # What Unity calls the tar in its own packages.
-_MOST_UNPACKED = 32 * MEGABYTE
+_MOST_UNPACKED, _MOST_MEMBERS = 32 * MEGABYTE, 10_000
+# The tar reader calls itself for each header in a chain of long names.
+_DAMAGED = (
+    tarfile.TarError,
+    zlib.error,
+    OSError,
+    EOFError,
+    ValueError,
+    OverflowError,
+    RecursionError,
+)
 
 
 class Asset(NamedTuple):
@@ -45,10 +56,10 @@ def packed(assets: Iterable[Asset]) -> bytes:
 def texts_in(package: bytes) -> dict[str, str]:
     """Each asset by its path. Of a damaged or huge package, only those that come first."""
     found = {}
-    with suppress(tarfile.TarError, OSError, EOFError, ValueError, OverflowError, zlib.error):
+    with suppress(*_DAMAGED):
         unzipped = gzip.GzipFile(fileobj=BytesIO(package)).read(_MOST_UNPACKED)
         with tarfile.open(fileobj=BytesIO(unzipped), mode="r:") as tar:
-            for member in tar:
+            for member in islice(tar, _MOST_MEMBERS):
                 if member.isfile() and not member.issparse() and (file := tar.extractfile(member)):
                     found[member.name] = file.read().decode(errors="replace")
     return {

@@ -1,6 +1,6 @@
 """From the renderers that show a car to its body and its wheels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -16,6 +16,7 @@ from physics.core.vectors import UP, ZERO, add, along, sub
 from physics.parts.hull import bounds_of, probes_of
 from physics.parts.mass import Floats
 from workbench.meshes.looks import CarLooks, Piece, moved
+from workbench.meshes.model import MOST_TRIANGLES
 from workbench.meshes.wheels import split_wheels, wheels_at
 from workbench.unity.renderers import Shown
 
@@ -51,7 +52,7 @@ class ImportedLooks:
             return self._made
 
     def _make(self) -> CarLooks:
-        read, beside = dict(_pieces(self._own)), dict(_pieces(self._beside))
+        read, beside = _pieces(self._own), _pieces(self._beside)
         if not (pieces := list(read.values())):
             return CarLooks()
         pieces = self._near(self._on_ball(pieces) if self._is_on_ball else pieces)
@@ -111,12 +112,17 @@ class ImportedLooks:
         return file.resolve().relative_to(self._project).as_posix() if is_inside else file.name
 
 
-def _pieces(shown: Sequence[Shown]) -> Iterator[tuple[Shown, Piece]]:
+def _pieces(shown: Sequence[Shown]) -> dict[Shown, Piece]:
+    """Empty if they are too many to draw."""
+    found, room = {}, MOST_TRIANGLES
     for each in shown:
         with suppress(InputError):
             piece = each.piece()
+            if (room := room - len(piece.mesh.triangles)) < 0:
+                return {}
             if len(piece.mesh.triangles) and (np.abs(piece.points) < _FARTHEST).all():
-                yield each, piece
+                found[each] = piece
+    return found
 
 
 def _extent(pieces: Sequence[Piece]) -> Floats:

@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-import numpy as np
-
 from physics.core.params import InputError
 from physics.parts.mass import Floats
 from workbench.meshes.looks import Paint, Piece
@@ -34,12 +32,9 @@ class Shown:
 
     def piece(self) -> Piece:
         """As in Unity, a submesh without a material is not drawn. It may raise an InputError."""
-        mesh = self.geometry.mesh
-        parts, paints = mesh.submeshes, self.paints or (Paint(),) * len(mesh.submeshes)
-        if len(paints) < len(parts):
-            mesh = mesh.part(np.arange(len(mesh.triangles)) < parts[len(paints)].start)
-        paints += (Paint(),) * len(parts)
-        return Piece(self.name, mesh, paints[: len(parts)], self.placement)
+        count = len(self.geometry.mesh.submeshes)
+        mesh = self.geometry.first_submeshes(len(self.paints) or count)
+        return Piece(self.name, mesh, (self.paints + (Paint(),) * count)[:count], self.placement)
 
 
 class Renderers:

@@ -51,12 +51,13 @@ def test_the_viewport_says_that_it_is_preparing_the_scenery(viewport):
     assert banner.text() == "Paused"
 
 
-def test_copies_look_like_merged_pieces_even_when_mirrored(viewport, moment, monkeypatch):
+def test_copies_look_like_merged_pieces_even_when_mirrored(viewport, moment, monkeypatch, tmp_path):
     sizes = {-4: (3, 1, 2), 0: (-1, 4, 2), 4: (2, -2, -3)}
     balls = [piece((x, 2.5, 9), size, RED, BALL) for x, size in sizes.items()]
     glass = piece((3, 2, 5), 2.0, Paint((0, 0, 0), 0.4))
     seen = []
     for most in (1e9, 0):
+        monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path / str(most)))  # With an empty cache.
         monkeypatch.setattr(scenery, "MOST_MERGED_COPIES", most)
         enter(viewport, track_of(yard().scenery[0], *balls, glass))
         assert len(viewport.models.scenery.placements) == (1 if most else 4)

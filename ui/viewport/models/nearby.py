@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
@@ -15,10 +14,9 @@ WHOLE = 20_000  # A mesh with more triangles than this is cut.
 
 
 def pieces_near(pieces: Sequence[Piece], start: Array) -> Iterator[Piece]:
-    extent_of = cache(lambda mesh: np.abs(mesh.points).max(axis=0, initial=0.0))
     for piece in pieces:
         mesh, rows = piece.mesh, piece.placement[:3:2]
-        gaps = np.abs(rows[:, 3] - start[::2]) - np.abs(rows[:, :3]) @ extent_of(mesh)
+        gaps = np.abs(rows[:, 3] - start[::2]) - np.abs(rows[:, :3]) @ mesh.reach
         if gaps.max() > REACH:
             continue
         offsets = (placed(mesh.points, piece.placement) - start)[:, ::2]

@@ -6,7 +6,15 @@ from functools import partial
 import numpy as np
 
 from physics.core.params import InputError
-from workbench.meshes.fbx.records import DEEPEST, MOST_RECORDS, SKIPPED, Numbers, Record, damaged
+from workbench.meshes.fbx.records import (
+    DEEPEST,
+    MOST_RECORDS,
+    SKIPPED,
+    LazyNumbers,
+    Numbers,
+    Record,
+    damaged,
+)
 
 _TOKEN = re.compile(
     r"""[\s,]*+(?:;[^\r\n]*+|(?P<key>[\w|]++)[ \t]*+:|"(?P<text>[^"]*+)"?|(?P<brace>[{}])"""
@@ -20,14 +28,17 @@ _ARRAYS = {
     *("Materials", "Colors", "ColorIndex", "Smoothing", "Binormals", "Tangents", "TextureId"),
     *("Indexes", "Weights"),
 }
+_MOST_WORDS = 4 * MOST_RECORDS
 _WHOLE = re.compile(r"-?[0-9]{1,20}")
 _NOT_FINITE = re.compile(r"1\.#[A-Za-z]+[0-9]*|nan\(\w*\)")  # As Microsoft's C library prints it.
 
 
 def ascii_records(text: str) -> Record:
+    if text.count(":") - 2 * text.count("::") > MOST_RECORDS:  # Names are spelt Class::Name.
+        raise InputError(f"it holds over {MOST_RECORDS:,} records")
     root = Record("")
     opened, last, at = [root], Record(""), 0
-    for _ in range(4 * MOST_RECORDS):
+    for _ in range(_MOST_WORDS):
         if at >= len(text) or not (token := _TOKEN.match(text, at)):
             if len(opened) > 1:
                 raise damaged("it is cut short")
@@ -39,7 +50,7 @@ def ascii_records(text: str) -> Record:
                 opened[-1].children.append(last)
             if key in _ARRAYS and "*" not in text[at : at + 3]:
                 first, at = at, _end_of_array(text, at)
-                last.values.append(partial(_array, text, first, at))
+                last.values.append(LazyNumbers(at - first, partial(_array, text, first, at)))
         elif token["text"] is not None:
             last.values.append(token["text"].replace("&quot;", '"'))
         elif word := token["word"]:
@@ -51,7 +62,7 @@ def ascii_records(text: str) -> Record:
                 raise damaged(f"it is nested more than {DEEPEST} deep")
         elif token["brace"] and len(opened) > 1:
             last = opened.pop()
-    raise InputError(f"it holds over {MOST_RECORDS:,} records")
+    raise InputError(f"it holds over {_MOST_WORDS:,} words outside its arrays")
 
 
 def _end_of_array(text: str, at: int) -> int:

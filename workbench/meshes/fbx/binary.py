@@ -12,13 +12,14 @@ from workbench.common.files import MEGABYTE
 from workbench.meshes.fbx.records import (
     DEEPEST,
     MOST_RECORDS,
+    MOST_UNPACKED,
     SKIPPED,
+    LazyNumbers,
     Numbers,
     Record,
     damaged,
 )
 
-MOST_UNPACKED = 1024 * MEGABYTE
 SIGNATURE = b"Kaydara FBX Binary"
 _SINGLES = dict(zip(b"YCBIFDL", "h?bifdq", strict=True))
 _ARRAYS = dict(zip(b"fdlibc", ("f4", "f8", "i8", "i4", "u1", "u1"), strict=True))
@@ -69,7 +70,7 @@ class _Reader:
     def _values(self, at: int, count: int, end: int) -> list[Any]:
         data, values = self._data, list[Any]()
         if count > 8 and (run := self._run_of_one_kind(at, count, end)) is not None:
-            return [lambda: run]
+            return [LazyNumbers(8 * count, lambda: run)]
         self._add_records(count // 8)
         for _ in range(count):
             code, at = data[at], at + 1
@@ -90,7 +91,8 @@ class _Reader:
                     raise InputError("its arrays unpack to far more than a model of its size holds")
                 stored = memoryview(data)[first:at]
                 kind = self._order + _ARRAYS[code]
-                values.append(partial(_array, stored, kind, length, bool(is_packed)))
+                read = partial(_array, stored, kind, length, bool(is_packed))
+                values.append(LazyNumbers(8 * length, read))
             else:
                 raise damaged("a value is of no known kind")
             if at > end:

@@ -10,18 +10,18 @@ from physics.core.params import InputError
 from physics.core.vectors import clamp
 from workbench.meshes.fbx.axes import Conversion, Properties
 from workbench.meshes.fbx.geometry import has_polygons, material_slots, read_mesh
-from workbench.meshes.fbx.records import Record, damaged
+from workbench.meshes.fbx.records import MOST_UNPACKED, Record, damaged
 from workbench.meshes.looks import Paint
 from workbench.meshes.model import (
     DEEPEST,
     MOST_NODES,
+    MOST_SUBMESHES,
     Geometry,
     ImportSettings,
     ModelMaterial,
     ModelNode,
 )
 
-MOST_SUBMESHES = 1000  # In one mesh.
 _SCENE = (0, "Model::Scene")  # In FBX 7 objects go by number, and in FBX 6 by name.
 
 
@@ -55,9 +55,10 @@ class _Objects:
                 self._under[link.values[2], child.name].append((child, link.text(3)))
         # What many nodes share is read once, or a small file could take hours.
         self._has_polygons, self._slots = cache(has_polygons), cache(material_slots)
+        self._size = cache(Record.size)
         self._materials: dict[Record, ModelMaterial] = {}
         self._geometries: dict[tuple[Record, bytes], Geometry] = {}
-        self._submeshes = 0
+        self._submeshes = self._unpacked = 0
 
     def _children(self, parent: Record, kind: str) -> list[Record]:
         return [child for child, _ in self._under.get((parent.values[0], kind), ())]
@@ -95,18 +96,20 @@ class _Objects:
         self._submeshes += len(slots)
         if len(slots) > MOST_SUBMESHES or self._submeshes > 10 * MOST_NODES:
             raise InputError(f"it has too many materials; a mesh may have {MOST_SUBMESHES:,}")
-        # A node with another pivot needs other vertices.
-        geometry = self._geometries.setdefault(
-            (shape, (placement + 0.0).tobytes()),
-            Geometry(self._path, node.name, partial(read_mesh, shape, placement)),
-        )
+        key = shape, (placement + 0.0).tobytes()  # A node with another pivot needs other vertices.
+        if key not in self._geometries:
+            self._unpacked += self._size(shape)
+            if self._unpacked > MOST_UNPACKED:
+                raise InputError("its meshes, with a copy for each pivot, unpack to over 1 GB")
+            read = partial(read_mesh, shape, placement)
+            self._geometries[key] = Geometry(self._path, node.name, read)
         listed = dict(enumerate(self._children(record, "Material")))
         materials = [self._material(listed[n]) if n in listed else ModelMaterial() for n in slots]
         if old := _file_of(self._children(record, "Texture")):  # FBX 6 gives it to the node.
             materials = [replace(each, texture=each.texture or old) for each in materials]
         return replace(
             node,
-            geometry=geometry,
+            geometry=self._geometries[key],
             materials=tuple(materials),
             is_skinned=(shape.values[0], "Deformer") in self._under,
             is_visible=own.number("Visibility", 1.0) != 0.0,

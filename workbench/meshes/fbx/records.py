@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.core.params import InputError
+from workbench.common.files import MEGABYTE
 
 MOST_RECORDS = 2_000_000
+MOST_UNPACKED = 1024 * MEGABYTE  # Of all arrays.
 DEEPEST = 16
 Numbers = NDArray[Any]
-LazyNumbers = Callable[[], Numbers]
 # Animation is most of many files, and nothing here needs it.
 SKIPPED = frozenset(
     ("Takes", "AnimationCurve", "AnimationCurveNode", "AnimationLayer", "Pose", "Video", "Shape")
@@ -21,6 +22,12 @@ SKIPPED = frozenset(
 
 def damaged(cause: str) -> InputError:
     return InputError(f"it is damaged ({cause}); restore it, or export it again")
+
+
+@dataclass(slots=True, eq=False)
+class LazyNumbers:
+    size: int  # In bytes, as text or as doubles.
+    read: Callable[[], Numbers]
 
 
 @dataclass(slots=True, eq=False)
@@ -42,11 +49,16 @@ class Record:
         value = self.values[index] if index < len(self.values) else ""
         return value if isinstance(value, str) else ""
 
+    def size(self) -> int:
+        """Of the numbers in and below it, in bytes."""
+        own = sum(each.size if isinstance(each, LazyNumbers) else 8 for each in self.values)
+        return own + sum(child.size() for child in self.children)
+
     def numbers(self) -> Numbers:
         """FBX 6 lists them one by one, and ASCII 7 puts them in a child."""
         values = self.first("a").values or self.values
-        if values and callable(values[-1]):
-            return np.asarray(values[-1]())
+        if values and isinstance(values[-1], LazyNumbers):
+            return values[-1].read()
         return np.array([each for each in values if isinstance(each, int | float)], np.float64)
 
     def whole_numbers(self) -> NDArray[np.int64]:

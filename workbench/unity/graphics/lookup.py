@@ -1,6 +1,6 @@
 """From a reference in a prefab or a scene to a mesh or a paint."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from os.path import commonpath
@@ -104,9 +104,11 @@ class Graphics:
             with suppress(InputError):
                 asset = self._asset(guid, "material") if guid.strip("0ef") else None
                 if isinstance(asset, UnityFile):
-                    for each in asset.of_class(ClassId.MATERIAL)[::-1]:
-                        if file_id in (0, each.file_id):
-                            self._paints[guid, file_id] = self._paint(each)
+                    named = [asset.objects.get(file_id)] if file_id else asset.objects.values()
+                    if found := next(
+                        (e for e in named if e and e.class_id == ClassId.MATERIAL), None
+                    ):
+                        self._paints[guid, file_id] = self._paint(found)
                 elif asset and file_id in asset.materials:
                     self._paints[guid, file_id] = self._own_paint(asset, asset.materials[file_id])
         return self._paints[guid, file_id]
@@ -141,9 +143,9 @@ class Graphics:
         found = self._index.named(name)
         return max(found, key=lambda guid: len(commonpath([model, found[guid]])), default="")
 
-    def model_pieces(self, path: Path) -> list[Piece]:
+    def model_pieces(self, path: Path) -> Iterator[Piece]:
         """With the import settings and the materials of the project that it lies in, if any."""
         model = ImportedModel(path.resolve(), digest_of(bytes(path)))
         if model.problem:
             raise InputError(model.problem)
-        return list(model.file.pieces(partial(self._own_paint, model)))
+        return model.file.pieces(partial(self._own_paint, model))

@@ -29,7 +29,7 @@ class Ids:
 
     def __init__(self, meta: ModelMeta) -> None:
         self._meta, self._counts = meta, Counter[tuple[int, str]]()
-        self._given = {0}
+        self._given, self._unused = {0}, {key: iter(ids) for key, ids in meta.ids.items()}
 
     def of_asset(self, class_id: ClassId, name: str) -> int:
         """A mesh or a material."""
@@ -44,8 +44,8 @@ class Ids:
         return self._next(class_id, listed, hashed)
 
     def _next(self, class_id: ClassId, listed: str, hashed: str) -> int:
-        ids, old = self._meta.ids, listed.replace(".", "_")  # As older versions spelt it.
-        for each in ids.get((class_id, listed), []) or ids.get((class_id, old), []):
+        old = listed.replace(".", "_")  # As older versions spelt it.
+        for each in self._unused.get((class_id, listed)) or self._unused.get((class_id, old), ()):
             if each not in self._given:
                 self._given.add(each)
                 return each

@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 from physics.core.params import InputError
 from physics.parts.mass import Floats
 from workbench.meshes.mesh import Mesh
+from workbench.meshes.model import MOST_SUBMESHES
 from workbench.meshes.polygons import Polygons, mesh_of
 from workbench.unity.document import REPAIR, UnityObject
 
 _FORMATS = ("<f4", "<f2", "u1", "i1", "<u2", "<i2", "u1", "i1", "<u2", "<i2", "<u4", "<i4")
+_MOST_INDICES = 10  # For each stored value. A polygon has three for each corner, which has three.
 _SIZES_OF_TOPOLOGIES = {0: 3, 2: 4}  # Triangles and quads; the rest are lines and points.
 
 
@@ -48,14 +50,16 @@ def stored_mesh(source: UnityObject) -> Mesh:
         channels = _channels(source)
         kind = "<u4" if _whole(source, "m_IndexFormat") else "<u2"
         data, parts, sizes = _bytes(source, "m_IndexBuffer"), [], []
-        for row in _rows(source, "m_SubMeshes", "indexCount"):
+        if len(rows := _rows(source, "m_SubMeshes", "indexCount")) > MOST_SUBMESHES:
+            raise source.error(f"the mesh has over {MOST_SUBMESHES:,} submeshes")
+        if sum(_whole(source, f"{row}.indexCount") for row in rows) > 4 * len(data):
+            raise ValueError  # Submeshes may share indices, but hardly all of them eight times.
+        for row in rows:
             size = _SIZES_OF_TOPOLOGIES.get(_whole(source, f"{row}.topology"), 0)
             number = _whole(source, f"{row}.indexCount") // size * size if size else 0
             indices = np.frombuffer(data, kind, number, _whole(source, f"{row}.firstByte"))
             parts.append(indices.astype(np.int64) + _whole(source, f"{row}.baseVertex"))
             sizes.append(np.full(number // (size or 1), size))
-            if sum(map(len, parts[-2:])) > len(data) or len(parts) > 1000:
-                raise ValueError
         corners = np.concatenate(parts)
         # Tangents and colours came before the UVs in 2018, with six more channels.
         normals, uvs = channels.get(1), channels.get(4 if source.find(_channel(8)) else 3)
@@ -81,10 +85,8 @@ def _channel(index: int) -> str:
 def _channels(source: UnityObject) -> dict[int, Floats]:
     """Streams follow one another, each from a multiple of 16 bytes."""
     data = _bytes(source, "m_VertexData._typelessdata")
-    vertices, keys = (
-        _whole(source, "m_VertexData.m_VertexCount"),
-        ("stream", "offset", "format", "dimension"),
-    )
+    vertices = _whole(source, "m_VertexData.m_VertexCount")
+    keys = ("stream", "offset", "format", "dimension")
     listed = [
         (index, stream, offset, np.dtype(_FORMATS[kind]), dimension & 15)
         for index, row in enumerate(_rows(source, "m_VertexData.m_Channels", "stream")[:16])
@@ -117,9 +119,12 @@ def probuilder_mesh(script: UnityObject) -> Mesh:
 
     points, uvs = vectors("m_Positions", "xyz"), vectors("m_Textures0", "xy")
     faces = _rows(script, "m_Faces", "m_SmoothingGroup")
+    claimed = sum(_whole(script, f"{face}.m_Indexes.Array.size") for face in faces)
+    if claimed > _MOST_INDICES * len(script.properties):
+        raise script.error(f"the mesh's faces claim far more corners than it has; {REPAIR}")
     indices = [_face(script, face) for face in faces]
     corners = np.concatenate([np.zeros(0, np.int64), *indices])
-    slots = [min(_whole(script, f"{face}.m_SubmeshIndex"), 999) for face in faces]
+    slots = [min(_whole(script, f"{face}.m_SubmeshIndex"), MOST_SUBMESHES - 1) for face in faces]
     submeshes = np.repeat(np.array(slots, np.int64), [len(each) // 3 for each in indices])
     has_uvs = len(uvs) == len(points) and ((corners >= 0) & (corners < len(uvs))).all()
     sizes = np.full(len(submeshes), 3)
@@ -133,7 +138,8 @@ def _face(script: UnityObject, face: str) -> NDArray[np.int64]:
     data = _bytes(script, path) if script.find(path) else b""
     indices = np.frombuffer(data, "<i4", len(data) // 4).tolist()
     if script.find(f"{path}.Array.size"):
-        indices = (indices + [0] * 10_000)[: _whole(script, f"{path}.Array.size")]
+        size = _whole(script, f"{path}.Array.size")
+        indices = (indices + [0] * size)[:size]
     for index in range(len(indices)):
         if script.find(f"{path}.Array.data[{index}]"):
             indices[index] = _whole(script, f"{path}.Array.data[{index}]")

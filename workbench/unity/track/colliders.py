@@ -24,9 +24,14 @@ from workbench.unity.track.surfaces import SceneSurfaces
 from workbench.unity.track.terrains import Terrains
 
 KINDS = (*COLLIDERS, ClassId.MESH_COLLIDER, ClassId.TERRAIN_COLLIDER)
+MOST_TRIANGLES = 5_000_000
 FARTHEST = 1e6  # m
 _CUBE = 10202
 _BARE = Paint((0.55, 0.56, 0.58))
+
+
+class TooLargeError(InputError):
+    """Of the whole scene, so that leaving out one collider is no remedy."""
 
 
 class Colliders:
@@ -38,6 +43,7 @@ class Colliders:
         self.looks: list[tuple[Node, Piece | Land]] = []  # In case nothing else draws them.
         self.counts = Counter[str]()
         self._hulls: dict[Mesh, Mesh] = {}
+        self._room = MOST_TRIANGLES
 
     def add(self, collider: UnityObject, node: Node, pose: Pose) -> None:
         if not collider.flag("m_Enabled", True) or collider.flag("m_IsTrigger", False):
@@ -64,6 +70,11 @@ class Colliders:
             self._add_round(collider, node, pose)
 
     def _add_mesh(self, collider: UnityObject, node: Node, mesh: Mesh, placement: Floats) -> None:
+        self._room -= len(mesh.triangles)
+        if self._room < 0:
+            raise TooLargeError(
+                f"its colliders have over {MOST_TRIANGLES:,} triangles; use a part of the scene"
+            )
         piece = Piece(node.name, mesh, (_BARE,) * len(mesh.submeshes), placement)
         _require_near(piece.points, node)
         self.meshes.append(SolidMesh(piece, self._surfaces.number_of(collider, node)))

@@ -26,11 +26,11 @@ from workbench.unity.track.contents import Contents
 from workbench.unity.track.reading import read_contents
 from workbench.unity.track.scenery import scenery_of
 
-MOST_TRIANGLES = 5_000_000  # That are solid.
 MOST_PLACES = 8
 FALL = 20.0  # A car this far below everything has fallen off, m.
 NEAR = 10.0  # m
 TRIES = 12
+_GOLDEN = (5**0.5 - 1) / 2  # A rounded one would fall on the same edge of each row of a grid.
 
 
 def load_track(path: Path, progress: Progress | None = None) -> Track:
@@ -70,15 +70,12 @@ def _no_ground(contents: Contents) -> InputError:
 
 def _solids(contents: Contents, progress: Progress) -> Solids:
     counts = [len(each.piece.mesh.triangles) for each in contents.meshes]
-    if sum(counts) > MOST_TRIANGLES:
-        raise InputError(
-            f"its colliders have over {MOST_TRIANGLES:,} triangles; use a scene with a part of it"
-        )
     triangles, start = np.empty((sum(counts), 3, 3)), 0
     for each in tracked(contents.meshes, progress, every=100):
         mesh, placement = each.piece.mesh, each.piece.placement
         corners = mesh.triangles[:, ::-1] if np.linalg.det(placement) < 0.0 else mesh.triangles
-        triangles[start : (start := start + len(corners))] = placed(mesh.points, placement)[corners]
+        points = placed(mesh.points[corners.ravel()], placement)
+        triangles[start : (start := start + len(corners))] = points.reshape(-1, 3, 3)
     surfaces = np.repeat(np.array([each.surface for each in contents.meshes], np.int32), counts)
     return Solids(triangles, surfaces, contents.capsules, contents.height_fields)
 
@@ -109,7 +106,7 @@ def _tries(solids: Solids) -> list[Vec3]:
     a, b, c = solids.triangles.transpose(1, 0, 2)
     normals = np.cross(b - a, c - a)
     areas = np.cumsum(normals[:, 1] * (normals[:, 1] > LEVEL * np.linalg.norm(normals, axis=1)))
-    shares = (0.5 + 0.618 * np.arange(TRIES)) % 1.0
+    shares = (0.5 + _GOLDEN * np.arange(TRIES)) % 1.0
     points = []
     if len(areas) and areas[-1] > 0.0:
         chosen = solids.triangles[np.searchsorted(areas, shares * areas[-1])]

@@ -10,6 +10,7 @@ import numpy as np
 
 from physics.core.params import InputError
 from workbench.cars.notes import Note, NoteKind
+from workbench.common.files import blaming
 from workbench.common.progress import Progress, share_of, tracked
 from workbench.meshes.looks import Piece
 from workbench.unity.document import ClassId, UnityObject
@@ -19,7 +20,7 @@ from workbench.unity.poses import Pose
 from workbench.unity.renderers import Renderers
 from workbench.unity.scene import whole_scene
 from workbench.unity.sources import Sources
-from workbench.unity.track.colliders import FARTHEST, KINDS, Colliders
+from workbench.unity.track.colliders import FARTHEST, KINDS, Colliders, TooLargeError
 from workbench.unity.track.contents import Contents, Hint, Land
 from workbench.unity.track.layout import Layout
 from workbench.unity.track.surfaces import SceneSurfaces
@@ -51,7 +52,7 @@ def read_contents(path: Path, progress: Progress) -> Contents:
             drawn[node] = land
 
     visible = [*renderers.on.values(), *scene.of_class(ClassId.TERRAIN)]
-    with np.errstate(all="ignore"):  # What is not finite is refused by name.
+    with blaming(path), np.errstate(all="ignore"):  # What is not finite is refused by name.
         solid = _each(layout, scene.of_class(*KINDS), colliders.add, share_of(progress, 0.4, 0.7))
         unseen = _each(layout, visible, draw, share_of(progress, 0.7, 1.0))
     notes += _on("Left out, with any colliders", [*scene.unopened.values(), *scene.models.values()])
@@ -83,16 +84,18 @@ def _each(
     components: list[UnityObject],
     add: Callable[[UnityObject, Node, Pose], None],
     progress: Progress,
-) -> list[str]:
+) -> dict[str, None]:
     """Adds those that stand still, and gives the causes of failure."""
     causes: dict[str, None] = {}
     for component in tracked(components, progress, every=5):
         try:
             if (node := layout.node_of(component)) and (pose := layout.fixed_pose(node)):
                 add(component, node, pose)
+        except TooLargeError:
+            raise
         except InputError as error:
             causes[str(error)] = None
-    return list(causes)
+    return causes
 
 
 def _readable(hints: Iterable[Hint]) -> Iterator[Hint]:
@@ -100,8 +103,8 @@ def _readable(hints: Iterable[Hint]) -> Iterator[Hint]:
         yield from (hint for hint in hints if all(abs(axis) <= FARTHEST for axis in hint.point))
 
 
-def _on(what: str, causes: list[str]) -> list[str]:
-    causes = list(dict.fromkeys(causes))
+def _on(what: str, reasons: Iterable[str]) -> list[str]:
+    causes = list(dict.fromkeys(reasons))
     if others := causes[MOST_NAMED:]:
         causes[MOST_NAMED:] = [f"more, for {counted(len(others), 'other reason')}"]
     return [f"{what}: {cause}." for cause in causes]

@@ -36,6 +36,9 @@ def passes_through(drawn: Piece | Land, point: Vec3, within: float) -> bool:
             return False
         cell = field.heights[int(z) : int(z) + 2, int(x) : int(x) + 2]
         return cell.size == 4 and bool(cell.min() - within <= y <= cell.max() + within)
+    turn, spot = drawn.placement[:3, :3], drawn.placement[:3, 3]
+    if (np.abs(spot - point) > np.abs(turn) @ drawn.mesh.reach + within).any():
+        return False
     points = placed(drawn.mesh.points, drawn.placement) - point
     if not len(points) or (points.min(0) > within).any() or (points.max(0) < -within).any():
         return False

@@ -2,7 +2,6 @@
 
 import struct
 from contextlib import suppress
-from itertools import count
 
 from physics.core.params import InputError
 from physics.world.ground import Surface
@@ -24,6 +23,7 @@ class SceneSurfaces:
         self._index, self._notes = scene.sources.index, notes
         self.found: list[Surface] = []
         self._numbers: dict[tuple[str, int, str], int] = {}
+        self._names: dict[str, int] = {}  # With the last number that was put after each.
         self._materials = {"": (_DEFAULT, PhysicsMaterial())}
         self._default, self._masks, self._layer_names = "", (-1,) * LAYERS, dict[int, str]()
         if not (folder := settings_folder(scene.file.path)):
@@ -50,8 +50,11 @@ class SceneSurfaces:
         details = [self._layer_names.get(layer) or f"layer {layer}"] * bool(layer)
         if details := list(dict.fromkeys([*details, *[tag] * (tag != "Untagged")])):
             name = f"{name} ({', '.join(details)})"
-        name, taken = tidy_name(name), {each.name for each in self.found}
-        name = next(new for n in count(1) if (new := f"{name} {n}" if n > 1 else name) not in taken)
+        name = stem = tidy_name(name)
+        while name in self._names:
+            self._names[stem] += 1
+            name = f"{stem} {self._names[stem]}"
+        self._names[name] = 1
         return Surface(name, material, layer=layer, tag=tag, meets=self._masks[layer])
 
     def _material(self, guid: str) -> tuple[str, PhysicsMaterial]:

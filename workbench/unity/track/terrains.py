@@ -33,28 +33,36 @@ _UNNAMED = ((0.42, 0.50, 0.32), (0.52, 0.46, 0.36), (0.46, 0.46, 0.46), (0.60, 0
 class Terrains:
     def __init__(self, sources: Sources) -> None:
         self._sources, self._room = sources, MOST_SAMPLES_IN_ALL
-        self._read: dict[str, TerrainData] = {}
+        self._read: dict[str, TerrainData | str] = {}  # Or why it cannot be read.
 
     @property
     def trees(self) -> int:
-        return sum(data.trees for data in self._read.values())
+        return sum(data.trees for data in self._read.values() if not isinstance(data, str))
 
     def land_of(self, component: UnityObject, name: str, pose: Pose) -> Land | None:
         """Of a Terrain or a TerrainCollider. Unity neither turns nor scales one."""
         if not component.link("m_TerrainData"):
             return None
-        if (guid := component.guid("m_TerrainData")) not in self._read:
-            if not (path := self._sources.index.path_of(guid)):
-                raise InputError(missing("terrain", guid))
-            self._read[guid] = read_terrain(path)
-        data = self._read[guid]
-        self._room -= data.heights.size // 2  # Each is asked for twice: drawn and solid.
+        if self._room >= 0:
+            data = self._data(component.guid("m_TerrainData"))
+            self._room -= data.heights.size // 2  # Each is asked for twice: drawn and solid.
         if self._room < 0:
             raise InputError(f"the terrains have over {MOST_SAMPLES_IN_ALL:,} heights")
         corner = Vec3(*pose.position.tolist())
         field = HeightField(corner, data.cell_x, data.cell_z, data.heights, 0, data.holes)
         paints = tuple(self._paint(layer, n) for n, layer in enumerate(data.layers or [""]))
         return Land(name, field, paints, data.strongest)
+
+    def _data(self, guid: str) -> TerrainData:
+        if guid not in self._read:
+            try:
+                path = self._sources.index.path_of(guid)
+                self._read[guid] = read_terrain(path) if path else missing("terrain", guid)
+            except InputError as error:
+                self._read[guid] = str(error)
+        if isinstance(found := self._read[guid], str):
+            raise InputError(found)
+        return found
 
     def _paint(self, guid: str, number: int) -> Paint:
         path = self._sources.index.path_of(guid) if guid else None

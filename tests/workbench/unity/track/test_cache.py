@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from tests.scenes import Scene, terrain_asset
-from workbench.unity.track import cache, loading
+from workbench.common import cache
+from workbench.unity.track import loading
 from workbench.unity.track.loading import load_track
 
 

@@ -6,7 +6,9 @@ import pytest
 from physics.core.vectors import Vec3
 from physics.world.materials import PhysicsMaterial
 from tests.scenes import CUBE, CYLINDER, PLANE, QUARTER_TURN, Scene, asset_link, terrain_asset
+from tests.workbench.meshes.writing import Node, Shape
 from tests.workbench.unity.conftest import link
+from tests.workbench.unity.test_stored_meshes import mesh_fields
 from workbench import InputError, load
 from workbench.tracks.starts import footing, ground_at_start, start_of
 from workbench.unity.materials import Layout, material_text
@@ -225,16 +227,33 @@ def test_one_bad_collider_is_a_note_that_names_no_folder(scene, tmp_path):
     assert str(tmp_path) not in str(track.scene.notes)
 
 
-def test_no_ground_too_many_triangles_and_other_files_are_refused(scene, monkeypatch, tmp_path):
+def test_a_start_is_found_on_a_grid_whose_rows_have_their_ends_at_its_edge(scene):
+    points = [(x, 0, z) for z in range(501) for x in range(11)]
+    quads = [(n, n + 11, n + 12, n + 1) for n in range(5500) if n % 11 < 10]
+    scene.model("Road.fbx", [Node("Road", Shape(points, quads))])
+
+    assert -9 < scene.track().places[0].spot.x < -1
+
+
+def test_copies_that_lack_a_material_still_share_their_mesh(scene):
+    scene.floor()
+    mesh = link(scene.document(43, "Mesh", mesh_fields()))
+    for _ in range(2):
+        scene.part(33, "MeshFilter", made := scene.object("Rock"), m_Mesh=mesh)
+        scene.part(23, "MeshRenderer", made, m_Materials=[link(0)])
+
+    one, other = (each for each in scene.track().scenery if each.name == "Rock")
+
+    assert one.mesh is other.mesh and one.mesh.ends == (3, 3)
+
+
+def test_no_ground_and_other_files_are_refused(scene, tmp_path):
     scene.drawn(scene.object("Painted"), CUBE)
     scene.car()
     with pytest.raises(InputError, match="no static collider"):
         scene.track()
     scene.box("Pole", at=(50, 0, 0))
     with pytest.raises(InputError, match="could stand on"):
-        scene.track()
-    monkeypatch.setattr(loading, "MOST_TRIANGLES", 11)
-    with pytest.raises(InputError, match="over 11 triangles"):
         scene.track()
     with pytest.raises(InputError, match=r"use a \.unity"):
         loading.load_track(tmp_path / "Road.fbx")
