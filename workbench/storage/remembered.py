@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from physics.car import paths
-from physics.car.overrides import is_override, overrides_in
+from physics.car.overrides import is_override, overrides_in, with_overrides
 from physics.core.params import InputError
 from workbench.cars.car import Car, UnitySource
 from workbench.cars.notes import Note, NoteKind
@@ -21,6 +21,7 @@ from workbench.common.trees import field
 from workbench.storage.versioned import NewerFormatError, read_versioned
 
 FORMAT = 1
+MOST_VALUES = 1000
 _GUESSES = ("car_controller", "colliders")
 _MOST_SHOWN = 4
 
@@ -29,7 +30,7 @@ def remember(car: Car) -> None:
     """Keeps what this car has been told, in place of what was kept. An InputError if it cannot."""
     if not (source := car.source):
         return
-    file, values = memory_of(source), told(car)
+    file, values = memory_of(source), _within_limit(told(car))
     try:
         if values == _stored(file):
             return
@@ -75,12 +76,19 @@ def with_remembered(car: Car) -> Car:
         stored = _stored(file)
     except InputError as error:
         return _noted(car, f"What you entered for this car before cannot be read: {error}.")
-    used = []
+    used, imported, overrides = [], car.vehicle, dict[str, Any]()
     for path, value in stored.items():
         with suppress(InputError):
-            if is_override(path) or _is_guessed(car, path):
+            if is_override(path):  # Each is tried alone, for setting one rebuilds all the others.
+                overrides |= overrides_in(paths.edited(imported, {path: value}).scripts)
+            elif _is_guessed(car, path):
                 car = _told(car, {path: value})
-                used.append(f"{path} = {json.dumps(value, ensure_ascii=False):.40}")
+            else:
+                continue
+            used.append(f"{path} = {json.dumps(value, ensure_ascii=False):.40}")
+    if overrides:
+        scripts = with_overrides(car.vehicle.scripts, overrides)
+        car = replace(car, vehicle=replace(car.vehicle, scripts=scripts))
     if not used:
         return car
     more = f" and {len(used) - _MOST_SHOWN} more" if used[_MOST_SHOWN:] else ""
@@ -112,7 +120,13 @@ def _noted(car: Car, text: str) -> Car:
 def _stored(file: Path) -> dict[str, Any]:
     if not os.path.lexists(file):
         return {}
-    return dict(field(read_versioned(file, FORMAT), "values", dict))
+    return _within_limit(field(read_versioned(file, FORMAT), "values", dict))
+
+
+def _within_limit(values: dict[str, Any]) -> dict[str, Any]:
+    if len(values) > MOST_VALUES:
+        raise InputError(f"at most {MOST_VALUES:,} values are remembered for a car")
+    return values
 
 
 def memory_of(source: UnitySource) -> Path:
