@@ -17,7 +17,6 @@ from workbench.scripting.assembling import built
 from workbench.scripting.build import Build
 from workbench.scripting.compiling import Compiled, Levels, attempt, exceptions_in, failure_of
 from workbench.scripting.csharp.classes import Class
-from workbench.scripting.csharp.directives import symbols_for
 from workbench.scripting.csharp.project import Project, SourceFiles
 from workbench.scripting.deep_stack import on_deep_stack
 from workbench.scripting.evaluator.calls import TOO_LONG
@@ -60,7 +59,7 @@ class Compiler:
 
     def __init__(self, world: World, files: SourceFiles) -> None:
         self.world, self.files = world, files
-        self._project = Project(files, symbols_for(world.unity_version, world.input_handling))
+        self._project = Project(files, world.symbols)
         self._kept: list[tuple[object, Compiled]] = []
         self._stand_ins: dict[str, Class] = {}
         self._lock = RLock()

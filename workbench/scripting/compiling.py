@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from workbench.scripting.csharp.classes import Class
-from workbench.scripting.evaluator.core import Budget, Given, LimitError
+from workbench.scripting.evaluator.core import Budget, Given
 from workbench.scripting.evaluator.walking import Walker
 from workbench.scripting.findings import doubts_among, live_nodes
 from workbench.scripting.graph.folding import Folded
@@ -16,7 +16,7 @@ from workbench.scripting.graph.marks import Doubt, Read, Severity
 from workbench.scripting.graph.nodes import Node
 from workbench.scripting.overrides import Overrides
 from workbench.scripting.parameters import Parameters
-from workbench.scripting.remarks import Remark, ScriptError
+from workbench.scripting.remarks import LimitError, Remark, ScriptError
 
 # From the car's forward speed to the level of each source, or of "member:" and a member's name, as
 # nodes over the ports. It is a cache key. A source that it leaves out is 0.

@@ -11,7 +11,6 @@ from physics.car.vehicle import Vehicle
 from physics.core.params import InputError
 from workbench.scripting.build import Findings
 from workbench.scripting.csharp.classes import Class
-from workbench.scripting.csharp.directives import symbols_for
 from workbench.scripting.csharp.project import Project, SourceFiles
 from workbench.scripting.csharp.syntax import Type
 from workbench.scripting.overrides import CONTROLS
@@ -71,7 +70,7 @@ def _exists(vehicle: Vehicle, path: str) -> bool:
 class _Names:
     def __init__(self, world: World, files: SourceFiles) -> None:
         self._world, self._files = world, files
-        self._project = Project(files, symbols_for(world.unity_version, world.input_handling))
+        self._project = Project(files, world.symbols)
 
     def members(self, name: str) -> list[str]:
         with suppress(ScriptError):

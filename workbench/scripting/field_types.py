@@ -72,6 +72,12 @@ def is_curve(declaration: Field) -> bool:
     return is_own_group and tuple(members(declaration).values()) == CURVE.fields
 
 
+def packing_of(type_: Type, enum: classes.Class | None = None) -> tuple[int, bool]:
+    """The bytes that each takes in a packed list, and whether it has a sign."""
+    name = enum.bases[0].name if enum and enum.bases else type_.name
+    return (1, False) if name == "bool" else _WHOLE.get(name, _WHOLE["int"])
+
+
 @dataclass(frozen=True)
 class _Shape:
     blank: Any
@@ -167,8 +173,8 @@ class Declarations:
     def _own(self, own: classes.Class, within: tuple[classes.Class, ...]) -> _Shape | None:
         if own.kind == "enum":
             options = self._literals.options(own)
-            width = next((_WHOLE[b.name][0] for b in own.bases if b.name in _WHOLE), 4)
-            return _Shape(own_choice(options)(0), stored=Stored(width=width)) if options else None
+            stored = Stored(width=packing_of(Type(own.name), own)[0])
+            return _Shape(own_choice(options)(0), stored=stored) if options else None
         is_plain = "Serializable" in own.attributes and not self._project.outside_base(own)
         if not is_plain or own in within or len(within) > _DEEPEST or own.kind == "interface":
             return None

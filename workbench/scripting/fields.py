@@ -12,7 +12,6 @@ from physics.car.overrides import NAMES
 from physics.core.groups import OwnGroup, own_field
 from physics.core.params import Field, InputError, Kind, checked, unity_label
 from physics.core.vectors import Vec3
-from workbench.scripting.csharp.directives import symbols_for
 from workbench.scripting.csharp.project import Project, SourceFiles
 from workbench.scripting.field_literals import rounded
 from workbench.scripting.field_types import Declarations, Stored, is_curve
@@ -51,7 +50,7 @@ class FieldReader:
         self._scripts: dict[tuple[str, bool, frozenset[str]], Script] = {}
 
     def read(self, world: World) -> ScriptFields:
-        symbols = symbols_for(world.unity_version, world.input_handling)
+        project, symbols = Project(self._files, world.symbols), world.symbols
         users: defaultdict[str, list[str]] = defaultdict(list)
         for key in _tunable(world):
             users[world.components[key].script].append(key)
@@ -59,7 +58,7 @@ class FieldReader:
         values, stored, problems, paths, room = [], {}, [], {}, MOST_VALUES
         for file, keys in list(users.items())[:MOST_FILES]:
             rows = [world.components[key].data for key in keys]
-            script = self._script(file, any(map(_has_infinity, rows)), symbols)
+            script = self._script(project, file, any(map(_has_infinity, rows)), symbols)
             problems += [script.problem] if script.problem else []
             groups = _groups(script, rows, room)
             if not groups[0].fields:
@@ -81,23 +80,21 @@ class FieldReader:
         found = tuple(dict.fromkeys(problems))
         return ScriptFields(replace(world, components=components), scripts, stored, found)
 
-    def _script(self, file: str, infinite: bool, symbols: frozenset[str]) -> Script:
+    def _script(
+        self, project: Project, file: str, infinite: bool, symbols: frozenset[str]
+    ) -> Script:
+        """A problem is not kept, since it may be a limit that only this car is past."""
         key = file, infinite, symbols
-        if key not in self._scripts:
-            project = Project(self._files, symbols)
-            try:
-                owner = project.script_in(file)
-                blank, stored = (
-                    Declarations(project, infinite).of(owner) if owner else (OwnGroup(), {})
-                )
-                self._scripts[key] = Script(
-                    owner.name if owner else "", blank, Stored(members=stored)
-                )
-            except ScriptError as error:
-                self._scripts[key] = Script(problem=error.remark)
-            except RecursionError:
-                problem = Remark("The script", "is nested too deep", Where(file))
-                self._scripts[key] = Script(problem=problem)
+        try:
+            if key not in self._scripts:
+                if not (owner := project.script_in(file)):
+                    return Script()
+                blank, stored = Declarations(project, infinite).of(owner)
+                self._scripts[key] = Script(owner.name, blank, Stored(members=stored))
+        except ScriptError as error:
+            return Script(problem=error.remark)
+        except RecursionError:
+            return Script(problem=Remark("The script", "is nested too deep", Where(file)))
         return self._scripts[key]
 
 

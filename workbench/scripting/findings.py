@@ -67,11 +67,7 @@ def findings_of(
         faults=_each_once((*thrown, *remarks(Severity.EXCEPTION))),
         notes=(*remarks(Severity.NOTE), *_contact_notes(classes, members, has_wheels)),
         overwritten=overwritten,
-        used_fields=frozenset(
-            path
-            for path in (*paths, *overwritten)
-            if path.startswith("scripts.") and path[-1] != "#" and path != "scripts.frame_rate"
-        ),
+        used_fields=frozenset(filter(_is_script_field, (*paths, *overwritten))),
         members=members,
         sources=tuple(dict.fromkeys(tag.name for tag in reaching if isinstance(tag, Source))),
         drivers=tuple(dict.fromkeys(tag.where.file for tag in moving if tag.where.file)),
@@ -112,7 +108,7 @@ def _overwritten(folded: Folded, live: Sequence[int]) -> dict[str, Overwrite]:
     """A write replaces a value unless what it writes comes from that same value."""
     linked = folded.linked
     tags = {index: linked.nodes[index].tag for index in live}
-    paths = dict.fromkeys(tag.path for tag in tags.values() if type(tag) is Parameter)
+    paths = list(dict.fromkeys(tag.path for tag in tags.values() if type(tag) is Parameter))
     bits = {path: 1 << position for position, path in enumerate(paths)}
     masks = {i: bits[tag.path] if type(tag) is Parameter else 0 for i, tag in tags.items()}
     causes, is_growing = [(index, folded.causes(index)) for index in live], True
@@ -134,7 +130,7 @@ def _overwritten(folded: Folded, live: Sequence[int]) -> dict[str, Overwrite]:
             continue
         is_always = not own if in_play is None else not masks[in_play] & own
         value = folded.starts[index if in_play is None else in_play] if is_always else None
-        sources = [p for p, bit in bits.items() if masks[index] & bit and _is_a_scripts(p)]
+        sources = filter(_is_script_field, (paths[each] for each in _set_bits(masks[index])))
         earlier_write = found.get(tag.path)
         found[tag.path] = Overwrite(
             earlier_write.where if earlier_write else tag.where,
@@ -145,7 +141,13 @@ def _overwritten(folded: Folded, live: Sequence[int]) -> dict[str, Overwrite]:
     return found | dict(_implied(found))
 
 
-def _is_a_scripts(path: str) -> bool:
+def _set_bits(mask: int) -> Iterator[int]:
+    while mask:
+        yield (mask & -mask).bit_length() - 1
+        mask &= mask - 1
+
+
+def _is_script_field(path: str) -> bool:
     return path.startswith("scripts.") and path[-1] != "#" and path != "scripts.frame_rate"
 
 

@@ -18,7 +18,7 @@ from workbench.scripting.world import World
 MOST_STARTERS = 8
 _DRIVES = re.compile(
     rb"GetAxis|ReadValue|CallbackContext|InputValue|KeyCode\.(?:W|UpArrow)\b|\.(?:w|upArrow)Key"
-    rb"|[jJ]oystick|Add\w*(?:Force|Torque)|motorTorque|steerAngle|Friction|centerOfMass"
+    rb"|[jJ]oystick|Add\w{0,20}(?:Force|Torque)|motorTorque|steerAngle|Friction|centerOfMass"
 )
 
 

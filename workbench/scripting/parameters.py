@@ -1,10 +1,12 @@
 """A car's values as the numbers that a graph's parameters stand for."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from physics.car.adapting import shares_of
-from physics.car.paths import ROOT, leaves, resolved
+from physics.car.paths import ROOT, field_at, leaves, resolved
 from physics.car.vehicle import Vehicle
 from physics.core.groups import children
 from physics.core.params import Field, Kind, Model
@@ -23,6 +25,7 @@ class Parameters:
         self._world = world
         self._found: dict[str, float | None] = {}
         self._is_scene = is_scene
+        self._numbers = _Numbers(self._vehicle)
 
     def __call__(self, path: str) -> float | None:
         if path not in self._found:
@@ -30,8 +33,8 @@ class Parameters:
         return self._found[path]
 
     @cached_property
-    def _resolved(self) -> Vehicle:
-        return resolved(self._vehicle)
+    def _resolved(self) -> "_Numbers":
+        return _Numbers(resolved(self._vehicle))
 
     def _value(self, path: str) -> float | None:
         vehicle = self._vehicle
@@ -45,16 +48,16 @@ class Parameters:
             stored = self._world.components[self._world.body].data.get("m_IsKinematic")
             return stored == "1" and not vehicle.wheels
         if path == "rigidbody.constraints":
-            frozen = leaves(vehicle.rigidbody.constraints, _field(path))
+            frozen = leaves(vehicle.rigidbody.constraints, field_at(vehicle, path))
             return sum(bit for name, bit in CONSTRAINT_BITS.items() if frozen[name])
         if path.endswith(".sprung_mass") and path.startswith("wheels."):
             return dict(enumerate(shares_of(vehicle))).get(int(path.split(".")[1]))
         if path.startswith("automatic."):
             body = replace(vehicle.rigidbody, automatic_center_of_mass=True)
-            vehicle, path = resolved(replace(vehicle, rigidbody=body)), path.partition(".")[2]
-        elif path.startswith(("rigidbody.center", "rigidbody.inertia")):
-            vehicle = self._resolved
-        return _number_at(vehicle, path)
+            return _Numbers(resolved(replace(vehicle, rigidbody=body))).at(path.partition(".")[2])
+        if path.startswith(("rigidbody.center", "rigidbody.inertia")):
+            return self._resolved.at(path)
+        return self._numbers.at(path)
 
     def _height(self) -> float:
         if wheels := self._vehicle.wheels:
@@ -63,20 +66,22 @@ class Parameters:
         return bounds.half_size.y - bounds.centre.y
 
 
-def _field(path: str) -> Field:
-    field, value = ROOT, ROOT.default
-    for name in path.split("."):
-        field, value = children(field, value)[name]
-    return field
+class _Numbers:
+    """Opens each group once, since a script may have thousands of fields."""
 
+    def __init__(self, vehicle: Vehicle) -> None:
+        self._vehicle = vehicle
+        self._children: dict[str, Mapping[str, tuple[Field, Any]]] = {}
 
-def _number_at(vehicle: Vehicle, path: str) -> float | None:
-    field, value = ROOT, object()
-    value = vehicle
-    for name in path.split("."):
-        if name in ("#", "*"):
-            return 1.0 if name == "*" else len(value) if field.kind is Kind.LIST else None  # type: ignore[arg-type]
-        if not (found := children(field, value).get(name)) or found[1] is None:
-            return None
-        field, value = found
-    return float(value) if isinstance(value, int | float) else None
+    def at(self, path: str) -> float | None:
+        found: tuple[Field, Any] | None = ROOT, self._vehicle
+        above = ""
+        for name in path.split("."):
+            if not found or found[1] is None:
+                return None
+            if name in ("#", "*"):
+                return 1.0 if name == "*" else len(found[1]) if found[0].kind is Kind.LIST else None
+            if above not in self._children:
+                self._children[above] = children(*found)
+            found, above = self._children[above].get(name), f"{above}.{name}"
+        return float(found[1]) if found and isinstance(found[1], int | float) else None

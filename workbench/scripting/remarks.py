@@ -34,3 +34,11 @@ class ScriptError(Exception):
 
     def __str__(self) -> str:
         return str(self.remark)
+
+
+class LimitError(Exception):
+    """The whole compile stops."""
+
+    def __init__(self, remark: Remark) -> None:
+        super().__init__(remark)
+        self.remark = remark

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from physics.core.vectors import IDENTITY, ZERO, Quat, Vec3
+from workbench.scripting.csharp.directives import symbols_for
+from workbench.scripting.remarks import Remark
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,8 @@ class World:
     body: str  # The car's Rigidbody.
     wheels: tuple[str, ...] = ()  # The WheelCollider of each of the car's wheels.
     scripts: tuple[str, ...] = ()  # They run from the start. Others join when these need them.
-    axes: Sequence[Mapping[str, Data]] | None = None  # From InputManager.asset, if there is one.
+    # From InputManager.asset, if there is one; or why it was refused.
+    axes: Sequence[Mapping[str, Data]] | Remark | None = None
     actions: str = ""  # The project-wide InputActionAsset.
     layers: tuple[str, ...] = ()  # Their names, from TagManager.asset.
     tags: tuple[str, ...] = ()  # The project's own, from there too.
@@ -69,3 +72,8 @@ class World:
     scene: str = ""  # Its name, if the car was opened from one.
     unity_version: str = ""  # Such as "2022.3.28f1".
     input_handling: int = 0  # 0 for the Input Manager, 1 for the Input System, 2 for both.
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        """Those that #if finds defined."""
+        return symbols_for(self.unity_version, self.input_handling)

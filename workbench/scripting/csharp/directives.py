@@ -4,6 +4,11 @@ import re
 from collections.abc import Collection
 
 _DIRECTIVE = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*#[ \t]*([a-z]+)([^/]*)")
+# Comments and literals. A group holds the start of one that goes on in the next line.
+_NOT_CODE = re.compile(
+    rb"""//.*|(/\*)(?:(?!\*/).)*+$|/\*.*?\*/|(@\$?")(?:[^"]|"")*+$|@\$?"(?:[^"]|"")*+\""""
+    rb"""|"(?:\\.|[^"])*+"?|'(?:\\.|[^'])*+'?"""
+)
 _TOKEN = re.compile(r"\w+|&&|\|\||[=!]=|[!()]")
 _RELEASES = (
     *((5, minor) for minor in range(3, 7)),
@@ -29,23 +34,26 @@ def symbols_for(unity_version: str, input_handling: int) -> frozenset[str]:
 def resolved(source: bytes, symbols: Collection[str]) -> bytes:
     """Directives and the lines that they leave out become empty, so line numbers stay."""
     defined, lines = set(symbols), source.splitlines()
-    is_on: list[bool] = []
-    was_taken: list[bool] = []
-    for number, line in enumerate(lines):
-        found = _DIRECTIVE.match(line) if b"#" in line else None
+    is_on = [True]  # Outside any #if, and then inside each that is open.
+    is_settled: list[bool] = []  # Whether no later branch of it can be taken.
+    unclosed = b""
+    for number, line in enumerate(lines if b"#" in source else ()):
+        found = _DIRECTIVE.match(line) if b"#" in line and not unclosed else None
         word, rest = (found[1].decode(), found[2].decode("latin-1")) if found else ("", "")
         if word == "if":
+            is_settled.append(not is_on[-1])
             is_on.append(False)
-            was_taken.append(False)
-        if word in ("if", "elif", "else") and is_on:
-            is_on[-1] = not was_taken[-1] and (word == "else" or _holds(rest, defined))
-            was_taken[-1] |= is_on[-1]
-        elif word == "endif" and is_on:
-            del is_on[-1], was_taken[-1]
-        elif word in ("define", "undef") and all(is_on):
+        if word in ("if", "elif", "else") and is_settled:
+            is_on[-1] = not is_settled[-1] and (word == "else" or _holds(rest, defined))
+            is_settled[-1] |= is_on[-1]
+        elif word == "endif" and is_settled:
+            del is_on[-1], is_settled[-1]
+        elif word in ("define", "undef") and is_on[-1]:
             (defined.add if word == "define" else defined.discard)(rest.strip())
-        if found or not all(is_on):
+        if found or not is_on[-1]:
             lines[number] = b""
+        elif unclosed or b"/*" in line or b"@" in line:
+            unclosed = b"".join(map(b"".join, _NOT_CODE.findall(unclosed + b" " + line)))
     return b"\n".join(lines)
 
 

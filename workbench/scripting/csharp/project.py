@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
+from time import thread_time
 
 from workbench.scripting.csharp.classes import Class, Method, classes_in
 from workbench.scripting.csharp.syntax import Syntax, Type, parse
-from workbench.scripting.limits import MOST_FILE_BYTES, MOST_FILES
-from workbench.scripting.remarks import ScriptError, Where
+from workbench.scripting.limits import MOST_FILE_BYTES, MOST_FILES, MOST_PARSED_BYTES, MOST_SECONDS
+from workbench.scripting.remarks import Remark, ScriptError, Where
 
 _DECLARATION = re.compile(rb"(?:class|struct|interface|enum|record)\s+@?(\w+)")
 _EXTENSION = re.compile(rb"(\w+)\s*(?:<[\w\s,]*>)?\s*$")
@@ -22,7 +23,14 @@ _LIBRARY = re.compile(
     re.MULTILINE,
 )
 _MOST_BASES = 32
-_parsed = lru_cache(maxsize=2 * MOST_FILES)(parse)  # A reload parses only the file that changed.
+
+
+@lru_cache(maxsize=2 * MOST_FILES)  # A reload parses only the file that changed.
+def _parsed(text: bytes, file: str, symbols: frozenset[str]) -> Syntax | Remark:
+    try:
+        return parse(text, file, symbols)
+    except ScriptError as error:
+        return error.remark
 
 
 class SourceFiles:
@@ -63,11 +71,13 @@ class SourceFiles:
 class Project:
     """Parses a file when it is first needed. Whatever is wrong with one is a ScriptError."""
 
-    def __init__(self, files: SourceFiles, symbols: Collection[str] = ()) -> None:
-        self.files, self._symbols = files, frozenset(symbols)
-        self.opened: dict[str, list[Class] | ScriptError] = {}
+    def __init__(self, files: SourceFiles, symbols: frozenset[str]) -> None:
+        self.files, self._symbols = files, symbols
+        self._bytes, self._seconds = 0, 0.0  # Spent on parsing.
+        self.opened: dict[str, list[Class] | Remark] = {}
         self._found: dict[tuple[str, str, int, Class | None], Class | None] = {}
         self._lineages: dict[Class, list[Class]] = {}
+        self._outside_bases: dict[Class, str] = {}
         self._wholes: dict[tuple[str, int], Class] = {}
 
     def script_in(self, file: str) -> Class | None:
@@ -122,9 +132,12 @@ class Project:
 
     def outside_base(self, owner: Class) -> str:
         """The base that is not the user's, such as "MonoBehaviour"; empty for a plain class."""
-        last = self.lineage(owner)[-1]
-        names = (each.name for each in last.bases if not self._outside(each, last))
-        return next((name for name in names if not re.match("I[A-Z]|[oO]bject$", name)), "")
+        if owner not in self._outside_bases:
+            last = self.lineage(owner)[-1]
+            names = (each.name for each in last.bases if not self._outside(each, last))
+            classes = (name for name in names if not re.match("I[A-Z]|[oO]bject$", name))
+            self._outside_bases[owner] = next(classes, "")
+        return self._outside_bases[owner]
 
     def extensions(self, name: str) -> Iterator[Method]:
         for file in dict.fromkeys(self.files.extending.get(name, ())):
@@ -142,9 +155,9 @@ class Project:
             try:
                 self.opened[file] = classes_in(self._syntax(file))
             except ScriptError as error:
-                self.opened[file] = error
-        if isinstance(found := self.opened[file], ScriptError):
-            raise ScriptError(found.remark.what, found.remark.why, found.remark.where)
+                self.opened[file] = error.remark
+        if isinstance(found := self.opened[file], Remark):
+            raise ScriptError(found.what, found.why, found.where)
         return found
 
     def _syntax(self, file: str) -> Syntax:
@@ -152,7 +165,16 @@ class Project:
             raise ScriptError("The script", "is missing", Where(file))
         if len(text) > MOST_FILE_BYTES:
             raise ScriptError("The script", f"is over {MOST_FILE_BYTES >> 20} MB", Where(file))
-        return _parsed(text, file, self._symbols)
+        if self._bytes + len(text) > MOST_PARSED_BYTES:
+            why = f"needs over {MOST_PARSED_BYTES >> 20} MB of scripts"
+            raise ScriptError("The car", why, Where(file))
+        if self._seconds > MOST_SECONDS:
+            raise ScriptError("The scripts", f"take over {MOST_SECONDS:g} s to parse", Where(file))
+        start, found = thread_time(), _parsed(text, file, self._symbols)
+        self._bytes, self._seconds = self._bytes + len(text), self._seconds + thread_time() - start
+        if isinstance(found, Remark):
+            raise ScriptError(found.what, found.why, found.where)
+        return found
 
     def _called(self, name: str) -> list[Class]:
         files = self.files.declaring.get(name, ())

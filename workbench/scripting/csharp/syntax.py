@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from time import thread_time
 from typing import TYPE_CHECKING, NamedTuple
 
 from workbench.common.files import decoded
+from workbench.scripting import limits
 from workbench.scripting.csharp.directives import resolved
-from workbench.scripting.limits import DEEPEST_SYNTAX
 from workbench.scripting.remarks import ScriptError, Where
 
 if TYPE_CHECKING:
@@ -26,7 +27,10 @@ _ALIASES = {
     "String": "string",
     "Int16": "short",
     "Byte": "byte",
+    "SByte": "sbyte",
+    "UInt16": "ushort",
     "UInt32": "uint",
+    "UInt64": "ulong",
 }
 
 
@@ -44,11 +48,13 @@ VAR, OBJECT = Type("var"), Type("object")
 
 
 class Syntax:
-    def __init__(self, node: "tree_sitter.Node", file: str, depth: int) -> None:
-        self._node, self.file, self._depth = node, file, depth
+    def __init__(self, node: "tree_sitter.Node", source: bytes, file: str, depth: int) -> None:
+        self._node, self._source, self.file, self._depth = node, source, file, depth
         self.kind = node.type
-        if depth > DEEPEST_SYNTAX:
-            raise ScriptError("The code", f"is nested over {DEEPEST_SYNTAX} deep", self.where)
+        if depth > limits.DEEPEST_SYNTAX:
+            raise ScriptError(
+                "The code", f"is nested over {limits.DEEPEST_SYNTAX} deep", self.where
+            )
 
     @cached_property
     def where(self) -> Where:
@@ -60,14 +66,14 @@ class Syntax:
 
     @cached_property
     def text(self) -> str:
-        return (self._node.text or b"").decode(errors="replace")
+        return self._source[self._node.start_byte : self._node.end_byte].decode(errors="replace")
 
     @cached_property
     def parts(self) -> list[tuple[str, "Syntax"]]:
         """Keywords and signs too, each with the name of the field that it fills, if any."""
-        node = self._node
+        node, inner = self._node, (self._source, self.file, self._depth + 1)
         return [
-            (node.field_name_for_child(i) or "", Syntax(child, self.file, self._depth + 1))
+            (node.field_name_for_child(i) or "", Syntax(child, *inner))
             for i, child in enumerate(node.children)
             if not child.is_extra
         ]
@@ -161,20 +167,31 @@ def unescaped(text: str) -> str:
     return _ESCAPE.sub(character, text)
 
 
-def _parser() -> "tree_sitter.Parser":
-    """A new one each time, since threads cannot share it."""
+def _root_of(source: bytes, file: str) -> "tree_sitter.Node":
+    """Some broken text would take hours, so the parser gets it in pieces, and none when late."""
     import tree_sitter  # Our own cars need none.
     import tree_sitter_c_sharp
 
-    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_c_sharp.language()))
+    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_c_sharp.language()))
+    deadline = thread_time() + limits.MOST_PARSING_SECONDS
+
+    def piece(start: int, _: object) -> bytes:
+        return source[start : start + 4096] if thread_time() < deadline else b""
+
+    root = parser.parse(piece).root_node
+    if thread_time() >= deadline:
+        why = f"takes over {limits.MOST_PARSING_SECONDS:g} s to parse"
+        raise ScriptError("The script", why, Where(file))
+    return root
 
 
 def parse(source: bytes, file: str, symbols: Collection[str] = ()) -> Syntax:
     """Broken syntax is a ScriptError that names the line."""
     source = source if source.isascii() else _INVISIBLE.sub("", decoded(source)).encode()
-    root = _parser().parse(resolved(source, symbols)).root_node
+    source = resolved(source, symbols)
+    root = _root_of(source, file)
     if not root.has_error:
-        return Syntax(root, file, 0)
+        return Syntax(root, source, file, 0)
     node = root
     while inner := next((child for child in node.children if child.has_error), None):
         node = inner

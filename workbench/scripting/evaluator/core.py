@@ -27,7 +27,7 @@ from workbench.scripting.evaluator.objects import (
 from workbench.scripting.graph.linking import pinned_number
 from workbench.scripting.graph.marks import Doubt, Read, Severity
 from workbench.scripting.graph.nodes import FALSE, TRUE, Kind, Node, marked
-from workbench.scripting.remarks import Remark, ScriptError, Where
+from workbench.scripting.remarks import LimitError, Remark, ScriptError, Where
 from workbench.scripting.runtime import registry
 from workbench.scripting.runtime.context import Run
 from workbench.scripting.runtime.flow import Flow, PathEnded, Target
@@ -50,14 +50,6 @@ def handles(table: dict[str, Any], *kinds: str) -> Callable[[Handler], Handler]:
         return function
 
     return register
-
-
-class LimitError(Exception):
-    """The whole compile stops."""
-
-    def __init__(self, remark: Remark) -> None:
-        super().__init__(remark)
-        self.remark = remark
 
 
 class GivenUpError(Exception):

@@ -23,11 +23,11 @@ from workbench.scripting.evaluator.objects import (
 )
 from workbench.scripting.evaluator.places import CellPlace
 from workbench.scripting.graph.nodes import Node, constant
+from workbench.scripting.limits import DEEPEST_CALLS
 from workbench.scripting.remarks import ScriptError
 from workbench.scripting.runtime.values import Cell, Null, Value
 
 BEHAVIOUR = ("MonoBehaviour", "Behaviour", "Component", "Object")
-_NO_COMPONENTS = ("", "ScriptableObject", "Attribute", "Exception", "EventArgs", "Editor")
 
 
 def outside_names(run: Core, cls: Class) -> tuple[str, ...]:
@@ -104,14 +104,18 @@ def static_cell(run: Core, field: Field, generics: Generics) -> FieldCell:
 
 
 def _counted_on(run: Core, member: Field) -> Node:
-    gap = 0
-    members = list(member.owner.fields.values())
-    for earlier in reversed(members[: members.index(member)]):
-        gap += 1
-        if earlier.initialiser:
-            number: Node = static_cell(run, earlier, {}).value + gap
-            return number
-    return constant(gap)
+    """From the last member before it that has a value of its own."""
+
+    def gaps() -> dict[Field, tuple[Field | None, int]]:
+        found, last, gap = {}, None, -1
+        for each in member.owner.fields.values():
+            last, gap = (each, 0) if each.initialiser else (last, gap + 1)
+            found[each] = last, gap
+        return found
+
+    last, gap = run.single((member.owner, "gaps"), gaps)[member]
+    number: Node = static_cell(run, last, {}).value + gap if last else constant(gap)
+    return number
 
 
 def _construct_statics(run: Core, owner: Class, generics: Generics) -> None:
@@ -133,8 +137,8 @@ def construct(run: Core, cls: Class, type_: Type, arguments: Arguments) -> Value
     instance.script_key = run.running.script_key if run.running else ""
     run.calls.append((Method(cls, CONSTRUCTOR, type_, (), None, cls.parts[0]), where))
     try:
-        if len(run.calls) > 32:
-            run.exceed(f"`new {cls.name}`", "is nested over 32 deep")
+        if len(run.calls) > DEEPEST_CALLS:
+            run.exceed(f"`new {cls.name}`", f"is nested over {DEEPEST_CALLS} deep")
         for each in run.project.lineage(cls):
             for field in instance_fields(each):
                 run.spend(1)

@@ -1,17 +1,23 @@
 """The values that a file stores for a script's fields."""
 
 import re
-import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from workbench.scripting import limits
 from workbench.scripting.csharp.classes import Class, Field
 from workbench.scripting.csharp.syntax import Type
-from workbench.scripting.evaluator.conversions import blank_struct, default, instance_fields
+from workbench.scripting.evaluator.conversions import (
+    blank_struct,
+    converted,
+    default,
+    instance_fields,
+)
 from workbench.scripting.evaluator.core import Core
 from workbench.scripting.evaluator.instances import initial_value, outside_names
 from workbench.scripting.evaluator.objects import FieldCell, Instance
+from workbench.scripting.field_types import packing_of
+from workbench.scripting.fields import unpacked
 from workbench.scripting.graph.nodes import Kind, Node, constant
 from workbench.scripting.library.collections import new_array, new_list
 from workbench.scripting.remarks import ScriptError
@@ -31,7 +37,10 @@ def stored_field(run: Core, instance: Instance, field: Field, cell: FieldCell) -
         value = initial_value(run, field, cell.type, instance.generics, instance.script_key)
         if not (isinstance(value, Null) and field.is_serialized and _is_made(run, cell.type)):
             return value
-    value = loaded(run, {} if data is None else data, cell.type, cell.path, instance)
+    try:
+        value = loaded(run, {} if data is None else data, cell.type, cell.path, instance)
+    except ScriptError as error:  # It is asked for only once, so every read must get the cause.
+        return converted(run, run.failed(error), cell.type)
     if isinstance(value, Unknown):
         return replace(value, name=cell.name)
     return Null(cell.type, cell.name, instance.script_key) if isinstance(value, Null) else value
@@ -69,7 +78,7 @@ def loaded(
         return data if isinstance(data, str) else ""
     if not cls and type_.name in _SEQUENCES and type_.arguments:
         item = type_.arguments[0]
-        rows = _unpacked(data, run.kind_of(item))
+        rows = _rows(run, data, item)
         items = [
             loaded(run, rows[i] if i < len(rows) else {}, item, path and f"{path}.{i}", holder)
             for i in range(stored_count(run, rows, path))
@@ -129,15 +138,12 @@ def _own_value(
     return instance
 
 
-def _unpacked(data: Data, kind: Kind | None) -> Sequence[Data]:
-    """Unity writes an array of whole numbers or of bools as one run of hexadecimal digits."""
+def _rows(run: Core, data: Data, item: Type) -> Sequence[Data]:
     if not isinstance(data, str):
         return data if isinstance(data, Sequence) else ()
-    form = "<B" if kind is Kind.BOOL else "<i"
-    digits = 2 * struct.calcsize(form)
-    if kind is None or not re.fullmatch(f"(?:[0-9a-fA-F]{{{digits}}})*", data):
+    if run.kind_of(item) is None:
         return ()
-    return [str(number) for (number,) in struct.iter_unpack(form, bytes.fromhex(data))]
+    return unpacked(data, *packing_of(item, run.class_of(item)))
 
 
 def stored_number(run: Core, data: Data | None, kind: Kind, path: str = "") -> Node:

@@ -1,21 +1,21 @@
-"""As much reflection as copying one object's fields into another needs, and enums by name."""
+"""As much reflection as copying one object's fields into another needs."""
 
 from dataclasses import dataclass
 
 from workbench.scripting.csharp.classes import Field
-from workbench.scripting.csharp.syntax import OBJECT, Type
+from workbench.scripting.csharp.syntax import Type
 from workbench.scripting.evaluator.conversions import instance_fields
 from workbench.scripting.evaluator.core import Core
 from workbench.scripting.evaluator.instances import construct
 from workbench.scripting.evaluator.objects import Arguments, Instance, UserStruct
-from workbench.scripting.graph.nodes import FALSE, TRUE, Node, constant
+from workbench.scripting.graph.nodes import Node, constant
 from workbench.scripting.library.collections import new_array
+from workbench.scripting.library.collections.items import check_size
 from workbench.scripting.remarks import ScriptError
 from workbench.scripting.runtime.registry import Int, enum, getter, method
 from workbench.scripting.runtime.values import (
     NULL,
     Object,
-    Place,
     TypeValue,
     Value,
     type_names_of,
@@ -116,40 +116,7 @@ def create_instance(run: Core, type_: TypeValue) -> Value:
 
 @method("Array.CreateInstance")
 def create_array(run: Core, item: TypeValue, length: Int) -> Value:
-    if (count := run.settled(length)) is None or not 0 <= count <= 1 << 16:
-        raise ScriptError("An array", "has a size that is not known, or is out of range")
+    if (count := run.settled(length)) is None or count < 0:
+        raise ScriptError("An array", "has a size that is negative, or changes in play")
+    check_size(run, count)
     return new_array(run, item.type, [run.default(item.type)] * int(count))
-
-
-@method("Array.GetValue")
-def get_item(run: Core, this: Value, index: Int) -> Value:
-    return this.get(run, index)
-
-
-@method("Array.SetValue")
-def set_item(run: Core, this: Value, value: Value, index: Int) -> None:
-    this.put(run, index, value)
-
-
-def _parsed(run: Core, type_: Type, name: str, ignores_case: Node) -> Node | None:
-    spelled = str.lower if run.settled(ignores_case) else str
-    options = {spelled(each): number for each, number in run.options_of(type_).items()}
-    return constant(options[spelled(name)]) if spelled(name) in options else None
-
-
-@method("Enum.Parse")
-def parse(run: Core, type_: TypeValue, value: str, ignore_case: Node = FALSE) -> Value:
-    found = _parsed(run, type_.type, value, ignore_case)
-    return found or run.throw(f"{value!r:.60}", f"is no {type_.type.name}, which ends the callback")
-
-
-@method("Enum.Parse")
-def parse_as(run: Core, value: str, ignore_case: Node = FALSE) -> Value:
-    return parse(run, TypeValue((*run.type_arguments, OBJECT)[0]), value, ignore_case)
-
-
-@method("Enum.TryParse")
-def try_parse(run: Core, value: str, result: Place) -> Node:
-    found = _parsed(run, (*run.type_arguments, run.type_of_place(result))[0], value, FALSE)
-    result.set(found or constant(0))
-    return TRUE if found else FALSE

@@ -139,9 +139,9 @@ def _switch(run: Core, syntax: Syntax) -> None:
         when = section.first("when_clause")
         return both(run, taken, when.children[0]) if when else taken
 
-    def from_case(index: int) -> None:
-        for sections, body in cases[index:]:
-            index += 1
+    def from_case(first: int) -> None:
+        for index in range(first, len(cases)):
+            sections, body = cases[index]
             if activation.seeking and not any(is_sought(run, each) for each in body):
                 continue
             if activation.seeking or any(section.first("default") for section in sections):
@@ -151,7 +151,7 @@ def _switch(run: Core, syntax: Syntax) -> None:
             for section in sections:
                 taken |= is_taken(section)
             if not (taken.is_constant and not taken.known):
-                run.flow.branch(taken, partial(_in_turn, run, body), partial(from_case, index))
+                run.flow.branch(taken, partial(_in_turn, run, body), partial(from_case, index + 1))
                 break
 
     def jump(label: Value, end: Target) -> None:

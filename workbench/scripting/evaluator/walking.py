@@ -7,7 +7,7 @@ from physics.core.vectors import UP, about
 from physics.vm.program import FACING
 from workbench.scripting.csharp.classes import Method
 from workbench.scripting.csharp.syntax import Type
-from workbench.scripting.evaluator.core import NO_SOURCE, Budget, Given, LimitError, Trace
+from workbench.scripting.evaluator.core import NO_SOURCE, Budget, Given, Trace
 from workbench.scripting.evaluator.coroutines import resume_all
 from workbench.scripting.evaluator.evaluator import Evaluator
 from workbench.scripting.evaluator.facing import facing_object, facing_of
@@ -24,7 +24,7 @@ from workbench.scripting.library.scene.rigidbody import before_physics
 from workbench.scripting.library.scene.start_pose import body_place
 from workbench.scripting.library.scene.transforms import port_vector
 from workbench.scripting.library.scene.wheels import send_commands
-from workbench.scripting.remarks import Remark
+from workbench.scripting.remarks import LimitError, Remark
 from workbench.scripting.runtime.context import AFTER_UPDATE
 from workbench.scripting.runtime.flow import Changes
 from workbench.scripting.runtime.geometry import Quaternion

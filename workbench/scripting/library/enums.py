@@ -71,8 +71,13 @@ def parse_as(run: Run, value: str, ignore_case: Bool = FALSE) -> Value:
 
 
 @method("Enum.TryParse")
-def try_parse(run: Run, value: str, result: Place) -> Node:
+def try_parse(run: Run, value: str, ignore_case: Bool, result: Place) -> Node:
     type_ = first_argument(run) if run.type_arguments else run.type_of_place(result)
-    found = _found(run, type_, value, FALSE)
+    found = _found(run, type_, value, ignore_case)
     result.set(found or constant(0))
     return constant(found is not None)
+
+
+@method("Enum.TryParse")
+def try_parse_exactly(run: Run, value: str, result: Place) -> Node:
+    return try_parse(run, value, FALSE, result)

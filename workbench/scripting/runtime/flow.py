@@ -33,11 +33,13 @@ class Target:
     depth: int
     stamp: int
     exits: list[tuple[Node, Changes, Value]] = field(default_factory=list)  # The first one wins.
+    is_not_left: Node = TRUE  # By any of those.
 
 
 class Flow:
     def __init__(self) -> None:
         self.conditions: list[Node] = []  # Of the branches that are open.
+        self._joined: list[dict[int, Node]] = []  # For each, all up to it, by the first's depth.
         self._journal: list[tuple[Cell, Value]] = []  # What each write replaced.
         self._targets: list[Target] = []
         self._finishes: list[tuple[int, Action]] = []  # Each with the count of targets round it.
@@ -142,14 +144,9 @@ class Flow:
             self._finishes = finishes
         written = self._journal[target.journal :]
         changes = {cell: cell.value for cell, _ in written if cell.born < target.stamp}
-        condition = TRUE
-        for each in self.conditions[target.depth :]:
-            condition &= each
-        for inner in self._targets[self._targets.index(target) + 1 :]:
-            for earlier, _, _ in inner.exits:
-                condition &= ~earlier
-        self.writes += len(self.conditions) - target.depth  # As much work, in a long switch.
+        condition = self._reached_from(target.depth, self._targets.index(target) + 1)
         target.exits.append((condition, changes, result))
+        target.is_not_left &= ~condition
         raise PathEnded
 
     def finishing(self, body: Action, last: Action) -> None:
@@ -171,12 +168,18 @@ class Flow:
 
     def reached(self) -> Node:
         """Whether this path is the one that is taken."""
-        condition = TRUE
-        for each in self.conditions:
-            condition &= each
-        for target in self._targets:
-            for earlier, _, _ in target.exits:
-                condition &= ~earlier
+        return self._reached_from(0, 0)
+
+    def _reached_from(self, depth: int, target: int) -> Node:
+        """Paths share what they have in common, or a switch would cost the square of its cases."""
+        end = len(self.conditions)
+        while end > depth and depth not in self._joined[end - 1]:
+            end -= 1
+        condition = self._joined[end - 1][depth] if end > depth else TRUE
+        for index in range(end, len(self.conditions)):
+            condition = self._joined[index][depth] = condition & self.conditions[index]
+        for each in self._targets[target:]:
+            condition &= each.is_not_left
         return condition
 
     def blockers(self) -> Iterator[Node]:
@@ -202,24 +205,25 @@ class Flow:
         """What is written within holds on every path, as though it had been done beforehand."""
         saved = self.conditions, self._journal, self._targets, self._facts
         self.conditions, self._journal, self._targets, self._facts = [], [], [], {}
-        finishes, self._finishes = self._finishes, []
+        finishes, joined, self._finishes, self._joined = self._finishes, self._joined, [], []
         try:
             yield
         finally:
             self.conditions, self._journal, self._targets, self._facts = saved
-            self._finishes = finishes
+            self._finishes, self._joined = finishes, joined
 
     def _side(self, condition: Node, action: Action) -> tuple[Changes, Value] | None:
         self.stamp += 1
         journal, stamp, facts = len(self._journal), self.stamp, len(self._facts)
         self.conditions.append(condition)
+        self._joined.append({})
         self._learn(condition, True)
         try:
             result = action()
         except PathEnded:
             return None
         finally:
-            self.conditions.pop()
+            del self.conditions[-1], self._joined[-1]
             self._forget(facts)
             changes = self._undo(journal, stamp)
         return changes, result
@@ -277,16 +281,14 @@ def either(options: Sequence[tuple[Node, Value]]) -> Value:
         if twin is None:
             found.append((condition, value))
         else:
-            found[twin] = found[twin][0] | condition, merged_twins(condition, value, found[twin][1])
+            where, old = found[twin]
+            both = merged(condition, value, old) if isinstance(value, Node | Struct) else old
+            found[twin] = where | condition, both
     if len(found) > MOST_OPTIONS:
         raise ScriptError("A value", f"may be any of over {MOST_OPTIONS} objects")
     if len(found) == 2:  # So that a test of one settles the other.
         found[1] = ~found[0][0], found[1][1]
     return Either(tuple(found)) if len(found) > 1 else (found or options)[0][1]
-
-
-def merged_twins(condition: Node, new: Value, old: Value) -> Value:
-    return merged(condition, new, old) if isinstance(new, Node | Struct) else old
 
 
 def are_twins(a: Value, b: Value) -> bool:

@@ -12,7 +12,6 @@ from physics.core.params import InputError, declared
 from workbench.cars.car import Car
 from workbench.cars.script_merging import merged_scripts
 from workbench.scripting.code import Scripts
-from workbench.scripting.csharp.directives import symbols_for
 from workbench.scripting.csharp.project import Project, SourceFiles
 from workbench.scripting.limits import MOST_FILES
 from workbench.scripting.remarks import Remark, ScriptError, Where
@@ -104,7 +103,7 @@ def _newly_broken(old: Scripts, world: World, files: SourceFiles) -> Iterator[Re
 
 def _fault(world: World, files: SourceFiles, name: str) -> Remark | None:
     try:
-        Project(files, symbols_for(world.unity_version, world.input_handling)).script_in(name)
+        Project(files, world.symbols).script_in(name)
     except ScriptError as error:
         return error.remark
     return None

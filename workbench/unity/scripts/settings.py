@@ -7,6 +7,8 @@ from typing import Any
 
 from physics.core.params import InputError
 from workbench.common.files import MEGABYTE
+from workbench.scripting.limits import MOST_FILE_BYTES, MOST_ITEMS
+from workbench.scripting.remarks import Remark, Where
 from workbench.scripting.world import Reference
 from workbench.unity.document import UnityFile
 from workbench.unity.scripts.data import data_of
@@ -26,8 +28,8 @@ def script_settings(files: ScriptFiles) -> dict[str, Any]:
         return files.read(f"ProjectSettings/{name}", 4 * MEGABYTE) or b""
 
     found: dict[str, Any] = {}
-    if isinstance(axes := _setting(read("InputManager.asset"), "m_Axes"), list):
-        found["axes"] = [axis for axis in axes if isinstance(axis, dict)]
+    if (axes := _axes(files)) is not None:
+        found["axes"] = axes
     if isinstance(layers := _setting(read("TagManager.asset"), "layers"), list):
         found["layers"] = tuple(name if isinstance(name, str) else "" for name in layers[:32])
     if isinstance(tags := _setting(read("TagManager.asset"), "tags"), list):
@@ -42,6 +44,18 @@ def script_settings(files: ScriptFiles) -> dict[str, Any]:
     if actions := _ACTIONS.search(read("EditorBuildSettings.asset")):
         found["actions"] = actions[1].decode().lower()
     return found
+
+
+def _axes(files: ScriptFiles) -> list[Any] | Remark | None:
+    where = Where("ProjectSettings/InputManager.asset")
+    stored = files.read(where.file, MOST_FILE_BYTES + 1) or b""
+    if len(stored) > MOST_FILE_BYTES:
+        return Remark("The file", f"is over {MOST_FILE_BYTES >> 20} MB", where)
+    if not isinstance(axes := _setting(stored, "m_Axes"), list):
+        return None
+    if len(axes) > MOST_ITEMS:
+        return Remark("The file", f"has over {MOST_ITEMS:,} axes", where)
+    return [axis for axis in axes if isinstance(axis, dict)]
 
 
 def _setting(stored: bytes, key: str) -> object:

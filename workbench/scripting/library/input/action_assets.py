@@ -1,11 +1,13 @@
 """Where a script gets its actions: an .inputactions file, a field, or its own code."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cached_property
 
 from workbench.common.xxhash64 import xxhash64
 from workbench.scripting.csharp.syntax import Type
 from workbench.scripting.graph.nodes import FALSE, TRUE, Node, constant
+from workbench.scripting.library.collections.items import any_of
 from workbench.scripting.library.input.action_bindings import (
     ActionBinding,
     ActionDefinition,
@@ -15,6 +17,7 @@ from workbench.scripting.library.input.action_bindings import (
 )
 from workbench.scripting.library.input.actions import Action, disable, enable
 from workbench.scripting.library.input.stored import number, record, records, text
+from workbench.scripting.limits import MOST_ITEMS
 from workbench.scripting.runtime.context import Iterable, Run
 from workbench.scripting.runtime.registry import Bool, Int, getter, method
 from workbench.scripting.runtime.values import NULL, Null, Object, Value
@@ -24,16 +27,21 @@ _NO_TYPE = constant(0)
 
 
 class Actions(Iterable):
-    actions: list[Action]
-    name: str
+    def __init__(self, name: str) -> None:
+        self.name, self.actions = name, list[Action]()
+        self._by_name: dict[str, Action] = {}
+
+    def add(self, action: Action) -> None:
+        self.actions.append(action)
+        for name in _names_of(action):
+            self._by_name.setdefault(name, action)
 
     def entries(self, run: Run) -> list[tuple[Node, Value]]:
         return [(TRUE, action) for action in self.actions]
 
     def find(self, name: str) -> Action | None:
         """By its name, by "Map/Name" or by its id."""
-        wanted = name.strip("{}").lower()
-        return next((each for each in self.actions if wanted in _names_of(each)), None)
+        return self._by_name.get(name.strip("{}").lower())
 
 
 def _names_of(action: Action) -> Iterator[str]:
@@ -45,10 +53,13 @@ def _names_of(action: Action) -> Iterator[str]:
 class ActionMap(Actions):
     type_names = ("InputActionMap", "IInputActionCollection")
 
-    def __init__(self, name: str, id_: str = "", actions: Sequence[Action] = ()) -> None:
-        self.name, self.id, self.actions = name, id_, list(actions)
-        for action in actions:
-            action.map = self
+    def __init__(self, name: str, id_: str = "") -> None:
+        super().__init__(name)
+        self.id = id_
+
+    def add(self, action: Action) -> None:
+        action.map = self
+        super().add(action)
 
 
 class ActionAsset(Actions):
@@ -59,12 +70,18 @@ class ActionAsset(Actions):
             data = record(json.loads(source.removeprefix("\ufeff")))
         except (ValueError, RecursionError):
             data = {}
-        self.name, self.maps = text(data, "name"), list[ActionMap]()
+            if source:
+                run.affects_physics(run.unknown("The input actions", "are not JSON, so none work"))
+        super().__init__(text(data, "name"))
+        self.maps: list[ActionMap] = []
         for each in records(data.get("maps")):
-            actions = [Action(run, found, is_enabled) for found in definitions_in(each)]
-            run.spend(10 * len(actions))
-            self.maps.append(ActionMap(text(each, "name"), text(each, "id"), actions))
-        self.actions = [action for each in self.maps for action in each.actions]
+            self.maps.append(ActionMap(text(each, "name"), text(each, "id")))
+            for definition in definitions_in(each):
+                if len(self.actions) == MOST_ITEMS:
+                    run.exceed("The input actions", f"are over {MOST_ITEMS:,}")
+                self.maps[-1].add(action := Action(run, definition, is_enabled))
+                self.add(action)
+        run.spend(len(self.maps) + 10 * len(self.actions))
         schemes = (e for e in records(data.get("controlSchemes")) if "<Keyboard>" in str(e))
         self.keyboard_scheme = text(next(schemes, {}), "name")
 
@@ -73,13 +90,14 @@ class ActionAsset(Actions):
         found = (m for m in self.maps if wanted in (m.name.lower(), m.id.lower() or "/"))
         return next(found, None)
 
-    def numbered(self, file_id: int) -> Action | None:
+    @cached_property
+    def by_file_id(self) -> dict[int, Action]:
         """Unity numbers a reference by the action's id; the first versions did by its name."""
-        for action in self.actions:
-            for name in (action.definition.id, f"{action.map.name}/{action.definition.name}"):
-                if xxhash64(f"Type:MonoBehaviour->{name}0".encode(errors="replace")) == file_id:
-                    return action
-        return None
+        return {
+            xxhash64(f"Type:MonoBehaviour->{name}0".encode(errors="replace")): action
+            for action in reversed(self.actions)
+            for name in (action.definition.id, f"{action.map.name}/{action.definition.name}")
+        }
 
 
 class ActionHolder(Object):
@@ -119,7 +137,7 @@ def load_reference(run: Run, data: Data, type_: Type, path: str) -> Value:
     if not isinstance(data, Reference) or not data.key:
         return Null(type_)
     asset = run.scene_object(data.key)
-    if isinstance(asset, ActionAsset) and (action := asset.numbered(data.file_id)):
+    if isinstance(asset, ActionAsset) and (action := asset.by_file_id.get(data.file_id)):
         return ActionHolder(action)
     # The user can still bind a control to it, by the name of the field.
     name = path.rpartition(".")[2] or str(data.file_id)
@@ -189,10 +207,7 @@ def disable_all(run: Run, this: Actions) -> None:
 
 @getter("IInputActionCollection.enabled")
 def is_any_enabled(this: Actions) -> Node:
-    found = FALSE
-    for action in this.actions:
-        found |= action.enabled.value
-    return found
+    return any_of([action.enabled.value for action in this.actions])
 
 
 @getter("IInputActionCollection.name")
@@ -249,9 +264,8 @@ def add_action(
     expected_control_layout: Value = NULL,
 ) -> Action:
     action = new_action(run, name, type, binding, interactions, processors, expected_control_layout)
-    if action not in this.actions:
-        action.map = this
-        this.actions.append(action)
+    if action.map is not this:
+        this.add(action)
     return action
 
 

@@ -10,6 +10,7 @@ from workbench.scripting.graph.nodes import ONE, ZERO, Node, function, least, mo
 from workbench.scripting.library.input.buttons import are_keys, within_one
 from workbench.scripting.library.input.key_names import key_named
 from workbench.scripting.library.input.stored import Record, number, records, text
+from workbench.scripting.limits import MOST_BINDINGS
 from workbench.scripting.runtime.context import Run
 
 # By the ending of the source's name: "" for a single number, or else ".x", ".y" and ".z".
@@ -23,7 +24,6 @@ _PARTS = {
 _KEY_PATH = re.compile(r"/?<?(?:keyboard|mouse)>?/(?:#\((.+)\)|(\w+))", re.IGNORECASE)
 _STICK_PATH = re.compile(r"(stick|dpad|delta|position|scroll|hatswitch\}?)$", re.IGNORECASE)
 _COMPOSITE, _PART = 4, 8  # In a serialized binding's flags.
-MOST_BINDINGS = 256
 
 
 class ActionType(IntEnum):
@@ -64,9 +64,9 @@ class ActionDefinition:
 
     def bind(self, binding: ActionBinding, part: str | None = None) -> None:
         if part is None:
-            self.bindings += [binding] * (len(self.bindings) < MOST_BINDINGS)
+            self.bindings.append(binding)
         elif self.bindings and (parts := self.bindings[-1].parts) is not None:
-            parts += [(part.lower(), binding.path)] * (len(parts) < MOST_BINDINGS)
+            parts.append((part.lower(), binding.path))
 
     @property
     def channels(self) -> tuple[str, ...]:
@@ -88,6 +88,9 @@ class ActionDefinition:
 
     def value(self, run: Run) -> Channels:
         """Its keys' levels, and those of the sources that have its own name."""
+        if (count := sum(1 + len(each.parts or ()) for each in self.bindings)) > MOST_BINDINGS:
+            run.exceed(f'The action "{self.name[:60]}"', f"has over {MOST_BINDINGS} bindings")
+        run.spend(count)
         keys = dict.fromkeys(self.channels, ZERO)
         for binding in self.bindings:
             for channel, level in _processed(_levels(run, binding), binding.processors).items():

@@ -1,5 +1,6 @@
 """The Input Manager's axes."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -7,7 +8,8 @@ from typing import Self
 from workbench.scripting.graph.nodes import ZERO, Node, least, most, select
 from workbench.scripting.library.input.buttons import are_keys, strongest, within_one
 from workbench.scripting.library.input.key_names import key_named
-from workbench.scripting.library.input.stored import Record, number, record, text
+from workbench.scripting.library.input.stored import Record, number, text
+from workbench.scripting.remarks import LimitError, Remark
 from workbench.scripting.runtime.context import Run
 
 
@@ -56,15 +58,20 @@ DEFAULT_AXES = (
 
 
 def settings_of(run: Run, name: str) -> Sequence[AxisSettings]:
-    """The entries with keys, or else one that stands for a stick. None for an undefined axis."""
+    """The entries with keys, or else one that stands for a stick. Empty for an undefined axis."""
 
-    def read() -> Sequence[AxisSettings]:
-        stored = run.world.axes
-        return DEFAULT_AXES if stored is None else [AxisSettings.read(record(e)) for e in stored]
+    def read() -> dict[str, list[AxisSettings]]:
+        if isinstance(stored := run.world.axes, Remark):
+            raise LimitError(stored)
+        by_name = defaultdict(list)
+        for each in DEFAULT_AXES if stored is None else map(AxisSettings.read, stored):
+            by_name[each.name].append(each)
+        return by_name
 
-    named = [each for each in run.single("axes", read) if each.name == name]
+    named = run.single("axes", read).get(name, [])
+    run.spend(len(named) // 10)
     keyed = [each for each in named if each.negative or each.positive]
-    return keyed[:8] or [AxisSettings(name)] * bool(named)
+    return keyed or [AxisSettings(name)] * bool(named)
 
 
 def _keys(run: Run, names: Sequence[str]) -> Node:

@@ -1,10 +1,8 @@
 """Reading what a file holds about input, which may have any shape at all."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from math import isfinite
 from typing import Any
-
-from workbench.scripting.limits import MOST_ITEMS
 
 Record = Mapping[str, Any]
 
@@ -14,7 +12,7 @@ def record(data: object) -> Record:
 
 
 def records(data: object) -> list[Record]:
-    return [record(each) for each in data[:MOST_ITEMS]] if isinstance(data, Sequence) else []
+    return [record(each) for each in data] if isinstance(data, list | tuple) else []
 
 
 def text(data: Record, name: str) -> str:

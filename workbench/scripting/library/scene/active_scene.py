@@ -7,7 +7,7 @@ from workbench.scripting.runtime.context import Run
 from workbench.scripting.runtime.registry import getter, method
 from workbench.scripting.runtime.values import Object, Value
 
-_COMPARED = re.compile(rb'(?i:scene)[\w().]*\s*[=!]=\s*"([^"\n]{1,80})"')
+_COMPARED = re.compile(rb'(?i:scene)[\w().]{0,100}\s{0,100}[=!]=\s*"([^"\n]{1,80})"')
 _NO_DRIVING = re.compile("menu|lobby|garage|title|select|load|splash|shop|intro", re.IGNORECASE)
 
 
