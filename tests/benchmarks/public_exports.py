@@ -24,8 +24,8 @@ from physics.car.scripted import as_started, program_of
 from workbench.cars.merging import same_in_a_file
 from workbench.export.formats import plan_export
 from workbench.scripting.overrides import script_values
+from workbench.scripting.overwrite_warnings import assignments_in, overwrite_warnings
 from workbench.scripting.overwritten import findings_of
-from workbench.scripting.warnings import assignments_in, overwrite_warnings
 from workbench.storage.applying import plan_apply
 from workbench.unity.document import UnityFile
 from workbench.unity.overrides import overridden

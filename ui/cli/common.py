@@ -22,7 +22,7 @@ from workbench.cars.notes import NoteKind
 from workbench.common.arithmetic import evaluate
 from workbench.common.files import blaming
 from workbench.common.outputs import NotOursError, check_output
-from workbench.scripting.warnings import overwrite_warnings
+from workbench.scripting.overwrite_warnings import overwrite_warnings
 from workbench.tracks.track import Track
 from workbench.unity.track.loading import load_track
 

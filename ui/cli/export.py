@@ -20,7 +20,7 @@ from workbench.export.formats import plan_export
 from workbench.export.plan import Export, Written
 from workbench.export.runnable import NotRunnableError, nearest_for_unity, why_not_runnable
 from workbench.scripting.overrides import overrides_of
-from workbench.scripting.warnings import Unused, overwrite_warnings
+from workbench.scripting.overwrite_warnings import Unused, overwrite_warnings
 from workbench.storage.applying import ApplyPlan, ChangedOnDiskError, plan_apply
 from workbench.storage.loading import car_called, cars_in, locate
 from workbench.storage.receipts import keep_receipt

@@ -9,9 +9,9 @@ from physics.car import paths
 from physics.car.vehicle import Vehicle
 from ui.export.rows import title_of
 from workbench import Car, InputError
+from workbench.scripting.overwrite_warnings import overwrite_warnings
 from workbench.scripting.overwritten import lock_on
 from workbench.scripting.redirecting import redirected
-from workbench.scripting.warnings import overwrite_warnings
 from workbench.storage.applying import ApplyPlan
 
 _PATH = re.compile(r"\b(?:scripts|rigidbody|wheels|simulation)(?:\.\w+)+")

@@ -10,8 +10,9 @@ import numpy as np
 from physics.core.vectors import UP, Vec3, about, rotate, sub
 from physics.parts.chassis import CONSTRAINT_BITS
 from physics.vm.program import BODY_SETTINGS, WHEEL_SETTINGS, Ray
+from workbench.scripting.attempts import Compiled, failure_of
 from workbench.scripting.build import Build
-from workbench.scripting.compiling import Compiled, failure_of
+from workbench.scripting.field_literals import rounded
 from workbench.scripting.findings import doubts_among, findings_of
 from workbench.scripting.graph.emitting import emitted
 from workbench.scripting.graph.folding import Folded
@@ -85,7 +86,7 @@ def _settings(folded: Folded, values: Parameters, has_failed: bool) -> Iterator[
         elif path != "rigidbody.is_kinematic" and (
             value != np.float32(stored) or (is_inertia_set and path.startswith(INERTIA))
         ):
-            yield path, float(str(np.float32(value)))
+            yield path, rounded(value)
 
 
 def _rays(folded: Folded, origin: Vec3, heading: float) -> tuple[Ray, ...]:

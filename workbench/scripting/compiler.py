@@ -14,8 +14,8 @@ from physics.car.vehicle import Vehicle
 from physics.vm.program import Program
 from workbench.scripting import library
 from workbench.scripting.assembling import built
+from workbench.scripting.attempts import Compiled, Levels, attempt, exceptions_in, failure_of
 from workbench.scripting.build import Build
-from workbench.scripting.compiling import Compiled, Levels, attempt, exceptions_in, failure_of
 from workbench.scripting.csharp.classes import Class
 from workbench.scripting.csharp.project import Project, SourceFiles
 from workbench.scripting.deep_stack import on_deep_stack
@@ -25,7 +25,7 @@ from workbench.scripting.graph.folding import Folded
 from workbench.scripting.graph.nodes import ZERO, Parameter
 from workbench.scripting.library.scene.start_pose import START_GROUND
 from workbench.scripting.limits import MOST_STEPS
-from workbench.scripting.managers import own_scripts, share_heard, starters
+from workbench.scripting.managers import own_scripts, share_of_inputs_used, starters
 from workbench.scripting.overrides import Overrides, overrides_of
 from workbench.scripting.parameters import Parameters
 from workbench.scripting.world import World
@@ -143,10 +143,10 @@ class Compiler:
             best = _with_all_it_needs(replace(given, is_thorough=True), budget, fold)
         if joined is None and not failure:
             others = starters(best[0], self.files)
-            if others and (heard := share_heard(best[0], values)) < 0.5:
+            if others and (used := share_of_inputs_used(best[0], values)) < 0.5:
                 given = replace(given, joined=(*others, *best[0].given.joined))
                 started = _with_all_it_needs(given, budget, fold)
-                if not failure_of(*started) and share_heard(started[0], values) > heard:
+                if not failure_of(*started) and share_of_inputs_used(started[0], values) > used:
                     return started
         return best
 

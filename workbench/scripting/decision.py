@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from physics.car.scripted import FixedCode
 from physics.car.vehicle import Vehicle
+from workbench.scripting.attempts import Levels
 from workbench.scripting.bindings import Binding, Bindings, binding_of
 from workbench.scripting.build import Build, Findings, with_settings
 from workbench.scripting.checks import Checks, Trials
 from workbench.scripting.compiler import Compiler
-from workbench.scripting.compiling import Levels
 from workbench.scripting.default_bindings import BindingFinder
 from workbench.scripting.overrides import overrides_of
 from workbench.scripting.remarks import Remark

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 
+from workbench.scripting.attempts import Levels
 from workbench.scripting.bindings import Binding, Bindings, port
 from workbench.scripting.build import Findings
 from workbench.scripting.checks import GOING_SPEED, Motion, Trials
-from workbench.scripting.compiling import Levels
 from workbench.scripting.graph.nodes import Kind, Node
 
 Tried = Callable[[Levels], Trials]
@@ -62,7 +62,7 @@ def _keys(*names: str) -> Binding:
 
 
 @dataclass(frozen=True)
-class _Panel:
+class _NumberedSources:
     """Levels with which one program can try any source: `shift` has its number, from 1.
 
     The other controls work as they are bound. A negative number pushes an axis the other way.
@@ -136,35 +136,35 @@ class BindingFinder:
             if (by_trial := self._by_trial(usual)) != usual:
                 yield by_trial
 
-    def _panel(self, bindings: Bindings) -> Trials:
-        return self._tried(_Panel(bindings, self._panel_sources))
+    def _numbered(self, bindings: Bindings) -> Trials:
+        return self._tried(_NumberedSources(bindings, self._trial_sources))
 
     @cached_property
-    def _panel_sources(self) -> tuple[str, ...]:
+    def _trial_sources(self) -> tuple[str, ...]:
         return tuple(s for s in self._sources if not _NOT_THE_CAR.search(s))[:MOST_SOURCES]
 
     def _by_trial(self, usual: Bindings) -> Bindings:
         """The game's back key is never taken for the throttle, nor its left key for right."""
-        if not self._panel_sources:
+        if not self._trial_sources:
             return usual
-        numbered = list(enumerate((Binding((name,)) for name in self._panel_sources), 1))
+        numbered = list(enumerate((Binding((name,)) for name in self._trial_sources), 1))
         throttle, steer = usual.throttle, usual.steer
         if not self._tried(usual).goes and "throttle" not in self._given:
-            panel, backs = self._panel(usual), {usual.reverse, _keys("S"), _keys("DownArrow")}
-            pushed = ((b, panel.from_rest(shift=n)) for n, b in numbered if b not in backs)
+            presses, backs = self._numbered(usual), {usual.reverse, _keys("S"), _keys("DownArrow")}
+            pushed = ((b, presses.from_rest(shift=n)) for n, b in numbered if b not in backs)
             throttle = next((b for b, run in pushed if run.best_speed >= GOING_SPEED), throttle)
         found = self._bound(throttle, steer)
         trials = self._tried(found)
         if trials.goes and not trials.checks.steers and "steer" not in self._given:
-            panel = self._panel(found)
+            presses = self._numbered(found)
             # A pedal turns a car that pulls to one side, and is no steering for that.
-            idle = panel.from_rest(2.0).distance
+            idle = presses.from_rest(2.0).distance
             free = [
                 (n, b)
                 for n, b in numbered
-                if abs(panel.from_rest(2.0, shift=n).distance - idle) < 0.2 + abs(idle)
+                if abs(presses.from_rest(2.0, shift=n).distance - idle) < 0.2 + abs(idle)
             ]
-            ways = {b: panel.turn(shift=n, throttle=0.5).way for n, b in free}
+            ways = {b: presses.turn(shift=n, throttle=0.5).way for n, b in free}
             rights = [b for b, way in ways.items() if way == 1 and b != throttle]
             lefts = [b for b, way in ways.items() if way == -1 and b != throttle]
             pairs = [Binding(a.names + b.names) for a in lefts for b in rights if _suit(a, b)]
@@ -177,13 +177,13 @@ class BindingFinder:
         taken = {name for each in used if each for name in each.names}
         brake, handbrake = bindings.brake, bindings.handbrake
         is_button = False
-        if self._panel_sources and (panel := self._panel(bindings)).goes:
+        if self._trial_sources and (presses := self._numbered(bindings)).goes:
             free = {
                 Binding((name,)): number
-                for number, name in enumerate(self._panel_sources, 1)
+                for number, name in enumerate(self._trial_sources, 1)
                 if name not in taken
             }
-            found = _Brakes(panel, free, bindings, self._sources)
+            found = _Brakes(presses, free, bindings, self._sources)
             brake = self._given["brake"] if "brake" in self._given else found.brake()
             handbrake = self._given.get("handbrake", found.handbrake(brake))
         if bindings.reverse and bindings.reverse not in (brake, *(_keys(k[1]) for k in _LAYOUTS)):
@@ -213,39 +213,39 @@ class _Brakes:
     """What each source that is still free does to the moving car."""
 
     def __init__(
-        self, panel: Trials, free: Mapping[Binding, int], bound: Bindings, sources: Sequence[str]
+        self, presses: Trials, free: Mapping[Binding, int], bound: Bindings, sources: Sequence[str]
     ) -> None:
-        self._panel, self._free, self._back = panel, free, bound.reverse
+        self._presses, self._free, self._back = presses, free, bound.reverse
         self._runs: dict[Binding, Motion] = {}
         self._handbrakes = [b for b in (SPACE, *named("handbrake", sources)) if b in free]
         self._brakes = [b for b in (SPACE, *named("brake", sources)) if b in free]
 
     def _run(self, binding: Binding) -> Motion:
         if binding not in self._runs:
-            self._runs[binding] = self._panel.slowing(shift=self._free[binding])
+            self._runs[binding] = self._presses.slowing(shift=self._free[binding])
         return self._runs[binding]
 
     def _slows(self, binding: Binding) -> bool:
-        seconds, coasting = self._panel.seconds_to_halve(self._run(binding)), self._coasting
+        seconds, coasting = self._presses.seconds_to_halve(self._run(binding)), self._coasting
         is_braked = self._run(binding).most("brake_torque") > self._idle.most("brake_torque")
         return seconds < coasting or (seconds == coasting < inf and bool(is_braked.any()))
 
     @property
     def _coasting(self) -> float:
-        return self._panel.coasting_seconds
+        return self._presses.coasting_seconds
 
     @cached_property
     def _idle(self) -> Motion:
-        return self._panel.slowing()
+        return self._presses.slowing()
 
     def _brakes_front(self, binding: Binding) -> bool:
-        places = [wheel.transform.position.z for wheel in self._panel.vehicle.wheels]
+        places = [wheel.transform.position.z for wheel in self._presses.vehicle.wheels]
         more = self._run(binding).most("brake_torque") > self._idle.most("brake_torque")
         middle = sum(places) / max(len(places), 1)
         return any(is_more and z > middle for is_more, z in zip(more, places, strict=True))
 
     def _reverses(self, binding: Binding) -> bool:
-        return self._panel.from_rest(4.0, shift=self._free[binding]).distance < -0.5
+        return self._presses.from_rest(4.0, shift=self._free[binding]).distance < -0.5
 
     def _is_brake(self, binding: Binding) -> bool:
         return self._slows(binding) and not self._reverses(binding)
@@ -261,11 +261,11 @@ class _Brakes:
             return found
         if is_back_a_brake:
             return self._back
-        if self._panel.braking_seconds < self._coasting:
+        if self._presses.braking_seconds < self._coasting:
             return next((each for each in likely if each not in self._handbrakes), None)
         others = sorted(filter(self._is_brake, self._free), key=lambda b: not self._brakes_front(b))
         # A body that is moved without velocity gives no speed to brake against.
-        last = back if back and self._slows(back) and self._panel.braking_seconds == inf else None
+        last = back if back and self._slows(back) and self._presses.braking_seconds == inf else None
         return next(iter([*likely, *others]), last)
 
     def handbrake(self, brake: Binding | None) -> Binding | None:

@@ -131,9 +131,7 @@ class Declarations:
             made = own_field(member.name, shape.blank, **shown, **own)
         given = member.initialiser
         known = self._literals.initialised(made, given, member.owner) if given else made
-        former = _text(attributes.get("FormerlySerializedAs"))
-        keys = (member.stored_name, *filter(None, [former]))
-        return known or made, replace(shape.stored, keys=keys, is_computed=not known)
+        return known or made, replace(shape.stored, keys=member.stored_names, is_computed=not known)
 
     def _slider(self, member: classes.Field, shape: _Shape) -> dict[str, Any]:
         given = member.attributes.get("Range", ())
@@ -173,8 +171,8 @@ class Declarations:
     def _own(self, own: classes.Class, within: tuple[classes.Class, ...]) -> _Shape | None:
         if own.kind == "enum":
             options = self._literals.options(own)
-            stored = Stored(width=packing_of(Type(own.name), own)[0])
-            return _Shape(own_choice(options)(0), stored=stored) if options else None
+            width = packing_of(Type(own.name), own)[0]
+            return _Shape(own_choice(options)(0), stored=Stored(width=width)) if options else None
         is_plain = "Serializable" in own.attributes and not self._project.outside_base(own)
         if not is_plain or own in within or len(within) > _DEEPEST or own.kind == "interface":
             return None

@@ -1,27 +1,22 @@
 """A car's `scripts`: the serialized fields of its scripts, with the values that its file has."""
 
-import re
-import struct
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import isnan
 from typing import Any
 
 from physics.car.overrides import NAMES
 from physics.core.groups import OwnGroup, own_field
-from physics.core.params import Field, InputError, Kind, checked, unity_label
-from physics.core.vectors import Vec3
+from physics.core.params import Field, InputError, Kind, unity_label
 from workbench.scripting.csharp.project import Project, SourceFiles
-from workbench.scripting.field_literals import rounded
 from workbench.scripting.field_types import Declarations, Stored, is_curve
-from workbench.scripting.limits import MOST_FILES, MOST_ITEMS
+from workbench.scripting.limits import MOST_FILES
 from workbench.scripting.remarks import Remark, ScriptError, Where
-from workbench.scripting.world import Component, Data, Reference, World
+from workbench.scripting.stored_values import stored_value
+from workbench.scripting.world import Data, Reference, World, references_in
 
 MOST_VALUES = 20_000  # Of one car. A field past that has no path, and keeps the file's value.
 _MOST_IN_A_FIELD = 2000  # More are a table, such as a recorded lap, and nothing to tune.
-_BITS = re.compile(r"0[xX]([0-9a-fA-F]{8})")
 
 
 @dataclass(frozen=True)
@@ -102,20 +97,12 @@ def _tunable(world: World) -> list[str]:
     """The running scripts, and then the ScriptableObjects that they lead to."""
     found, seen = list(world.scripts), set(world.scripts)
     for key in found:
-        for leaf in _leaves(world.components[key].data):
-            if isinstance(leaf, Reference) and leaf.key not in seen:
-                seen.add(leaf.key)
-                asset = world.components.get(leaf.key, Component(""))
-                found += [leaf.key] if asset.script and not asset.owner else []
+        for other in references_in(world.components[key].data):
+            asset = world.components.get(other)
+            if other not in seen and asset and asset.script and not asset.owner:
+                seen.add(other)
+                found.append(other)
     return found
-
-
-def _leaves(data: Data) -> Iterator[str | Reference]:
-    if isinstance(data, str | Reference):
-        yield data
-    else:
-        for member in data.values() if isinstance(data, Mapping) else data:
-            yield from _leaves(member)
 
 
 def _has_infinity(data: Data) -> bool:
@@ -166,57 +153,3 @@ def _class_field(name: str, groups: Sequence[OwnGroup]) -> Field:
         return own_field(name, blank, label=unity_label(name))
     rows = [blank] * count
     return own_field(name, rows, new_row=blank, limits=(count, count), label=unity_label(name))
-
-
-def stored_value(declaration: Field, stored: Stored, default: Any, data: Data) -> Any:
-    """A field of the group that has this data. A ValueError if it cannot be told."""
-    if not isinstance(data, Mapping):
-        raise ValueError
-    if key := next((key for key in stored.keys if key in data), None):
-        return _value(declaration, stored, default, data[key])
-    if stored.is_computed:
-        raise ValueError
-    return default
-
-
-def _value(declaration: Field, stored: Stored, default: Any, data: Data) -> Any:
-    match declaration.kind:
-        case Kind.GROUP:
-            pairs = zip(default.fields, default.values, strict=True)
-            values = (stored_value(f, stored.members[f.name], value, data) for f, value in pairs)
-            return OwnGroup(default.fields, tuple(values))
-        case Kind.VECTOR:
-            axes = zip("xyz", default, strict=True)
-            return Vec3(*(stored_value(declaration.row, Stored((a,)), n, data) for a, n in axes))
-        case Kind.LIST:
-            row = declaration.row
-            is_signed = row.spec.limits[0] < 0
-            rows = unpacked(data, stored.width, is_signed) if isinstance(data, str) else data
-            if not isinstance(rows, list) or len(rows) > MOST_ITEMS:
-                raise ValueError
-            return tuple(
-                _value(row, stored, row.default, each) if each != "" else row.default
-                for each in rows
-            )
-    if not isinstance(data, str):
-        raise ValueError
-    bits = _BITS.match(data)
-    number = struct.unpack(">f", bytes.fromhex(bits[1]))[0] if bits else float(data)
-    if isnan(number):
-        raise ValueError
-    if declaration.kind is Kind.NUMBER:
-        return checked(declaration, number if stored.is_double else rounded(number), "")
-    whole = int(data) if data.lstrip("-").isdecimal() else int(max(min(number, 1e30), -1e30))
-    if declaration.kind is Kind.INTEGER:
-        return checked(declaration, whole, "")
-    return declaration.type(whole)
-
-
-def unpacked(text: str, width: int = 0, is_signed: bool = True) -> list[str]:
-    """Unity writes a list of whole numbers or bools as their bytes, the lowest first."""
-    width = width or (1 if len(text) % 8 else 4)
-    if not re.fullmatch(rf"(?:[0-9a-fA-F]{{{2 * width}}})*+", text):
-        return []
-    packed = bytes.fromhex(text[: 2 * width * (MOST_ITEMS + 1)])
-    rows = (packed[start : start + width] for start in range(0, len(packed), width))
-    return [str(int.from_bytes(row, "little", signed=is_signed)) for row in rows]

@@ -6,7 +6,7 @@ if it drives the car, if the car reads it, or if the car ignores its controls wi
 
 import re
 
-from workbench.scripting.compiling import Compiled
+from workbench.scripting.attempts import Compiled
 from workbench.scripting.csharp.project import SourceFiles
 from workbench.scripting.findings import live_nodes
 from workbench.scripting.graph.folding import Folded
@@ -58,7 +58,7 @@ def starters(compiled: Compiled, files: SourceFiles) -> list[str]:
     return found[:MOST_STARTERS]
 
 
-def share_heard(compiled: Compiled, values: Parameters) -> float:
+def share_of_inputs_used(compiled: Compiled, values: Parameters) -> float:
     """Of the inputs that the scripts read on the way to physics, those that nothing shuts out."""
     linked = Linked(compiled.graph, {}, {})
     names = {node.tag.name for node in linked.nodes if isinstance(node.tag, Source)}

@@ -18,7 +18,6 @@ class Overrides:
     inputs: Pairs = ()  # By control.
     runs: Pairs = ()  # By class.
     enabled: bool | None = None
-    frame_rate: float | None = None  # None leaves it to the scripts.
 
 
 def script_values(vehicle: Vehicle) -> dict[str, Any]:
@@ -33,7 +32,5 @@ def overrides_of(vehicle: Vehicle) -> Overrides:
         found = (path for path in sorted(values) if path.startswith(prefix))
         return tuple((path.removeprefix(prefix), values[path]) for path in found)
 
-    groups = map(under, ("pin", "start", "input", "run"))
-    pins, starts, inputs, runs = groups
-    enabled, frame_rate = values.get("scripts.enabled"), values.get("scripts.frame_rate")
-    return Overrides(pins, starts, inputs, runs, enabled, frame_rate)
+    pins, starts, inputs, runs = map(under, ("pin", "start", "input", "run"))
+    return Overrides(pins, starts, inputs, runs, values.get("scripts.enabled"))

@@ -45,7 +45,7 @@ class _Outcome:
     goes_backwards: bool = False
 
     @property
-    def heard(self) -> set[str]:
+    def live_members(self) -> set[str]:
         return {each.name for each in self.findings.members if each.has_a_say}
 
     @property
@@ -163,7 +163,11 @@ class Search:
         gates = sorted(gates, key=lambda each: each.cost)[: 2 * MOST_CHANGES]
         spent = sum(each.cost for each in changes) + _size(changes)
         spent -= (1 if _skips_input(changes) else 3) * (outcome.signs - self._root.signs)
-        if changes and outcome.heard - self._outcomes.get(frozenset(changes[:-1]), outcome).heard:
+        if (
+            changes
+            and outcome.live_members
+            - self._outcomes.get(frozenset(changes[:-1]), outcome).live_members
+        ):
             spent -= LIKELY + POSSIBLE  # It has opened the way to more of the code.
         for cost, step in [*steps, (LIKELY + 1, gates)]:
             new = [each for each in step if all(each.subject != old.subject for old in changes)]

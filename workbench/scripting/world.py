@@ -1,6 +1,6 @@
 """The part of a Unity scene that a car's scripts can see, as plain data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -20,6 +20,14 @@ class Reference:
 
 # As the file has it, with every number as its text.
 Data: TypeAlias = Mapping[str, "Data"] | Sequence["Data"] | str | Reference
+
+
+def references_in(data: Data) -> Iterator[str]:
+    if isinstance(data, Reference):
+        yield data.key
+    elif not isinstance(data, str):
+        for member in data.values() if isinstance(data, Mapping) else data:
+            yield from references_in(member)
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,7 @@ class Component:
     is_enabled: bool = True
     order: int = 0  # From the Script Execution Order settings.
     text: str = ""  # Of an "InputActionAsset" or a "TextAsset".
+    refusal: Remark | None = None  # Why an "InputActionAsset" has no text.
     path: str = ""  # Where the car has its fields, such as "scripts.Wheel.2"; or else empty.
 
 

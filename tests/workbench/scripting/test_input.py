@@ -395,6 +395,43 @@ def test_a_damaged_actions_file_never_stops_the_compile(game):
         assert vehicle.code.build(vehicle).program
 
 
+def with_actions(actions=1, bindings=0):
+    listed = [{"name": f"A{index}"} for index in range(actions)]
+    return json.dumps({"maps": [{"actions": listed, "bindings": [{"action": "A0"}] * bindings}]})
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (ACTIONS + " " * (1 << 20), "Controls.inputactions: The file is over 1 MB"),
+        (with_actions(actions=4097), "The input actions are over 4,096"),
+        (with_actions(bindings=257), 'The action "A0" has over 256 bindings'),
+    ],
+    ids=["bytes", "actions", "bindings"],
+)
+def test_actions_past_a_limit_are_refused(game, text, words):
+    by_messages(game)
+    game.asset("Controls.inputactions", text)
+    vehicle = game.car().vehicle
+    assert words in str(vehicle.code.build(vehicle).failure)
+
+
+def test_actions_that_are_not_json_are_named(game):
+    by_messages(game)
+    game.asset("Controls.inputactions", "<<<<<<< ours\n" + ACTIONS)
+    vehicle = game.car().vehicle
+    assert "are not JSON" in str(vehicle.code.build(vehicle).findings.guesses[0])
+
+
+@pytest.mark.parametrize(
+    ("count", "padding", "words"), [(1, 1 << 20, "is over 1 MB"), (4097, 1, "has over 4,096 axes")]
+)
+def test_an_input_manager_past_a_limit_is_refused(game, count, padding, words):
+    game.axes(**{f"A{index}": {"descriptiveName": "a" * padding} for index in range(count)})
+    vehicle = game.kart().car().vehicle
+    assert str(vehicle.code.build(vehicle).failure) == f"InputManager.asset: The file {words}"
+
+
 def test_a_button_that_is_to_be_held_performs_after_that_time(game):
     members = """void Awake() {
         var b = new InputAction("B", binding: "<Keyboard>/space",

@@ -185,3 +185,35 @@ def test_fields_and_objects_last_from_step_to_step():
 def test_variables_that_swap_do_not_overwrite_each_other():
     car = bench("float a = 1, b = 2; void FixedUpdate() { (a, b) = (b, a); Out(a, b); }")
     assert [car.step()[:2] for _ in range(2)] == [[1, 2], [2, 1]]  # Start-up has had a step.
+
+
+def test_an_enum_counts_on_from_its_last_given_value_and_is_parsed_by_name():
+    body = 'Enum.TryParse("c", true, out E e); Out((int)E.A, (int)E.B, (int)e, (int)E.D);'
+    assert results(body, "enum E { A, B = 5, C, D }") == [0, 5, 6, 7]
+
+
+def test_text_with_a_format_is_a_guess_and_not_another_text():
+    car = bench('void FixedUpdate() { Out($"{5:00}" == "5" ? 1 : 0, $"{5}" == "5" ? 1 : 0); }')
+    assert car.step()[:2] == [0, 1]
+    assert [each.what for each in car.build.findings.guesses] == ["This text"]
+
+
+@pytest.mark.parametrize(
+    ("item", "packed", "second"),
+    [
+        ("byte", "01ff", 255),
+        ("short", "0100feff", -2),
+        ("int", "01000000feffffff", -2),
+        ("long", "0100000000000000feffffffffffffff", -2),
+        ("Small", "0107", 7),
+    ],
+)
+def test_a_packed_list_is_read_at_the_width_of_its_items(item, packed, second):
+    members = f"public enum Small : byte {{ A }} public {item}[] rows;"
+    assert results("Out(rows.Length, (int)rows[1]);", members, data={"rows": packed}) == [2, second]
+
+
+@pytest.mark.parametrize("key", ["first", "second"])
+def test_a_field_is_found_under_any_of_its_former_names(key):
+    members = '[FormerlySerializedAs("first")] [FormerlySerializedAs("second")] public float third;'
+    assert results("Out(third);", members, data={key: "3"}) == [3]

@@ -12,6 +12,7 @@ from tests.workbench.scripting.harness import FIRST_LINE, built, compiler_for
 from tests.workbench.scripting.mutations import library_calls, mutated, originals
 from workbench.scripting import compiler, limits
 from workbench.scripting.evaluator.core import Budget
+from workbench.scripting.graph.nodes import constant
 
 
 def step(body):
@@ -67,6 +68,7 @@ PAST_A_LIMIT = {
         + step("a[i++ % 1500] = rb.velocity; x = a[(int)x].magnitude"),
         "4,096",
     ),
+    "reflected": (start("Array.CreateInstance(typeof(int), 1 << 30)"), "4,096"),
     "syntax": (step("x = = 1"), "syntax"),
 }
 
@@ -148,6 +150,42 @@ def test_a_car_may_not_need_over_300_files():
     build = built(step("".join(f"x += {name}.N;" for name in others)), others=others)
 
     assert "300 scripts" in str(build.failure)
+
+
+def test_a_car_may_not_need_over_4_mb_of_files():
+    others = {f"C{i}": f"class C{i} {{ public const int N = 1; }}{' ' * 900_000}" for i in range(5)}
+
+    build = built(step("".join(f"x += {name}.N;" for name in others)), others=others)
+
+    assert str(build.failure) == "C4.cs: The car needs over 4 MB of scripts"
+
+
+def test_text_that_would_keep_the_parser_busy_for_hours_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_PARSING_SECONDS", 0.05)
+
+    build = built(step("x = " + "a<" * 400_000))
+
+    assert str(build.failure) == "Car.cs: The script takes over 0.05 s to parse"
+
+
+def test_a_stored_list_that_is_too_long_fails_only_where_it_matters():
+    def using(code):
+        return built(f"public float[] lap; {step(code)}", data={"lap": ["1"] * 4097})
+
+    assert "A list has over 4,096 items" in str(using("x = lap[0]").failure)
+    assert using("float shown = lap[0]").program
+
+
+@pytest.mark.parametrize(
+    "case", ["case §: x += §; break;", "case §: if (x > §.5f) return; x += §; break;"]
+)
+def test_the_work_on_a_switch_grows_only_with_its_cases(case):
+    def nodes_made(count):
+        cases, first = (case.replace("§", str(i)) for i in range(count)), constant(0).serial
+        assert built(step(f"switch ((int)x) {{ {' '.join(cases)} }}")).program
+        return constant(0).serial - first
+
+    assert nodes_made(200) < 12 * nodes_made(20)
 
 
 def test_a_step_may_not_need_over_50000_operations():

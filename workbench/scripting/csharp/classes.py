@@ -42,9 +42,10 @@ class Field:
         return "static" in self.modifiers or "const" in self.modifiers
 
     @property
-    def stored_name(self) -> str:
-        """Its key in a Unity file."""
-        return f"<{self.name}>k__BackingField" if self.is_property else self.name
+    def stored_names(self) -> tuple[str, ...]:
+        """Its key in a Unity file, and then its former ones."""
+        own = f"<{self.name}>k__BackingField" if self.is_property else self.name
+        return own, *(each.string for each in self.attributes.get("FormerlySerializedAs", ()))
 
     @property
     def is_serialized(self) -> bool:
@@ -280,12 +281,14 @@ def _type_parameters(syntax: Syntax) -> tuple[str, ...]:
 
 
 def _attributes(syntax: Syntax) -> Attributes:
-    found = {}
+    """Of one that is repeated, the last one's arguments come first."""
+    found: dict[str, list[Syntax]] = {}
     for listed in syntax.of_kind("attribute_list"):
         for each in listed.of_kind("attribute"):
             arguments = each.first("attribute_argument_list")
             values = [a.children[-1] for a in arguments.children] if arguments else []
-            found[each["name"].type.name.removesuffix("Attribute")] = values
+            name = each["name"].type.name.removesuffix("Attribute")
+            found[name] = values + found.get(name, [])
     return found
 
 

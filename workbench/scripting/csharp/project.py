@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from time import thread_time
 
-from workbench.scripting.csharp.classes import Class, Method, classes_in
+from workbench.scripting.csharp.classes import Class, Field, Method, Property, classes_in
 from workbench.scripting.csharp.syntax import Syntax, Type, parse
 from workbench.scripting.limits import MOST_FILE_BYTES, MOST_FILES, MOST_PARSED_BYTES, MOST_SECONDS
 from workbench.scripting.remarks import Remark, ScriptError, Where
@@ -117,6 +117,17 @@ class Project:
                 found.append(base[0])
             self._lineages[owner] = found
         return self._lineages[owner]
+
+    def member(self, owner: Class, name: str) -> Field | Property | list[Method] | None:
+        """Its own or inherited."""
+        for each in self.lineage(owner):
+            if (
+                found := each.fields.get(name)
+                or each.properties.get(name)
+                or each.methods.get(name)
+            ):
+                return found
+        return None
 
     def type_names(self, owner: Class) -> frozenset[str]:
         """Of the class and of all that it derives from or implements, the user's or not."""

@@ -22,7 +22,7 @@ from workbench.scripting.evaluator.objects import (
 )
 from workbench.scripting.evaluator.static_types import is_enum, static_type
 from workbench.scripting.graph.marks import Severity
-from workbench.scripting.library.collections import new_array
+from workbench.scripting.library.collections.items import new_array
 from workbench.scripting.remarks import ScriptError
 from workbench.scripting.runtime.flow import Target
 from workbench.scripting.runtime.values import (

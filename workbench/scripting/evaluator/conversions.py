@@ -96,9 +96,7 @@ def converted(run: Core, value: Value, type_: Type) -> Value:
 
 def _unknown_as(run: Core, unknown: Unknown, type_: Type) -> Value:
     if isinstance(example := default(run, type_), Null):
-        return (
-            unknown if unknown.is_object or type_.name == "?" else replace(unknown, is_object=True)
-        )
+        return unknown if type_.name == "?" else unknown.as_object()
     return shaped_like(example, unknown)
 
 

@@ -96,16 +96,12 @@ class Trace:
 
 class Core(Run):
     def __init__(self, given: Given, budget: Budget) -> None:
-        self.given, self.world, self.project, self.budget = (
-            given,
-            given.world,
-            given.project,
-            budget,
-        )
+        self.given, self.budget = given, budget
+        self.world, self.project = given.world, given.project
         self.flow, self.trace, self.casts = Flow(), Trace(), {}
         self.where = self.last_statement = Where()
         self.type_arguments: tuple[Type, ...] = ()
-        self.is_starting, self.is_fixed = True, False
+        self.is_starting = True
         self.section = ""  # Empty until the first frame.
         self.is_stale = False  # Something was found that the last walk should have known.
         self.activation: Activation = None  # type: ignore[assignment]
@@ -179,7 +175,7 @@ class Core(Run):
         return self.project.files.texts.get(file, b"")
 
     def begin_walk(self, section: str) -> None:
-        self.section, self.is_fixed = section, section == "fixed"
+        self.section = section
         self._allocations.clear()
 
     @contextmanager
@@ -277,9 +273,6 @@ class Core(Run):
         uses += [[]] * (index == len(uses))
         uses[index].append(tuple(self.flow.conditions))
         return index
-
-    def hand_over(self, old: Value, key: Hashable, make: Callable[[], Value]) -> None:
-        raise NotImplementedError
 
     def each_frame(self, key: Hashable, action: Callable[[], None], order: int = 0) -> None:
         if key not in self.frame_actions:
@@ -391,6 +384,9 @@ class Core(Run):
     @abstractmethod
     def as_callback(self, script: Value, action: Callable[[], object]) -> None:
         """An exception ends only this action."""
+
+    @abstractmethod
+    def hand_over(self, old: Value, key: Hashable, make: Callable[[], Value]) -> None: ...
 
     @abstractmethod
     def arguments_of(self, listed: Syntax) -> Arguments: ...

@@ -9,7 +9,7 @@ from workbench.scripting.evaluator.conversions import condition
 from workbench.scripting.evaluator.core import Core
 from workbench.scripting.evaluator.objects import Routine, Scope, Script
 from workbench.scripting.graph.nodes import FALSE, TRUE, Kind, Node, constant, most
-from workbench.scripting.library.collections import array_of_entries
+from workbench.scripting.library.collections.items import array_of_entries
 from workbench.scripting.library.scene.timing import Seconds, WaitFor, WaitForFixedUpdate
 from workbench.scripting.runtime.values import Cell, Object, Value
 

@@ -1,9 +1,7 @@
 """`new`, and the initialisers that may follow it."""
 
-from dataclasses import replace
 from math import prod
 
-from workbench.scripting import limits
 from workbench.scripting.csharp.syntax import VAR, Syntax, Type
 from workbench.scripting.evaluator.conversions import converted, default
 from workbench.scripting.evaluator.core import EXPRESSIONS, Core, handles
@@ -14,7 +12,7 @@ from workbench.scripting.evaluator.names import arguments_of, indexed
 from workbench.scripting.evaluator.objects import Arguments
 from workbench.scripting.evaluator.places import CellPlace, type_of_place
 from workbench.scripting.graph.nodes import Node
-from workbench.scripting.library.collections import new_array, new_list
+from workbench.scripting.library.collections.items import check_size, new_array, new_list
 from workbench.scripting.remarks import ScriptError
 from workbench.scripting.runtime import registry
 from workbench.scripting.runtime.values import (
@@ -60,7 +58,7 @@ def _made(run: Core, type_: Type, given: Arguments) -> Value:
         return blank.rebuilt(map(run.like, blank.values, given.values))
     if len(given.values) == 1 and isinstance(given.values[0], Function):
         return given.values[0]
-    return converted(run, replace(run.unknown(f"`new {type_.name}`"), is_object=True), type_)
+    return converted(run, run.unknown(f"`new {type_.name}`").as_object(), type_)
 
 
 def _initialise(run: Core, owner: Place, initialiser: Syntax) -> None:
@@ -93,11 +91,10 @@ def _new_array(run: Core, syntax: Syntax, hint: Type) -> Value:
             why = "has a size that changes in play" if size is None else "has a negative size"
             raise ScriptError("An array", why, syntax.where)
         sizes.append(int(size))
-    if prod(sizes) > limits.MOST_ITEMS or max(sizes) > limits.MOST_ITEMS:
-        run.exceed("An array", f"has over {limits.MOST_ITEMS:,} items")
+    check_size(run, max(prod(sizes), *sizes))
     item = type_.arguments[0]
     run.spend(prod(sizes))
-    return new_array(run, item, [default(run, item)] * prod(sizes), tuple(sizes) * (len(sizes) > 1))
+    return new_array(run, item, [default(run, item)] * prod(sizes), tuple(sizes))
 
 
 @handles(EXPRESSIONS, "implicit_array_creation_expression")
@@ -120,12 +117,11 @@ def _listed(run: Core, syntax: Syntax, hint: Type) -> Value:
         entries = [each.children[0].children[0] for each in entries]
     if len(entries) != prod(shape):
         raise ScriptError("The rows of an array", "differ in length", syntax.where)
-    if len(entries) > limits.MOST_ITEMS:
-        run.exceed("An array", f"has over {limits.MOST_ITEMS:,} items")
+    check_size(run, len(entries))
     values = [converted(run, run.evaluate(each, item), item) for each in entries]
     if hint.name == "List":
         return new_list(run, item, values)
-    return new_array(run, item, values, tuple(shape) * (len(shape) > 1))
+    return new_array(run, item, values, tuple(shape))
 
 
 @handles(EXPRESSIONS, "anonymous_object_creation_expression")

@@ -1,6 +1,5 @@
 """The value of each kind of expression."""
 
-from workbench.scripting import limits
 from workbench.scripting.csharp.classes import method_of
 from workbench.scripting.csharp.syntax import VAR, Syntax, Type, unescaped
 from workbench.scripting.evaluator import patterns
@@ -21,6 +20,7 @@ from workbench.scripting.evaluator.places import held, type_of_place
 from workbench.scripting.evaluator.static_types import is_enum, static_type
 from workbench.scripting.graph.nodes import FALSE, TRUE, Kind, Node, constant
 from workbench.scripting.library.enums import name_of
+from workbench.scripting.library.text import check_length
 from workbench.scripting.remarks import ScriptError
 from workbench.scripting.runtime.flow import either
 from workbench.scripting.runtime.values import (
@@ -47,10 +47,7 @@ _ONE = constant(1)
 @handles(EXPRESSIONS, "identifier")
 def _identifier(run: Core, syntax: Syntax, hint: Type) -> Value:
     """Most are locals, which need no place."""
-    name, scope = syntax.name, run.activation.scope
-    while name not in scope.names and scope.parent:
-        scope = scope.parent
-    found = scope.names.get(name)
+    found = run.activation.scope.find(syntax.name)
     return found.value if type(found) is Cell else place_of(run, syntax).get()
 
 
@@ -97,8 +94,8 @@ def _null(run: Core, syntax: Syntax, hint: Type) -> Value:
 @handles(EXPRESSIONS, "string_literal", "verbatim_string_literal")
 def _string(run: Core, syntax: Syntax, hint: Type) -> Value:
     # The Input System writes a whole asset into its wrapper class, as a verbatim string.
-    if len(syntax.span) > limits.LONGEST_TEXT and not syntax.text.startswith('@"{'):
-        run.exceed("A string", f"is over {limits.LONGEST_TEXT >> 10} kB long")
+    if not syntax.text.startswith('@"{'):
+        check_length(run, len(syntax.string))
     return syntax.string
 
 
@@ -115,6 +112,11 @@ def _interpolated(run: Core, syntax: Syntax, hint: Type) -> Value:
         else unescaped(each.text)
         for each in syntax.of_kind("interpolation", "string_content", "escape_sequence")
     ]
+    if any(
+        each.first("interpolation_format_clause", "interpolation_alignment_clause")
+        for each in syntax.children
+    ):
+        return run.unknown("This text").as_object()
     return joined(run, parts)
 
 

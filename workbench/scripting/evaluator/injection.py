@@ -1,7 +1,6 @@
 """What Zenject and VContainer hand to `[Inject]` members before Awake. Installers do not run."""
 
 import re
-from dataclasses import replace
 
 from workbench.scripting.csharp.classes import Class
 from workbench.scripting.csharp.syntax import Type
@@ -34,7 +33,7 @@ def _service(run: Core, type_: Type) -> Value:
         cls = _keyboard_class(run, cls)
     found = run.script_of(run.type_of(cls)) if cls else None
     why = "is injected in the game, and is not read here"
-    return found or replace(run.unknown_called(type_.name, why), is_object=True)
+    return found or run.unknown_called(type_.name, why).as_object()
 
 
 def _keyboard_class(run: Core, interface: Class) -> Class | None:

@@ -17,12 +17,12 @@ from workbench.scripting.evaluator.core import Core
 from workbench.scripting.evaluator.instances import initial_value, outside_names
 from workbench.scripting.evaluator.objects import FieldCell, Instance
 from workbench.scripting.field_types import packing_of
-from workbench.scripting.fields import unpacked
 from workbench.scripting.graph.nodes import Kind, Node, constant
-from workbench.scripting.library.collections import new_array, new_list
+from workbench.scripting.library.collections.items import new_array, new_list
 from workbench.scripting.remarks import ScriptError
 from workbench.scripting.runtime import registry
 from workbench.scripting.runtime.values import Null, Struct, Unknown, Value
+from workbench.scripting.stored_values import unpacked
 from workbench.scripting.world import Data, Reference
 
 _SEQUENCES = ("[]", "List")
@@ -47,8 +47,7 @@ def stored_field(run: Core, instance: Instance, field: Field, cell: FieldCell) -
 
 
 def _data_of(stored: Mapping[str, Data], field: Field) -> Data | None:
-    earlier = [each.string for each in field.attributes.get("FormerlySerializedAs", ())]
-    return next((stored[key] for key in (field.stored_name, *earlier) if key in stored), None)
+    return next((stored[key] for key in field.stored_names if key in stored), None)
 
 
 def _is_made(run: Core, type_: Type) -> bool:
@@ -88,7 +87,7 @@ def loaded(
         return _own_value(run, cls, data, type_, path, holder)
     if isinstance(data, str) and re.fullmatch(r"-?\d{1,9}", data):  # A package's enum.
         return constant(int(data))
-    unknown = replace(run.unknown(f"A value of type {type_.name}"), is_object=True)
+    unknown = run.unknown(f"A value of type {type_.name}").as_object()
     return default(run, type_) if type_.name in Struct.known else unknown
 
 
@@ -111,7 +110,7 @@ def _referred(run: Core, data: Mapping[str, Data], type_: Type, holder: Instance
         return Null(type_)
     above, _, name = f"{named.get('ns') or ''}.{named['class']}".replace("/", ".").rpartition(".")
     if not (cls := run.project.find(Type(name, (), above.strip(".")), None)):
-        return replace(run.unknown(f"A value of type {name:.60}"), is_object=True)
+        return run.unknown(f"A value of type {name:.60}").as_object()
     own = members if isinstance(members, Mapping) else {}
     return run.single(
         (holder.script_key, number), lambda: _own_value(run, cls, own, run.type_of(cls), "", holder)

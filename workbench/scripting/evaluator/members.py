@@ -32,7 +32,6 @@ from workbench.scripting.evaluator.objects import (
     UserStruct,
 )
 from workbench.scripting.evaluator.places import CellPlace, Computed, as_member, held, is_copy
-from workbench.scripting.evaluator.static_types import declared_member
 from workbench.scripting.graph.marks import Severity
 from workbench.scripting.graph.nodes import FALSE, Node
 from workbench.scripting.runtime import registry
@@ -60,7 +59,7 @@ NONE = Arguments()
 def dispatch_class(run: Core, value: Value, name: str, seen_as: Class | None) -> Class:
     """The object's own class, unless the code means a member that cannot be overridden."""
     cls: Class = value.cls
-    if seen_as and seen_as is not cls and (found := declared_member(run, seen_as, name)):
+    if seen_as and seen_as is not cls and (found := run.project.member(seen_as, name)):
         modifiers = (found[0] if isinstance(found, list) else found).modifiers
         return cls if modifiers & {"virtual", "abstract", "override"} else seen_as
     return cls
@@ -73,21 +72,14 @@ def member_place(run: Core, owner: Place, name: str, cls: Class | None = None) -
         getters = registry.GETTERS[f"Nullable.{name}"]
         return Computed(lambda: call_best(run, getters, NONE, value), is_copy=True)
     if isinstance(value, Either):
-
-        def of(option: Value) -> Place:
-            return member_place(run, Computed(lambda: option, owner.set), name)
-
-        return Computed(
-            lambda: _each(run, value, lambda option: of(option).get()),
-            lambda new: _each(run, value, lambda option: of(option).set(new)),
-        )
+        return _place_in_each(run, owner, value, lambda each: member_place(run, each, name))
     if isinstance(value, Null):
         value = _instead_of_null(run, value, name)
     if isinstance(value, Unknown):
         return Computed(lambda: value.member(name), lambda _: _lost(run, value, name))
     if isinstance(value, Named | Instance | UserStruct) and value.cls:
         generics = _generics(run, value)
-        found = declared_member(run, cls or value.cls, name)
+        found = run.project.member(cls or value.cls, name)
         if place := found and _declared_place(run, owner, value, found, generics):
             return place
     if isinstance(value, Tuple) and re.fullmatch("Item[1-9]", name):
@@ -110,7 +102,7 @@ def _is_nullable(run: Core, value: Value, member: str) -> bool:
         others = [each for _, each in value.options if not isinstance(each, Null | Unknown)]
         return any(_is_nullable(run, each, member) for each in others)
     if isinstance(value, UserStruct):
-        return not declared_member(run, value.cls, member)
+        return not run.project.member(value.cls, member)
     if isinstance(value, Struct):
         return member not in value.names
     return isinstance(value, Node) or (isinstance(value, Null) and value.type.name == "?")
@@ -130,6 +122,18 @@ def _each(run: Core, value: Either, action: Callable[[Value], Value]) -> Value:
         return None
 
     return run.flow.each(value, act)
+
+
+def _place_in_each(
+    run: Core, owner: Place, value: Either, inner: Callable[[Place], Place]
+) -> Place:
+    def of(option: Value) -> Place:
+        return inner(Computed(lambda: option, owner.set))
+
+    return Computed(
+        lambda: _each(run, value, lambda option: of(option).get()),
+        lambda new: _each(run, value, lambda option: of(option).set(new)),
+    )
 
 
 def _replace(run: Core, owner: Place, name: str, new: Value) -> None:
@@ -181,14 +185,11 @@ def _static_place(run: Core, field: Field, generics: Generics) -> Place:
     value, cls = place.cell.value, run.class_of(place.type)
     if not (isinstance(value, Null) and value.name and cls and is_behaviour(run, cls)):
         return place
-    is_own = field.owner in run.project.lineage(cls)
-    if not is_own or any(_this_is_a(run, method.owner, cls, method) for method, _ in run.calls):
+    lineage = run.project.lineage(cls)
+    is_inside = any(not method.is_static and method.owner in lineage for method, _ in run.calls)
+    if is_inside or field.owner not in lineage:
         return place
     return Computed(lambda: run.script_of(place.type), place.set, place.type)
-
-
-def _this_is_a(run: Core, owner: Class, cls: Class, method: Method) -> bool:
-    return not method.is_static and owner in run.project.lineage(cls)
 
 
 def property_place(
@@ -360,7 +361,7 @@ def _invoke_declared(
         if given.values or result is None:
             return result
         return _as_result(run, result, method, this, run.resolved(method.returns, cls, generics))
-    if not methods and declared_member(run, cls, name):
+    if not methods and run.project.member(cls, name):
         return call_function(run, member_place(run, owner, name, cls).get(), given)
     return NOT_FOUND
 
@@ -396,20 +397,13 @@ def call_function(run: Core, function: Value, given: Arguments) -> Value:
 def item_place(run: Core, owner: Place, indices: Arguments) -> Place:
     value = owner.get()
     if isinstance(value, Either):
-
-        def of(option: Value) -> Place:
-            return item_place(run, Computed(lambda: option, owner.set), indices)
-
-        return Computed(
-            lambda: _each(run, value, lambda option: of(option).get()),
-            lambda new: _each(run, value, lambda option: of(option).set(new)),
-        )
+        return _place_in_each(run, owner, value, lambda each: item_place(run, each, indices))
     if isinstance(value, Null):
         value = _instead_of_null(run, value, "item")
     if isinstance(value, Unknown):
         return held(value.member("item"))
     if isinstance(value, Instance | UserStruct):
-        found = declared_member(run, value.cls, INDEXER)
+        found = run.project.member(value.cls, INDEXER)
         if isinstance(found, Property):
             return property_place(run, found, _this(owner, value), indices, value.generics)
 

@@ -12,7 +12,7 @@ from workbench.scripting.evaluator.members import (
 )
 from workbench.scripting.evaluator.objects import Arguments, Instance, Named, Ref
 from workbench.scripting.evaluator.places import CellPlace, Computed, declare, held, is_copy
-from workbench.scripting.evaluator.static_types import declared_member, static_type
+from workbench.scripting.evaluator.static_types import static_type
 from workbench.scripting.remarks import ScriptError
 from workbench.scripting.runtime import registry
 from workbench.scripting.runtime.values import Cell, Function, Place, Struct, Unknown, Value
@@ -26,12 +26,7 @@ def this_place(run: Core) -> Place:
 
 
 def local_place(run: Core, name: str) -> Place | None:
-    scope = run.activation.scope
-    while name not in scope.names:
-        if not scope.parent:
-            return None
-        scope = scope.parent
-    found = scope.names[name]
+    found: Place | None = run.activation.scope.find(name)
     if isinstance(found, Cell):
         return CellPlace(run, found)
     return held(found) if isinstance(found, Function) else found
@@ -42,7 +37,7 @@ def owner_of(run: Core, name: str) -> tuple[Place, Class | None] | None:
     activation = run.activation
     cls: Class | None = activation.owner
     while cls:
-        if declared_member(run, cls, name) or has_library_member(outside_names(run, cls), name):
+        if run.project.member(cls, name) or has_library_member(outside_names(run, cls), name):
             if cls is activation.owner and activation.this is not None:
                 this = this_place(run)
                 return this, dispatch_class(run, this.get(), name, cls)
@@ -51,7 +46,7 @@ def owner_of(run: Core, name: str) -> tuple[Place, Class | None] | None:
         cls = cls.outer
     for written in activation.owner.imports.statics:
         named = run.named(run.resolve(written))
-        is_there = named.cls and declared_member(run, named.cls, name)
+        is_there = named.cls and run.project.member(named.cls, name)
         if is_there or has_library_member([named.type.name], name):
             return held(named), None
     return None
@@ -82,7 +77,7 @@ def receiver_of(run: Core, access: Syntax) -> tuple[Place, Class | None]:
     before, name = access.children[0], access["name"].name
     if before.kind == "base":
         bases = run.project.lineage(run.activation.owner)[1:]
-        if bases and declared_member(run, bases[0], name):
+        if bases and run.project.member(bases[0], name):
             return this_place(run), bases[0]
         return held(run.unknown_called(run.project.outside_base(run.activation.owner))), None
     place = place_of(run, before)
@@ -100,42 +95,29 @@ def receiver_of(run: Core, access: Syntax) -> tuple[Place, Class | None]:
         seen_as = run.class_of(static_type(run, before))  # A member of its own class may be hidden.
         if seen_as in run.project.lineage(value.cls):
             return _read_once(place, value), dispatch_class(run, value, name, seen_as)
-    return (
-        place if isinstance(value, Struct) and _is_variable(place) else _read_once(place, value)
-    ), None
+    is_variable = isinstance(value, Struct) and isinstance(place, CellPlace)
+    return place if is_variable else _read_once(place, value), None
 
 
-def _is_variable(place: Place) -> bool:
-    return isinstance(place, CellPlace)
+def _read_once(place: Place, first: Value) -> Place:
+    """A getter may have effects. But a struct's method may read it again after changing it."""
+    written: list[Value] = []
+    is_struct = isinstance(first, Struct)
 
-
-def _read_once(place: Place, value: Value) -> Place:
-    last = [value]
-
-    def put(new: Value) -> None:
-        last[0] = new
-        place.set(new)
-
-    return (
-        Computed(lambda: last[0], put) if not isinstance(value, Struct) else _through(place, value)
-    )
-
-
-def _through(place: Place, first: Value) -> Place:
-    """A struct's method may read it again after it has changed it."""
-    is_changed: list[bool] = []
+    def get() -> Value:
+        return first if not written else place.get() if is_struct else written[-1]
 
     def put(new: Value) -> None:
-        is_changed.append(True)
+        written.append(new)
         place.set(new)
 
-    return Computed(lambda: place.get() if is_changed else first, put, is_copy=is_copy(place))
+    return Computed(get, put, is_copy=is_struct and is_copy(place))
 
 
 def _is_static(run: Core, named: Named, name: str) -> bool:
     if not named.cls:
         return name in registry.ENUMS.get(named.type.name, ())
-    found = declared_member(run, named.cls, name)
+    found = run.project.member(named.cls, name)
     return (found[0] if isinstance(found, list) else found).is_static if found else True
 
 

@@ -91,6 +91,13 @@ class Scope:
     parent: "Scope | None" = None
     names: dict[str, Value] = field(default_factory=dict)  # A cell, a place or a local function.
 
+    def find(self, name: str) -> Value:
+        """None if neither this nor one round it has the name."""
+        scope = self
+        while name not in scope.names and scope.parent:
+            scope = scope.parent
+        return scope.names.get(name)
+
 
 @dataclass(eq=False)
 class Activation:

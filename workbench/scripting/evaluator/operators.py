@@ -9,7 +9,18 @@ from workbench.scripting.evaluator.conversions import any_option, condition
 from workbench.scripting.evaluator.core import Core
 from workbench.scripting.evaluator.library_calls import NOT_FOUND, call_best
 from workbench.scripting.evaluator.objects import Arguments, Instance, UserStruct
-from workbench.scripting.graph.nodes import FALSE, TRUE, Kind, Node, arithmetic, constant, operation
+from workbench.scripting.graph.marks import Severity
+from workbench.scripting.graph.nodes import (
+    FALSE,
+    TRUE,
+    Kind,
+    Node,
+    arithmetic,
+    constant,
+    marked,
+    operation,
+)
+from workbench.scripting.library.text import check_length
 from workbench.scripting.remarks import ScriptError
 from workbench.scripting.runtime import registry
 from workbench.scripting.runtime.values import (
@@ -36,7 +47,7 @@ def operate(run: Core, sign: str, left: Value, right: Value) -> Value:
         equal = _equal(run, left, right)
         return equal if sign == "==" else ~equal
     if isinstance(left, Either) and left.options[_MOST_TEXTS:] and isinstance(right, str):
-        return replace(run.unknown("This text"), is_object=True)
+        return run.unknown("This text").as_object()
     if isinstance(left, Either):
         return run.flow.each(left, lambda each: operate(run, sign, each, right))
     if isinstance(right, Either):
@@ -118,6 +129,8 @@ def _equal(run: Core, left: Value, right: Value) -> Node:
         if isinstance(unknown, Unknown):
             word = other if isinstance(other, str) and other.isidentifier() else "Equals"
             is_equal = constant(isinstance(other, str) and other == unknown.as_text)
+            if not unknown.name and unknown.doubt.severity is Severity.GUESS:
+                return marked(is_equal, unknown.doubt)
             return replace(unknown.member(word), as_number=is_equal).number(Kind.BOOL)
     if isinstance(left, Tuple | UserStruct) and left.is_like(right):
         equal = TRUE
@@ -150,11 +163,9 @@ def joined(run: Core, parts: list[Value]) -> Value:
             number = run.settled(part)
             part = part if number is None else str(int(number))
         if not isinstance(part, str | Null):
-            return replace(run.unknown("This text"), is_object=True)
+            return run.unknown("This text").as_object()
         texts.append(part if isinstance(part, str) else "")
-    if sum(map(len, texts)) > limits.LONGEST_TEXT:
-        run.exceed("A string", f"is over {limits.LONGEST_TEXT >> 10} kB long")
-    run.spend(sum(map(len, texts)) // 1000)
+    check_length(run, sum(map(len, texts)))
     return "".join(texts)
 
 

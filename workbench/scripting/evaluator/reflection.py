@@ -9,8 +9,7 @@ from workbench.scripting.evaluator.core import Core
 from workbench.scripting.evaluator.instances import construct
 from workbench.scripting.evaluator.objects import Arguments, Instance, UserStruct
 from workbench.scripting.graph.nodes import Node, constant
-from workbench.scripting.library.collections import new_array
-from workbench.scripting.library.collections.items import check_size
+from workbench.scripting.library.collections.items import check_size, new_array
 from workbench.scripting.remarks import ScriptError
 from workbench.scripting.runtime.registry import Int, enum, getter, method
 from workbench.scripting.runtime.values import (

@@ -7,17 +7,21 @@ from pathlib import PurePosixPath
 from workbench.scripting.csharp.classes import Class
 from workbench.scripting.csharp.syntax import Type
 from workbench.scripting.evaluator.core import Core, Made
-from workbench.scripting.evaluator.instances import is_behaviour, outside_names
+from workbench.scripting.evaluator.instances import BEHAVIOUR, is_behaviour, outside_names
 from workbench.scripting.evaluator.objects import Instance, Script
 from workbench.scripting.graph.marks import Doubt
 from workbench.scripting.graph.nodes import FALSE, TRUE
-from workbench.scripting.library.scene.objects import GameObject, Life, SceneComponent
+from workbench.scripting.library.scene.objects import (
+    STAND_IN,
+    GameObject,
+    Lifecycle,
+    SceneComponent,
+)
 from workbench.scripting.remarks import Remark, ScriptError
 from workbench.scripting.runtime import registry
 from workbench.scripting.runtime.values import Value
 from workbench.scripting.world import Component, SceneObject
 
-STAND_IN = "stand-in"
 _CALLBACKS = ("Awake", "OnEnable", "Start", "Update", "LateUpdate", "FixedUpdate")
 
 
@@ -55,15 +59,13 @@ class Scene:
         if key in run.world.objects:
             return GameObject(run, key)
         if not (component := run.world.components.get(key)):
-            return replace(
-                run.unknown("A reference", "leads to nothing that was read"), is_object=True
-            )
+            return run.unknown("A reference", "leads to nothing that was read").as_object()
         try:
             cls = self._classes.get(key) or (
                 component.script and run.project.script_in(component.script)
             )
         except ScriptError as error:
-            return replace(run.failed(error), is_object=True)
+            return run.failed(error).as_object()
         if cls and cls.name not in registry.REPLACED:
             return self._script(key, cls)
         attaching = registry.METHODS.get(f"{component.type}.attach", ())
@@ -79,9 +81,7 @@ class Scene:
         names = outside_names(run, cls)
         if "Object" not in names:  # Its base is a package's.
             is_asset = not run.world.components[key].owner
-            names += (
-                ("Object",) if is_asset else ("MonoBehaviour", "Behaviour", "Component", "Object")
-            )
+            names += ("Object",) if is_asset else BEHAVIOUR
         Instance.__init__(script, cls, run.generics_of(cls, run.type_of(cls)), names)
         SceneComponent.__init__(script, run, key)
         script.stored, script.path = script.component.data, script.component.path
@@ -123,13 +123,13 @@ class Scene:
 
         script = run.allocate(make)
         run.flow.write(script.exists, TRUE)
-        assert script.life
-        script.life.follow(run)
+        assert script.lifecycle
+        script.lifecycle.follow(run)
         return script
 
     def run_too(self, script: Script) -> None:
         run = self._run
-        script.life = Life(run, script, run.given.runs.get(script.cls.name))
+        script.lifecycle = Lifecycle(run, script, run.given.runs.get(script.cls.name))
         run.scripts.append(script)
         run.is_stale = True
 

@@ -1,23 +1,14 @@
 """The type that C# gives an expression, for the few rules that a value alone does not settle."""
 
-from workbench.scripting.csharp.classes import Class, Field, Method, Property
+from workbench.scripting.csharp.classes import Class
 from workbench.scripting.csharp.syntax import VAR, Syntax, Type
 from workbench.scripting.evaluator.core import Core
-from workbench.scripting.evaluator.objects import Scope
 from workbench.scripting.graph.nodes import Kind, Node
 from workbench.scripting.runtime import registry
 from workbench.scripting.runtime.values import KIND_NAMES, Cell
 
 _WHOLE_RESULTS = ("RoundToInt", "FloorToInt", "CeilToInt")
 _LIKE_ARGUMENTS = ("Abs", "Min", "Max", "Clamp")
-
-
-def declared_member(run: Core, cls: Class, name: str) -> Field | Property | list[Method] | None:
-    for each in run.project.lineage(cls):
-        found = each.fields.get(name) or each.properties.get(name) or each.methods.get(name)
-        if found:
-            return found
-    return None
 
 
 def static_type(run: Core, syntax: Syntax) -> Type:
@@ -66,18 +57,14 @@ def _widest(run: Core, parts: list[Syntax]) -> Type:
 
 
 def _of_name(run: Core, name: Syntax) -> Type:
-    scope: Scope | None = run.activation.scope
-    while scope and name.name not in scope.names:
-        scope = scope.parent
-    if scope:
-        found = scope.names[name.name]
+    if found := run.activation.scope.find(name.name):
         type_: Type = getattr(found, "type", VAR)
         if type_.name == "var" and isinstance(found, Cell) and isinstance(found.value, Node):
             is_real = found.value.kind >= Kind.FLOAT  # Or else it may be an enum.
             return Type(KIND_NAMES[found.value.kind]) if is_real else VAR
         return type_
     cls: Class | None = run.activation.owner
-    while cls and not declared_member(run, cls, name.name):
+    while cls and not run.project.member(cls, name.name):
         cls = cls.outer
     return _of_declared(run, cls, name.name) if cls else run.resolve(name.type)
 
@@ -97,7 +84,7 @@ def _of_member(run: Core, before: Syntax, name: str) -> Type:
 
 
 def _of_declared(run: Core, cls: Class, name: str) -> Type:
-    found = declared_member(run, cls, name)
+    found = run.project.member(cls, name)
     if not found or (isinstance(found, list) and len({each.returns for each in found}) > 1):
         return VAR
     if isinstance(found, list):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import count
+from pathlib import PurePosixPath
 
 from physics.core.vectors import UP, about
 from physics.vm.program import FACING
@@ -19,8 +20,9 @@ from workbench.scripting.graph.graph import SECTIONS, Graph
 from workbench.scripting.graph.linking import pinned_number
 from workbench.scripting.graph.nodes import ZERO, Kind, Node, Port, Stored, constant, leaf
 from workbench.scripting.library.scene.collisions import CALLBACKS, send_collisions
+from workbench.scripting.library.scene.constant_force import add_constant_forces
 from workbench.scripting.library.scene.objects import body_object
-from workbench.scripting.library.scene.rigidbody import before_physics
+from workbench.scripting.library.scene.rigidbody import limit_speed
 from workbench.scripting.library.scene.start_pose import body_place
 from workbench.scripting.library.scene.transforms import port_vector
 from workbench.scripting.library.scene.wheels import send_commands
@@ -55,8 +57,8 @@ class Walker:
             run.send(script, "OnAfterDeserialize")
             run.as_callback(script, lambda: inject(run, script))  # noqa: B023
         for script in run.scripts:  # Which may grow.
-            assert script.life
-            script.life.follow(run)
+            assert script.lifecycle
+            script.lifecycle.follow(run)
         for script in run.scripts:
             if script.type_names[0] not in ("MonoBehaviour", "ScriptableObject"):
                 for name in _SPAWN_CALLBACKS:
@@ -83,12 +85,11 @@ class Walker:
 
     def _gather(self) -> None:
         run, world = self.run, self.run.given.world
+        own = {PurePosixPath(world.components[key].script).stem for key in world.scripts}
         for name, is_on in run.given.runs.items():
-            if is_on and not any(name == _stem(world.components[k].script) for k in world.scripts):
+            if is_on and name not in own:
                 run.wanted[getattr(run.script_of(run.type_called(name)), "key", "")] = None
-        for cls in [
-            run.given.stand_ins[key] for key in run.given.joined if key in run.given.stand_ins
-        ]:
+        for cls in filter(None, map(run.given.stand_ins.get, run.given.joined)):
             run.scene.stand_in(cls)
         # A manager wakes before the cars that it serves.
         found = [run.scene_object(key) for key in (*run.given.joined, *world.scripts)]
@@ -107,8 +108,8 @@ class Walker:
 
     def _start_scripts(self) -> None:
         for script in self.run.scripts:
-            assert script.life
-            script.life.start(self.run)
+            assert script.lifecycle
+            script.lifecycle.start(self.run)
 
     def _give_starting_values(self) -> None:
         run = self.run
@@ -129,8 +130,8 @@ class Walker:
             run.set_member(owner, name, pinned_number(value, run.options_of(type_), old.kind))
 
     def _if_on(self, script: Script, action: Callable[[], object]) -> None:
-        assert script.life
-        self.run.flow.branch(script.life.is_on.value, action)
+        assert script.lifecycle
+        self.run.flow.branch(script.lifecycle.is_on.value, action)
 
     def _send(self, *names: str) -> None:
         run = self.run
@@ -166,7 +167,8 @@ class Walker:
                 run.as_callback(None, action)
             self._start_scripts()
             self._send("FixedUpdate", "FixedUpdateNetwork")
-            before_physics(run)
+            add_constant_forces(run)
+            limit_speed(run)
             send_commands(run)
 
     def graph(self) -> Graph:
@@ -257,7 +259,3 @@ def _doubt_base(run: Evaluator, script: Script) -> None:
     base, run.where = run.project.outside_base(script.cls), script.cls.where
     if base and not is_behaviour(run, script.cls) and run.is_about_a_car():
         run.affects_physics(run.unknown(f"The base class `{base}`", NO_SOURCE))
-
-
-def _stem(file: str) -> str:
-    return file.rpartition("/")[2].removesuffix(".cs")

@@ -1,7 +1,6 @@
 """JsonUtility, for a text that is known when the scripts start, such as a TextAsset's."""
 
 import json
-from dataclasses import replace
 
 from workbench.scripting.graph.marks import Severity
 from workbench.scripting.library.scene.objects import SceneComponent
@@ -22,7 +21,7 @@ def text(this: SceneComponent) -> str:
 def from_json(run: Run, text: str) -> Value:
     if run.section or not run.type_arguments:
         why = "is followed only while the scripts start"
-        return replace(run.unknown("`FromJson`", why, Severity.FAILURE), is_object=True)
+        return run.unknown("`FromJson`", why, Severity.FAILURE).as_object()
     run.spend(len(text) // 10)
     try:
         tree = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)

@@ -5,7 +5,8 @@ from typing import Any
 from physics.vm.operations import Op
 from workbench.scripting.graph.nodes import ONE, ZERO, Node, function, least, most, select
 from workbench.scripting.library import mathf
-from workbench.scripting.library.vectors import any_perpendicular, pick
+from workbench.scripting.library.vectors import any_perpendicular
+from workbench.scripting.runtime.flow import merged
 from workbench.scripting.runtime.geometry import (
     FORWARD,
     LEAST_LENGTH,
@@ -77,13 +78,13 @@ def to_angle_axis(this: Quaternion, angle: Place, axis: Place) -> None:
     along = Vector3(*this.values[:3])
     sine = along.length()
     angle.set(mathf.atan2(sine, this.w) * (mathf.TO_DEGREES * 2.0))
-    axis.set(pick(sine > 1e-7, along / sine, RIGHT))
+    axis.set(merged(sine > 1e-7, along / sine, RIGHT))
 
 
 @method("Quaternion.Normalize")
 def normalised(q: Quaternion) -> Quaternion:
     length = q.length()
-    unit: Quaternion = pick(length < mathf.LEAST_FLOAT, NO_TURN, q / length)
+    unit: Quaternion = merged(length < mathf.LEAST_FLOAT, NO_TURN, q / length)
     return unit
 
 
@@ -102,7 +103,7 @@ def from_to(from_direction: Vector3, to_direction: Vector3) -> Quaternion:
     a, b = from_direction.unit(), to_direction.unit()
     w = 1.0 + a.dot(b)
     half_turn = Quaternion(*any_perpendicular(a).values, ZERO)
-    turn: Quaternion = pick(w < 1e-6, half_turn, Quaternion(*a.cross(b).values, w))
+    turn: Quaternion = merged(w < 1e-6, half_turn, Quaternion(*a.cross(b).values, w))
     return turn / turn.length()
 
 
@@ -119,7 +120,7 @@ def look_rotation(forward: Vector3, upwards: Vector3 = UP) -> Quaternion:
     width = across.length()
     right = across / width
     turn = _of_axes(right, ahead.cross(right), ahead)
-    result: Quaternion = pick(width > 1e-6, turn, from_to(FORWARD, forward))
+    result: Quaternion = merged(width > 1e-6, turn, from_to(FORWARD, forward))
     return result
 
 
@@ -130,8 +131,8 @@ def _of_axes(r: Vector3, u: Vector3, f: Vector3) -> Quaternion:
     by_y = Quaternion(xy, 1.0 - r.x + u.y - f.z, yz, wy)
     by_z = Quaternion(xz, yz, 1.0 - r.x - u.y + f.z, wz)
     by_w = Quaternion(wx, wy, wz, 1.0 + r.x + u.y + f.z)
-    other = pick(by_x.x > 1.0, by_x, pick(by_y.y > by_z.z, by_y, by_z))
-    turn: Quaternion = pick(by_w.w >= 1.0, by_w, other)
+    other = merged(by_x.x > 1.0, by_x, merged(by_y.y > by_z.z, by_y, by_z))
+    turn: Quaternion = merged(by_w.w >= 1.0, by_w, other)
     return turn / turn.length()
 
 
@@ -202,4 +203,4 @@ def slerp(a: Quaternion, b: Quaternion, t: Float) -> Quaternion:
 def rotate_towards(from_: Quaternion, to: Quaternion, max_degrees_delta: Float) -> Any:
     apart = angle_between(from_, to)
     turned = slerp_unclamped(from_, to, least(ONE, max_degrees_delta / apart))
-    return pick(apart.equals(ZERO), to, turned)
+    return merged(apart.equals(ZERO), to, turned)

@@ -33,10 +33,10 @@ def _not_worked_out(run: Run) -> Unknown:
     return run.unknown("Text that is made from this value", "is not supported")
 
 
-def _check_length(run: Run, length: int) -> None:
+def check_length(run: Run, length: int) -> None:
     if length > LONGEST_TEXT:
         run.exceed("A string", f"is over {LONGEST_TEXT >> 10} kB long")
-    run.spend(length // 64)
+    run.spend(length // 256)
 
 
 def _written(run: Run, value: Value) -> str | None:
@@ -67,7 +67,7 @@ def _joined(run: Run, separator: str, values: tuple[Value, ...]) -> Value:
     parts = [part for each in values if (part := _written(run, each)) is not None]
     if len(parts) < len(values):
         return _not_worked_out(run)
-    _check_length(run, sum(len(part) + len(separator) for part in parts))
+    check_length(run, sum(len(part) + len(separator) for part in parts))
     return separator.join(parts)
 
 
@@ -177,7 +177,7 @@ _register_trim("TrimEnd", str.rstrip)
 @method("string.Replace")
 def replace(run: Run, this: str, old_value: str | Node, new_value: str | Node) -> str:
     old, new = _text(old_value), _text(new_value)
-    _check_length(run, len(this) + this.count(old) * (len(new) - len(old)))
+    check_length(run, len(this) + this.count(old) * (len(new) - len(old)))
     return this.replace(old, new)
 
 

@@ -40,7 +40,7 @@ from workbench.scripting.runtime.registry import (
     method,
     setter,
 )
-from workbench.scripting.runtime.values import Place, Unknown, Value, shaped_like
+from workbench.scripting.runtime.values import Place, Unknown, shaped_like
 from workbench.scripting.world import Data
 
 
@@ -73,11 +73,6 @@ def for_each(
         return generic
 
     return register_copies
-
-
-def pick(condition: Node, yes: Value, no: Value) -> Any:
-    """`select` for vectors."""
-    return merged(condition, yes, no)
 
 
 def held(place: Place, example: Vector) -> Any:
@@ -294,13 +289,13 @@ def move_towards(current: Vector, target: Vector, max_distance_delta: Float) -> 
     gap = target - current
     far = gap.length()
     arrives = far <= most(max_distance_delta, ZERO)
-    return pick(arrives, target, current + gap / far * max_distance_delta)
+    return merged(arrives, target, current + gap / far * max_distance_delta)
 
 
 @for_each(method, "ClampMagnitude")
 def clamp_length(vector: Vector, max_length: Float) -> Any:
     is_long = square_length(vector) > max_length * max_length
-    return pick(is_long, vector / vector.length() * max_length, vector)
+    return merged(is_long, vector / vector.length() * max_length, vector)
 
 
 @for_each(method, "Project")
@@ -344,7 +339,7 @@ def signed_angle_in_plane(from_: Vector2, to: Vector2) -> Node:
 
 def any_perpendicular(unit: Vector3) -> Vector3:
     """Upwards unless the vector is, so that a half turn about it keeps a car upright."""
-    across: Vector3 = pick(abs(unit.y) > 0.7, Vector3(unit.y, -unit.x, ZERO), UP - unit * unit.y)
+    across: Vector3 = merged(abs(unit.y) > 0.7, Vector3(unit.y, -unit.x, ZERO), UP - unit * unit.y)
     return across.unit()
 
 
@@ -354,7 +349,7 @@ def _plane_of(a: Vector3, b: Vector3) -> tuple[Vector3, Vector3, Node]:
     cosine = first.dot(second)
     aside = second - first * cosine
     sine = aside.length()
-    towards = pick(sine > 1e-6, aside / sine, any_perpendicular(first).cross(first))
+    towards = merged(sine > 1e-6, aside / sine, any_perpendicular(first).cross(first))
     return first, towards, mathf.atan2(sine, cosine)
 
 
@@ -370,7 +365,7 @@ def _have_directions(a: Vector3, b: Vector3) -> Node:
 def slerp_unclamped(a: Vector3, b: Vector3, t: Float) -> Any:
     first, towards, apart = _plane_of(a, b)
     turned = _swung(first, towards, apart * t) * mathf.lerp_unclamped(a.length(), b.length(), t)
-    return pick(_have_directions(a, b), turned, lerp_unclamped(a, b, t))
+    return merged(_have_directions(a, b), turned, lerp_unclamped(a, b, t))
 
 
 @method("Vector3.Slerp")
@@ -387,13 +382,13 @@ def rotate_towards(
     turn = mathf.clamped(max_radians_delta, apart - math.pi, apart)
     size = mathf.move_towards(current.length(), target.length(), max_magnitude_delta)
     straight = move_towards(current, target, max_magnitude_delta)
-    return pick(_have_directions(current, target), _swung(first, towards, turn) * size, straight)
+    return merged(_have_directions(current, target), _swung(first, towards, turn) * size, straight)
 
 
 @method("Vector3.OrthoNormalize")
 def orthonormalise(normal: Place, tangent: Place, binormal: Place | None = None) -> None:
     first = held(normal, UP).unit()
-    first = pick(square_length(first) > 0.0, first, Vector3(ONE, ZERO, ZERO))
+    first = merged(square_length(first) > 0.0, first, Vector3(ONE, ZERO, ZERO))
     second = _plane_of(first, held(tangent, UP))[1]
     normal.set(first)
     tangent.set(second)
@@ -420,5 +415,5 @@ def smooth_damp(
     push = (velocity + gap * omega) * step
     result = (current - gap) + (gap + push) * decay
     has_passed = (target - current).dot(result - target) > 0.0
-    current_velocity.set(pick(has_passed, current * ZERO, (velocity - push * omega) * decay))
-    return pick(has_passed, target, result)
+    current_velocity.set(merged(has_passed, current * ZERO, (velocity - push * omega) * decay))
+    return merged(has_passed, target, result)

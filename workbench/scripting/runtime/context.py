@@ -25,7 +25,6 @@ class Run(Protocol):
     type_arguments: tuple[Type, ...]  # Of the library call that is being made.
     is_starting: bool  # Then the car is at rest, and no control is touched.
     section: str  # "frame", "fixed" or "resume"; empty until the first frame.
-    is_fixed: bool  # In FixedUpdate.
     is_colliding: bool = False  # In a collision callback.
     reads_labels: bool = False  # The ground's layer or tag has been asked for.
     casts: dict[int, Value]  # Each place in the code that casts a ray.

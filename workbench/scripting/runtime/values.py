@@ -1,7 +1,7 @@
 """What a C# expression stands for. Numbers, bools, chars and enums are nodes; strings are str."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Protocol, Self, TypeAlias
 
 from workbench.scripting.csharp.syntax import OBJECT, VAR, Type
@@ -60,6 +60,9 @@ class Unknown:
         given = constant(0, kind) if self.as_number is None else self.as_number.to(kind)
         default = marked(given, self.doubt)
         return self.read(default, Read(self.name, is_field=False)) if self.name else default
+
+    def as_object(self) -> "Unknown":
+        return self if self.is_object else replace(self, is_object=True)
 
     def member(self, name: str) -> "Unknown":
         path = f"{self.name}.{name}" if 0 < len(self.name) < 200 else ""

@@ -1,11 +1,11 @@
 """A component's stored values as the nested data that scripts are given."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from workbench.scripting.fields import unpacked
 from workbench.scripting.limits import MOST_ITEMS
+from workbench.scripting.stored_values import unpacked
 from workbench.scripting.world import Data, Reference
 from workbench.unity.document import UnityObject
 
@@ -51,11 +51,3 @@ def _data(value: Any, resolve: Resolve) -> Data:
 
 def _whole(text: object) -> int:
     return int(text) if isinstance(text, str) and re.fullmatch(r"-?[0-9]{1,20}", text) else 0
-
-
-def references_in(data: Data) -> Iterator[str]:
-    if isinstance(data, Reference):
-        yield data.key
-    elif not isinstance(data, str):
-        for member in data.values() if isinstance(data, Mapping) else data:
-            yield from references_in(member)

@@ -12,13 +12,14 @@ from typing import Any
 from physics.core.params import InputError
 from physics.core.vectors import IDENTITY, Quat, Vec3, normalised
 from workbench.common.files import MEGABYTE, digest_of
-from workbench.scripting.world import Component, Data, Reference, SceneObject
+from workbench.scripting.remarks import Remark, Where
+from workbench.scripting.world import Component, Data, Reference, SceneObject, references_in
 from workbench.unity.document import ClassId, UnityFile, UnityObject
 from workbench.unity.hierarchy import COLLIDERS
 from workbench.unity.instances import stored
 from workbench.unity.nodes import Node
 from workbench.unity.scene import TRANSFORMS, Scene
-from workbench.unity.scripts.data import data_of, references_in
+from workbench.unity.scripts.data import data_of
 from workbench.unity.scripts.files import TEXT_SUFFIXES, ScriptFiles
 
 _MOST_DATA = 256 * 1024  # Characters, of a script that is not the car's.
@@ -154,8 +155,11 @@ class SceneObjects:
         name = files.asset_of(guid, *suffixes) or files.asset_of(guid, ".asset")
         text = (files.read(name, _MOST_ASSET_BYTES + 1) if name else None) or b""
         self.asset_digests[key] = digest_of(text)
+        if len(text) > _MOST_ASSET_BYTES and name.lower().endswith(".inputactions"):
+            refusal = Remark("The file", f"is over {_MOST_ASSET_BYTES >> 20} MB", Where(name))
+            self.components[key] = Component("InputActionAsset", refusal=refusal)
         if not 0 < len(text) <= _MOST_ASSET_BYTES:
-            return False
+            return key in self.components
         self.asset_files[key] = name
         if not name.lower().endswith(".asset"):
             kind = "TextAsset" if file_id == _TEXT_ASSET else "InputActionAsset"

@@ -10,7 +10,7 @@ from typing import Any
 from physics.core.groups import children
 from physics.core.params import Field, InputError, Kind
 from workbench.scripting.field_types import Stored, is_curve
-from workbench.scripting.fields import stored_value
+from workbench.scripting.stored_values import stored_value
 from workbench.scripting.world import Reference
 from workbench.unity.document import Scalar, Splice, UnityFile, UnityObject
 from workbench.unity.floats import spelled

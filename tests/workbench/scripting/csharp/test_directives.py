@@ -62,6 +62,7 @@ def test_only_the_taken_lines_stay_and_each_keeps_its_number(ending):
 def test_any_bytes_give_the_same_lines_or_empty_ones():
     words = (b"#if ", b"#elif", b"#else", b"#endif", b"#define ", b"(", b")", b"!", b"&&", b"==")
     pieces = (*words, b"A", b"\n", b"\n", b"\n", b"\r", b"\xff", b"\0", b"\xef\xbb\xbf", b"//")
+    pieces += (b"/*", b"*/", b'@"', b'"', b"'", b"\\")
     for seed in range(500):
         random = Random(seed)
         source = b"".join(random.choices(pieces, k=random.randint(1, 60))) + b";"
@@ -85,3 +86,23 @@ def test_symbols_are_those_of_a_desktop_build_of_the_projects_release():
 
     assert {"UNITY_STANDALONE", "UNITY_2021_3_OR_NEWER", "ENABLE_INPUT_SYSTEM"} <= symbols
     assert not symbols & {"UNITY_EDITOR", "UNITY_2022_1_OR_NEWER", "ENABLE_LEGACY_INPUT_MANAGER"}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        b"/*\n#region Old\n#endregion */\nint a;",
+        b'int a; /* */ /* "\n#if B\n*/ int b;',
+        b'var s = @"a ""\n#if B\n";\nint a;',
+        b'var s = @$"/*\n#if B\n";\nint a;',
+    ],
+)
+def test_a_comment_or_a_string_holds_no_directives(source):
+    assert resolved(source + b"\n#if B\nint c;", DEFINED) == source + b"\n\n"
+
+
+@pytest.mark.parametrize(
+    "line", [b"// /*", b's = "/*";', b's = "\\"/*";', b'c = \'"\'; s = "/*";', b's = @"\\"; // "/*']
+)
+def test_the_start_of_a_comment_in_other_text_opens_none(line):
+    assert resolved(line + b"\n#if B\nint c;", DEFINED) == line + b"\n\n"

@@ -16,8 +16,9 @@ from workbench.scripting.library.input.action_bindings import (
     stored_definition,
 )
 from workbench.scripting.library.input.actions import Action, disable, enable
-from workbench.scripting.library.input.stored import number, record, records, text
+from workbench.scripting.library.stored import number, record, records, text
 from workbench.scripting.limits import MOST_ITEMS
+from workbench.scripting.remarks import LimitError
 from workbench.scripting.runtime.context import Iterable, Run
 from workbench.scripting.runtime.registry import Bool, Int, getter, method
 from workbench.scripting.runtime.values import NULL, Null, Object, Value
@@ -117,6 +118,8 @@ class BindingBuilder(Object):
 @method("InputActionAsset.attach")
 def attach_asset(run: Run, key: str) -> ActionAsset:
     """The project-wide actions are enabled from the start."""
+    if refusal := run.world.components[key].refusal:
+        raise LimitError(refusal)
     return ActionAsset(run, run.world.components[key].text, key == run.world.actions)
 
 

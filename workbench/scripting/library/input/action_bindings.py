@@ -9,7 +9,7 @@ from physics.vm.operations import Op
 from workbench.scripting.graph.nodes import ONE, ZERO, Node, function, least, most, select
 from workbench.scripting.library.input.buttons import are_keys, within_one
 from workbench.scripting.library.input.key_names import key_named
-from workbench.scripting.library.input.stored import Record, number, records, text
+from workbench.scripting.library.stored import Record, number, records, text
 from workbench.scripting.limits import MOST_BINDINGS
 from workbench.scripting.runtime.context import Run
 

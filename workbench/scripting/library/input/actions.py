@@ -7,7 +7,7 @@ from workbench.scripting.graph.nodes import FALSE, TRUE, ZERO, Kind, Node, const
 from workbench.scripting.library.input.action_bindings import ActionDefinition, ActionType, Channels
 from workbench.scripting.library.input.buttons import Button, strongest
 from workbench.scripting.library.input.devices import KEYBOARD
-from workbench.scripting.library.input.stored import number
+from workbench.scripting.library.stored import number
 from workbench.scripting.runtime.context import Run
 from workbench.scripting.runtime.geometry import Vector2, Vector3
 from workbench.scripting.runtime.registry import enum, getter, method, setter

@@ -34,8 +34,8 @@ def derive(run: Run, script: Value) -> None:
         run.send(script, "OnActionReceived", buffers)
 
     def step() -> None:
-        if script.life:
-            run.flow.branch(script.life.is_on.value, decide)
+        if script.lifecycle:
+            run.flow.branch(script.lifecycle.is_on.value, decide)
 
     run.each_step(script, step)
 

@@ -8,7 +8,7 @@ from typing import Self
 from workbench.scripting.graph.nodes import ZERO, Node, least, most, select
 from workbench.scripting.library.input.buttons import are_keys, strongest, within_one
 from workbench.scripting.library.input.key_names import key_named
-from workbench.scripting.library.input.stored import Record, number, text
+from workbench.scripting.library.stored import Record, number, text
 from workbench.scripting.remarks import LimitError, Remark
 from workbench.scripting.runtime.context import Run
 

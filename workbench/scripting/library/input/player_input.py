@@ -6,13 +6,13 @@ from workbench.scripting.graph.nodes import FALSE, TRUE, Node, constant
 from workbench.scripting.library.input.action_assets import ActionAsset, disable_all, enable_all
 from workbench.scripting.library.input.action_bindings import ActionType
 from workbench.scripting.library.input.actions import Context, Phase
-from workbench.scripting.library.input.stored import number, records, text
 from workbench.scripting.library.scene.events import invoke_stored
 from workbench.scripting.library.scene.objects import (
     SceneComponent,
     broadcast_message,
     send_message,
 )
+from workbench.scripting.library.stored import number, records, text
 from workbench.scripting.runtime.context import Run
 from workbench.scripting.runtime.registry import getter, method, setter
 from workbench.scripting.runtime.values import NULL, Value

@@ -15,7 +15,7 @@ from workbench.scripting.graph.nodes import (
     constant,
     select,
 )
-from workbench.scripting.library.collections import array_of_entries
+from workbench.scripting.library.collections.items import array_of_entries
 from workbench.scripting.library.layers import LayerMask
 from workbench.scripting.library.scene.ground import GroundCollider, collider_of, ground_object
 from workbench.scripting.library.scene.labels import NO_LABELS

@@ -1,7 +1,5 @@
 """The body's colliders, as far as scripts read their sizes and set their friction."""
 
-from collections.abc import Mapping
-
 from workbench.scripting.graph.nodes import Kind, Node, most
 from workbench.scripting.library.scene.objects import (
     SOLIDS,
@@ -17,19 +15,14 @@ from workbench.scripting.runtime.registry import Float, getter, setter
 from workbench.scripting.runtime.values import Object, Value
 
 
-def _vector(run: Run, this: SceneComponent, key: str) -> Value:
-    data = this.component.data.get(key)
-    return run.loaded(data, run.type_called("Vector3")) if isinstance(data, Mapping) else ORIGIN
-
-
 @getter("BoxCollider.center", "SphereCollider.center", "CapsuleCollider.center")
 def center(run: Run, this: SceneComponent) -> Value:
-    return _vector(run, this, "m_Center")
+    return this.stored_vector(run, "m_Center")
 
 
 @getter("BoxCollider.size")
 def size(run: Run, this: SceneComponent) -> Value:
-    return _vector(run, this, "m_Size")
+    return this.stored_vector(run, "m_Size")
 
 
 @getter("SphereCollider.radius", "CapsuleCollider.radius")

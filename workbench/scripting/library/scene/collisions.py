@@ -1,7 +1,7 @@
 """The callbacks for a body that meets the ground, which counts as one collider with one contact."""
 
 from workbench.scripting.graph.nodes import FALSE, TRUE, ZERO, Kind, Node, constant
-from workbench.scripting.library.collections import array_of_entries
+from workbench.scripting.library.collections.items import array_of_entries
 from workbench.scripting.library.scene.ground import (
     SURFACE_READINGS,
     ground_collider,

@@ -1,9 +1,10 @@
 """UnityEvent, with the listeners that were set in the inspector."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from workbench.scripting.csharp.syntax import Type
 from workbench.scripting.graph.nodes import Kind
+from workbench.scripting.library.stored import child
 from workbench.scripting.runtime.context import Run
 from workbench.scripting.runtime.registry import method
 from workbench.scripting.runtime.values import NULL, Object, Value
@@ -22,10 +23,10 @@ class UnityEvent(Object):
 
 def invoke_stored(run: Run, data: Data | None, *arguments: Value) -> None:
     """Calls the listeners that a file holds for an event."""
-    calls = _at(data, "m_PersistentCalls", "m_Calls")
+    calls = child(data, "m_PersistentCalls", "m_Calls")
     for call in calls if isinstance(calls, Sequence) else ():
-        target, name = _at(call, "m_Target"), _at(call, "m_MethodName")
-        is_set = isinstance(target, Reference) and target.key and _at(call, "m_CallState") != _OFF
+        target, name = child(call, "m_Target"), child(call, "m_MethodName")
+        is_set = isinstance(target, Reference) and target.key and child(call, "m_CallState") != _OFF
         if is_set and isinstance(target, Reference) and name and isinstance(name, str):
             owner, given = run.scene_object(target.key), _arguments(run, call, arguments)
             if name.startswith("set_") and given:
@@ -34,19 +35,13 @@ def invoke_stored(run: Run, data: Data | None, *arguments: Value) -> None:
                 run.invoke(owner, name, *given)
 
 
-def _at(data: Data | None, *keys: str) -> Data | None:
-    for key in keys:
-        data = data.get(key) if isinstance(data, Mapping) else None
-    return data
-
-
 def _arguments(run: Run, call: Data, passed: tuple[Value, ...]) -> tuple[Value, ...]:
-    mode = _at(call, "m_Mode")
+    mode = child(call, "m_Mode")
     if isinstance(mode, str) and mode in _NUMBERS:
         name, kind = _NUMBERS[mode]
-        return (run.stored_number(_at(call, "m_Arguments", f"m_{name}Argument"), kind),)
+        return (run.stored_number(child(call, "m_Arguments", f"m_{name}Argument"), kind),)
     if mode in ("2", "5"):
-        data = _at(call, "m_Arguments", "m_ObjectArgument" if mode == "2" else "m_StringArgument")
+        data = child(call, "m_Arguments", "m_ObjectArgument" if mode == "2" else "m_StringArgument")
         return (run.loaded(data or "", Type("Object" if mode == "2" else "string")),)
     return passed if mode == _PASSES_ARGUMENTS else ()
 

@@ -1,12 +1,12 @@
 """The GetComponent and Find families, and the making of objects and components."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from workbench.scripting.csharp.syntax import Type
 from workbench.scripting.graph.nodes import FALSE, TRUE, Node
-from workbench.scripting.library.collections import array_of_entries
+from workbench.scripting.library.collections.items import Entries, array_of_entries
 from workbench.scripting.library.scene.objects import (
+    STAND_IN,
     GameObject,
     Holder,
     SceneComponent,
@@ -20,7 +20,6 @@ from workbench.scripting.runtime.registry import method
 from workbench.scripting.runtime.values import NULL, Null, Place, TypeValue, Value
 
 _ALWAYS_READ = ("Rigidbody", "WheelCollider", "ConstantForce")
-Entries = list[tuple[Node, Value]]
 
 
 def _wanted(run: Run, values: Iterable[Value]) -> Type:
@@ -32,7 +31,7 @@ def _wanted(run: Run, values: Iterable[Value]) -> Type:
 
 def _not_read(run: Run, what: str) -> Value:
     why = "is not among the objects that were read, so defaults stand in"
-    return replace(run.unknown(what, why), is_object=True)
+    return run.unknown(what, why).as_object()
 
 
 def _matching(run: Run, objects: Iterable[GameObject], type_: Type, any_state: Node) -> Entries:
@@ -55,11 +54,11 @@ def _candidates(run: Run, owner: GameObject, type_: Type) -> list[SceneComponent
 def _first(run: Run, objects: list[GameObject], type_: Type, any_state: Node) -> Value:
     found: Value = Null(type_)
     entries = _matching(run, objects, type_, any_state)
-    if not entries and objects and objects[0].key.startswith("stand-in"):
+    if not entries and objects and objects[0].key.startswith(STAND_IN):
         return run.script_of(type_) or _not_read(run, f"A {type_.name}")
     is_ours = type_.qualifier or type_.name in _ALWAYS_READ
     if not entries and not is_ours and any(_has_unread(run, each) for each in objects):
-        return replace(run.unknown_called(type_.name), is_object=True)
+        return run.unknown_called(type_.name).as_object()
     for is_there, each in reversed(entries):
         found = merged(is_there, each, found)
     return found

@@ -1,7 +1,6 @@
 """GameObjects, their components, and when a script is awake, enabled and started."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from workbench.scripting.graph.nodes import FALSE, TRUE, Kind, Node, constant
 from workbench.scripting.library.scene.labels import has_tag, labels_in, tag_text
@@ -9,6 +8,7 @@ from workbench.scripting.runtime.context import Run
 from workbench.scripting.runtime.registry import Bool, getter, method, setter
 from workbench.scripting.runtime.values import NULL, Cell, Object, Value
 
+STAND_IN = "stand-in"  # Begins the key of a script that the file lacks, and of its object.
 SOLIDS = ("BoxCollider", "SphereCollider", "CapsuleCollider", "MeshCollider")
 _BASES = {
     **dict.fromkeys(("BoxCollider", "SphereCollider", "CapsuleCollider"), ("Collider",)),
@@ -72,10 +72,13 @@ class SceneComponent(Object):
             self.type_names = (own, *_BASES.get(own, ()), "Component", "Object")
         self.enabled = run.cell(constant(self.component.is_enabled), name=f"{key} enabled")
         self.exists = run.cell(TRUE, name=f"{key} exists")
-        self.life: Life | None = None  # Only a script that runs has one.
+        self.lifecycle: Lifecycle | None = None  # Only a script that runs has one.
 
     def game_object(self, run: Run) -> Value:
         return run.scene_object(self.component.owner) if self.component.owner else NULL
+
+    def stored_vector(self, run: Run, key: str) -> Value:
+        return run.loaded(self.component.data.get(key, {}), run.type_called("Vector3"))
 
     def is_on(self, run: Run) -> Node:
         owner = self.game_object(run)
@@ -84,11 +87,11 @@ class SceneComponent(Object):
 
     def set_enabled(self, run: Run, value: Node) -> None:
         run.flow.write(self.enabled, value)
-        if self.life:
-            self.life.follow(run)
+        if self.lifecycle:
+            self.lifecycle.follow(run)
 
 
-class Life:
+class Lifecycle:
     """Which of Awake, OnEnable and Start a script has had."""
 
     def __init__(self, run: Run, script: SceneComponent, forced: bool | None) -> None:
@@ -208,8 +211,12 @@ def set_active(run: Run, this: GameObject, value: Bool) -> None:
         leave_out(run, "Switching a wheel's object on or off")
     run.flow.write(this.active, value)
     for script in run.scripts:
-        if script.life and script.component.owner and this in script.game_object(run).lineage(run):
-            script.life.follow(run)
+        if (
+            script.lifecycle
+            and script.component.owner
+            and this in script.game_object(run).lineage(run)
+        ):
+            script.lifecycle.follow(run)
 
 
 def _holds_wheel(run: Run, this: GameObject) -> bool:
@@ -219,8 +226,12 @@ def _holds_wheel(run: Run, this: GameObject) -> bool:
 
 @getter("Component.enabled")
 def enabled(this: SceneComponent) -> Value:
-    is_forced = this.life and this.life.forced is not None
-    return constant(bool(this.life and this.life.forced)) if is_forced else this.enabled.value
+    is_forced = this.lifecycle and this.lifecycle.forced is not None
+    return (
+        constant(bool(this.lifecycle and this.lifecycle.forced))
+        if is_forced
+        else this.enabled.value
+    )
 
 
 @setter("Component.enabled")
@@ -248,9 +259,9 @@ def destroy(run: Run, target: Value, delay: Value = None) -> None:
     def remove(each: Value) -> None:
         if isinstance(each, GameObject):
             set_active(run, each, FALSE)
-        elif isinstance(each, SceneComponent) and each.life:
+        elif isinstance(each, SceneComponent) and each.lifecycle:
             run.flow.write(each.exists, FALSE)
-            each.life.follow(run)
+            each.lifecycle.follow(run)
         elif isinstance(each, SceneComponent) and is_solid(run, each):
             leave_out(run, "Destroying a collider")
 
@@ -263,7 +274,7 @@ def instantiate(run: Run, original: Value, *rest: Value) -> Value:
     """A copy of a ScriptableObject is taken to be that object."""
     if isinstance(original, SceneComponent) and not original.component.owner:
         return original
-    return replace(run.unknown("What `Instantiate` makes"), is_object=True)
+    return run.unknown("What `Instantiate` makes").as_object()
 
 
 @method("Object.GetInstanceID")

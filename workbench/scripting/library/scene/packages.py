@@ -29,7 +29,7 @@ constants("SystemInfo", deviceType=3)
 def tween(run: Run, get: Value, put: Value, end: Node | Struct, duration: Value) -> Value:
     unknown = run.unknown("A tween", "is not played, so its end value stands in")
     run.call(put, mapped(end, lambda number, _: marked(number, unknown.doubt)))
-    return replace(unknown, is_object=True)
+    return unknown.as_object()
 
 
 def _register_saved(name: str, type_name: str) -> None:

@@ -1,11 +1,9 @@
-"""The car's Rigidbody, and a ConstantForce on it."""
-
-from collections.abc import Mapping
+"""The car's Rigidbody."""
 
 from physics.parts.chassis import CONSTRAINT_BITS
-from workbench.scripting.graph.nodes import FALSE, ZERO, Kind, Node, constant, most, select
+from workbench.scripting.graph.nodes import FALSE, TRUE, ZERO, Kind, Node, constant, most, select
 from workbench.scripting.library import rotations
-from workbench.scripting.library.scene.objects import SceneComponent, body_object
+from workbench.scripting.library.scene.objects import SceneComponent
 from workbench.scripting.library.scene.transforms import (
     body_transform,
     port_vector,
@@ -13,7 +11,7 @@ from workbench.scripting.library.scene.transforms import (
 )
 from workbench.scripting.runtime.context import Run
 from workbench.scripting.runtime.flow import merged
-from workbench.scripting.runtime.geometry import ORIGIN, UP, Quaternion, Vector3
+from workbench.scripting.runtime.geometry import UP, Quaternion, Vector3
 from workbench.scripting.runtime.registry import Bool, Float, Int, enum, getter, method, setter
 from workbench.scripting.runtime.values import Value
 
@@ -145,7 +143,7 @@ def inertia_tensor(run: Run, this: Rigidbody) -> Value:
 @setter("Rigidbody.inertiaTensor")
 def set_inertia_tensor(run: Run, this: Rigidbody, value: Vector3) -> None:
     set_setting_vector(run, INERTIA, value)
-    run.flow.write(this.has_own_inertia, ~FALSE)
+    run.flow.write(this.has_own_inertia, TRUE)
 
 
 @getter("Rigidbody.inertiaTensorRotation")
@@ -315,55 +313,8 @@ def attached_rigidbody(run: Run, this: SceneComponent) -> Value:
     return run.invoke(this, "GetComponentInParent", "Rigidbody")
 
 
-_CONSTANT_FORCES = {
-    "force": "AddForce",
-    "relativeForce": "AddRelativeForce",
-    "torque": "AddTorque",
-    "relativeTorque": "AddRelativeTorque",
-}
-
-
-class ConstantForce(SceneComponent):
-    def __init__(self, run: Run, key: str) -> None:
-        super().__init__(run, key)
-        self.cells = {}
-        for name in _CONSTANT_FORCES:
-            data = self.component.data.get(f"m_{name[0].upper()}{name[1:]}")
-            value = (
-                run.loaded(data, run.type_called("Vector3"))
-                if isinstance(data, Mapping)
-                else ORIGIN
-            )
-            self.cells[name] = run.cell(value, name=f"{key} {name}")
-
-
-@method("ConstantForce.attach")
-def attach_constant_force(run: Run, key: str) -> ConstantForce:
-    return ConstantForce(run, key)
-
-
-def _register_constant_force(name: str) -> None:
-    @getter(f"ConstantForce.{name}")
-    def get(this: ConstantForce) -> Value:
-        return this.cells[name].value
-
-    @setter(f"ConstantForce.{name}")
-    def put(run: Run, this: ConstantForce, value: Vector3) -> None:
-        run.flow.write(this.cells[name], value)
-
-
-for _name in _CONSTANT_FORCES:
-    _register_constant_force(_name)
-
-
-def before_physics(run: Run) -> None:
-    """What Unity does to the body between FixedUpdate and the step."""
+def limit_speed(run: Run) -> None:
     body: Rigidbody = run.scene_object(run.world.body)
-    for key in body_object(run).component_keys:
-        if key in run.world.components and run.world.components[key].type == "ConstantForce":
-            each: ConstantForce = run.scene_object(key)
-            for name, adding in _CONSTANT_FORCES.items():
-                run.invoke(body, adding, merged(each.enabled.value, each.cells[name].value, ORIGIN))
     if fastest := body.fastest.value:
         now = velocity(run, body)
         speed = now.length()

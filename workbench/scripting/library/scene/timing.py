@@ -52,7 +52,7 @@ def delta_time(run: Run) -> Node:
 
 @getter("Time.inFixedTimeStep")
 def in_fixed_time_step(run: Run) -> Node:
-    return constant(run.is_fixed)
+    return constant(run.section == "fixed")
 
 
 @getter("Time.fixedDeltaTime", "Time.fixedUnscaledDeltaTime")

@@ -1,6 +1,5 @@
 """Transform. The body's pose is in the ports, and every other one is state of the scripts'."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from physics.core.vectors import Quat, compose, sub
@@ -498,4 +497,4 @@ def _missing_child(run: Run, parent: Transform, what: str) -> Value:
     owner: GameObject = parent.game_object(run)
     if not owner.stored.is_partial:
         return Null(run.type_called("Transform"))
-    return replace(run.unknown(what, "is inside a model, so defaults stand in"), is_object=True)
+    return run.unknown(what, "is inside a model, so defaults stand in").as_object()

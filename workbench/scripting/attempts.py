@@ -1,10 +1,10 @@
 """One compile: a walk of the scripts, and what it leaves to fold for each set of values."""
 
 import logging
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from workbench.common.recent import Recent
 from workbench.scripting.csharp.classes import Class
 from workbench.scripting.evaluator.core import Budget, Given
 from workbench.scripting.evaluator.walking import Walker
@@ -21,7 +21,6 @@ from workbench.scripting.remarks import LimitError, Remark, ScriptError
 # From the car's forward speed to the level of each source, or of "member:" and a member's name, as
 # nodes over the ports. It is a cache key. A source that it leaves out is 0.
 Levels = Callable[[Node], Mapping[str, Node]]
-_KEPT = 8
 
 
 @dataclass(eq=False)
@@ -33,7 +32,7 @@ class Compiled:
     idle: frozenset[str] = frozenset()  # Other scripts that it reads, and that do not run.
     subscribed: tuple[str, ...] = ()  # Those to whose events it listens.
     reads_labels: bool = False
-    links: OrderedDict[object, Linked] = field(default_factory=OrderedDict)
+    links: Recent[Linked] = field(default_factory=lambda: Recent(8))
 
     def wanted(self, folded: Folded) -> tuple[str, ...]:
         """The idle scripts that have a say in physics, and so should run too."""
@@ -41,14 +40,11 @@ class Compiled:
         return tuple(key for key in (*self.subscribed, *read) if key in self.idle)
 
     def folded(self, overrides: Overrides, levels: Levels | None, values: Parameters) -> Folded:
-        key = overrides.pins, levels
-        if key not in self.links:
+        def link() -> Linked:
             bound = levels(self.graph.forward_speed) if levels else {}
-            self.links[key] = Linked(self.graph, dict(overrides.pins), bound)
-            if len(self.links) > _KEPT:
-                self.links.popitem(last=False)
-        self.links.move_to_end(key)
-        return Folded(self.links[key], values)
+            return Linked(self.graph, dict(overrides.pins), bound)
+
+        return Folded(self.links.get((overrides.pins, levels), link), values)
 
 
 def attempt(
@@ -83,9 +79,9 @@ def attempt(
         why = f"cannot be followed ({type(error).__name__})"
         failure = Remark("The code", why, run.last_statement)
     else:
-        lives = [(each, each.life) for each in run.scripts if each.life]
-        compiled.classes = tuple(c for each, _ in lives for c in run.project.lineage(each.cls))
-        off = (each.cls.name for each, life in lives if life.is_on.value.known == 0.0)
+        started = [(each, each.lifecycle) for each in run.scripts if each.lifecycle]
+        compiled.classes = tuple(c for each, _ in started for c in run.project.lineage(each.cls))
+        off = (each.cls.name for each, state in started if state.is_on.value.known == 0.0)
         compiled.reads_labels = run.reads_labels
         compiled.disabled = tuple(dict.fromkeys(off))
         running = {each.key for each in run.scripts}
