@@ -38,7 +38,7 @@ def holds(car, name, had):
     )
     moved = after is not None and way * (after - (before or 0.0)) > 0.1 * abs(before or 0.0)
     has = faults(tuned) if result.changes else had
-    cured = brief.was_ill and brief.goal.cures not in dict(has)
+    cured = brief.had_fault and brief.goal.cures not in dict(has)
     new = sorted(has - had)
     print(
         f"{car.name[:14]:14} {name:20} {metric:20} {shown(before):>7} {shown(after):>7} "

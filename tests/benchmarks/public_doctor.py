@@ -21,7 +21,8 @@ from workbench.analysis.manoeuvres import straight
 from workbench.analysis.manoeuvres.trial import Trial, UnfinishedError
 from workbench.analysis.probe import verdict_of
 from workbench.doctor import examine
-from workbench.doctor.figures import flat_out, reach
+from workbench.doctor.drives import flat_out
+from workbench.doctor.figures import reach
 from workbench.doctor.rules.acceleration import _launch
 from workbench.doctor.rules.suspension import _speed_up
 from workbench.scripting.verdict import DrivenBy

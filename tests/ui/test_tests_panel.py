@@ -57,7 +57,9 @@ def test_the_table_follows_edits_only_while_it_is_on_show(qtbot, themed, compile
     editing.edit({"car_controller.top_speed": 10}, "Top speed")
     settle()
     assert (row.text(table.A), row.text(table.DIFFERENCE)) == ("—", "")
-    assert row.text(table.REASON) == "A: cannot reach 100 km/h"
+    first, last = (panel.reasons[name] for name in ("braking_100_m", "braking_mean_g"))
+    assert first.isHidden() and not last.isHidden() and last.isFirstColumnSpanned()
+    assert last.text(0) == "A: cannot reach 100 km/h"
     assert not panel.watch_buttons[0, "braking"].isEnabled()
 
 

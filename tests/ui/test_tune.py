@@ -80,9 +80,11 @@ def test_goals_come_first_and_a_click_gives_a_b_to_accept(window, user):
     user.show_dock("Tune")
     user.wait_until(lambda: window.tune.panel and window.tune.panel.goals.can_measure)
     page, start = window.tune.panel.goals, window.document.car
-    assert page.isVisible()
+    tables = page.tips, page.metrics, page.fields
+    assert [each.isVisible() for each in tables] == [True, False, False]
     user.click(page.goals["softer-ride"])
     user.wait_until(lambda: page.pursuit)
+    assert [each.isVisible() for each in tables] == [False, True, True]
     b, first = window.session.b.car, page.metrics.topLevelItem(0)
     assert window.document.car == start and b.vehicle != start.vehicle
     assert float(first.text(2)) <= 0.9 * float(first.text(1))

@@ -28,8 +28,8 @@ from workbench.analysis.shared_runs import share
 from workbench.common.progress import Progress
 from workbench.session.slot import CarSlot
 
-HEADINGS = "Test", "Watch", "Metric", "A", "B", "B − A", "Unit", "Road car", "Why not"
-TEST, WATCH, METRIC, A, B, DIFFERENCE, UNIT, TYPICAL, REASON = range(len(HEADINGS))
+HEADINGS = "Test", "Watch", "Metric", "A", "B", "B − A", "Unit", "Road car"
+TEST, WATCH, METRIC, A, B, DIFFERENCE, UNIT, TYPICAL = range(len(HEADINGS))
 LETTERS = "AB"
 STALE = "#6A6A6A"
 NUMBER_WIDTH = 68
@@ -58,11 +58,12 @@ class MetricsPanel(QWidget):
         self.runner.changed.connect(self._follow_results)
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
-        self.table.setUniformRowHeights(True)
+        self.table.setItemsExpandable(False)
         self.table.setHeaderLabels(HEADINGS)
         self.table.setSelectionMode(QTreeWidget.SelectionMode.SingleSelection)
         keep_keys_driving(self.table)
         self.items: dict[str, QTreeWidgetItem] = {}  # By metric.
+        self.reasons: dict[str, QTreeWidgetItem] = {}  # The row under each, for why it has none.
         self.watch_buttons: dict[tuple[int, str], QToolButton] = {}
         for index, name in enumerate(TESTS):
             self._add_test(name, is_shaded=index % 2 == 1)
@@ -93,8 +94,12 @@ class MetricsPanel(QWidget):
                 item.setTextAlignment(place, _RIGHT)
             for place in (UNIT, TYPICAL):
                 item.setForeground(place, QColor(theme.DIM))
+            why = self.reasons[metric.name] = QTreeWidgetItem(item)
+            why.setFirstColumnSpanned(True)
+            item.setExpanded(True)
             for place in range(len(HEADINGS) * is_shaded):
-                item.setBackground(place, QColor("#323232"))
+                for each in (item, why):
+                    each.setBackground(place, QColor("#323232"))
         first, holder = self.items[test.metrics[0].name], QWidget()
         first.setText(TEST, test.title)
         buttons = row(holder, spacing=2)
@@ -122,8 +127,10 @@ class MetricsPanel(QWidget):
             self._looks = looks
             self.cars.setText(legend(zip(names, theme.CAR_COLOURS.values(), strict=False)))
             self._fill()
+            self.table.setIndentation(0)
             for place in (TEST, WATCH, METRIC, UNIT, TYPICAL):
                 self.table.resizeColumnToContents(place)
+            self.table.setIndentation(self.table.header().sectionPosition(METRIC))  # Of reasons.
 
     def show_metric(self, name: str) -> None:
         self.table.scrollToItem(self.items[name])
@@ -159,37 +166,39 @@ class MetricsPanel(QWidget):
             button.setHidden(car >= count)
             button.setEnabled(has_run and (self._slots[car], name) not in due)
         for name, test in TESTS.items():
-            for metric in test.metrics:
-                self._fill_row(name, metric, [(slot, name) in due for slot in self._slots])
+            stale = [(slot, name) in due for slot in self._slots]
+            reasons = [self._fill_row(name, metric, stale) for metric in test.metrics]
+            for metric, own, below in zip(test.metrics, reasons, [*reasons[1:], []], strict=True):
+                why, text = self.reasons[metric.name], "\n".join(r for r in own if r not in below)
+                why.setText(0, text)
+                why.setToolTip(0, text and tooltip(text))
+                why.setForeground(0, QColor(STALE if any(stale) else theme.WARNING))
+                why.setHidden(not text)
         progress = f"Testing, {len(due)} to go…" if due else "Up to date"
         self.status.setText(progress if self._looks else "Waiting for the physics engine…")
 
-    def _fill_row(self, name: str, metric: Metric, stale: list[bool]) -> None:
+    def _fill_row(self, name: str, metric: Metric, stale: list[bool]) -> list[str]:
+        """Gives the reason for each missing number."""
         item, worded = self.items[metric.name], self._editing.units.worded
         item.setText(METRIC, worded(metric.label))
         unit, factor = shown_unit(metric.unit, self._editing.speed_unit)
         item.setText(UNIT, unit)
         item.setText(TYPICAL, "–".join(f"{end * factor:.3g}" for end in metric.typical or ()))
         values: list[float] = []
-        reasons: dict[str, str] = {}
+        reasons: list[str] = []
         for car, place in enumerate((A, B)):
             result = self._slots[car].results.get(name)
             value = result.value.metrics[metric.name] if result and result.value else None
             if value is not None:
                 values.append(value * factor)
             elif result:
-                reasons[LETTERS[car]] = (
-                    worded(result.value.reason_for(metric.name))
-                    if result.value
-                    else f"the test could not run: {result.failure}"
-                )
+                why = f"the test could not run: {result.failure}"
+                why = worded(result.value.reason_for(metric.name)) if result.value else why
+                reasons.append(f"{LETTERS[car]}: {why}")
             missing = "—" if result else ""
             item.setText(place, missing if value is None else figure(values[-1], abs(values[-1])))
             item.setForeground(place, QColor(STALE if stale[car] else theme.TEXT))
         size = max(map(abs, values), default=0.0)
         item.setText(DIFFERENCE, figure(values[1] - values[0], size, "+") if values[1:] else "")
         item.setForeground(DIFFERENCE, QColor(STALE if any(stale) else theme.TEXT))
-        why = "; ".join(f"{letter}: {reason}" for letter, reason in reasons.items())
-        item.setText(REASON, why)
-        item.setToolTip(REASON, why and tooltip(why))
-        item.setForeground(REASON, QColor(STALE if any(stale) else theme.WARNING))
+        return reasons

@@ -6,12 +6,13 @@ from physics.car.scripted import as_started
 from physics.core.params import Model
 from ui import theme
 from ui.edit_context import EditContext
-from ui.tune.numbers import NumberBox, metric_unit, reading
+from ui.tune.numbers import NumberBox, metric_title, reading
 from ui.tune.page import ProposingPage, Work
 from ui.tune.table import GOOD, NUMBER_WIDTH, Table, put, put_number
 from ui.units import Unit
 from ui.widgets import keep_keys_driving
 from workbench import InputError
+from workbench.common.sentences import Sentence
 from workbench.session.proposal import Proposal
 from workbench.tuning.conversion.checks import HEADLINE
 from workbench.tuning.conversion.convert import Conversion, convert
@@ -84,7 +85,7 @@ class ConvertPage(ProposingPage):
         self.notes.setPlainText("\n\n".join(notes) or "Everything was kept.")
         for name in sorted(self.conversion.metrics, key=lambda name: name not in HEADLINE):
             found, item = self.conversion.metrics[name], QTreeWidgetItem(self.table)
-            label = metric_unit(self.editing, name).title(self.conversion.label(name))
+            label = metric_title(self.editing, name, self.conversion.label(name))
             put(item, NAME, label, theme.TEXT if name in HEADLINE else theme.DIM, label)
             put_number(item, BEFORE, reading(self.editing, name, found.before))
             put_number(item, AFTER, reading(self.editing, name, found.after))
@@ -98,12 +99,13 @@ class ConvertPage(ProposingPage):
         verdicts = [each.kept for each in self.conversion.metrics.values() if each.kept is not None]
         count = f"B keeps {sum(verdicts)} of {len(verdicts)} metrics"
         if missed := self.conversion.missed:
-            count += ", but not " + " or ".join(map(self.conversion.label, missed))
+            count += ", but not " + Sentence(" or ").join(map(self.conversion.label, missed))
         if unknown := self.conversion.not_compared:
-            count += f". {' and '.join(map(self.conversion.label, unknown))} could not be compared"
+            count += ". " + Sentence(" and ").join(map(self.conversion.label, unknown))
+            count += " could not be compared"
         fault = " It has a new fault." if self.conversion.new_faults else ""
-        text = f"{count}.{fault} Drive it beside A, then Accept or Discard."
-        return text, not self.conversion.succeeded
+        text = count + f".{fault} Drive it beside A, then Accept or Discard."
+        return self.editing.units.worded(text), not self.conversion.succeeded
 
     def _take_model(self) -> None:
         self._model_is_example = False

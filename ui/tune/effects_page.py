@@ -7,13 +7,12 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeWi
 from ui import theme
 from ui.edit_context import EditContext
 from ui.tune import starters
-from ui.tune.numbers import field_unit, metric_unit, reading
+from ui.tune.numbers import field_unit, metric_label, metric_unit, reading
 from ui.tune.page import Page, Work
 from ui.tune.picker import MetricPicker
 from ui.tune.table import NUMBER_WIDTH, RIGHT, Table, put, put_number
 from ui.units import figure
 from ui.widgets import plain_label
-from workbench.analysis.measures import MEASURES
 from workbench.cars.labels import label_of
 from workbench.tuning.effects import Effect, Effects, effects_on
 
@@ -88,7 +87,7 @@ class EffectsPage(Page):
         now = metric_unit(self.editing, name).after(reading(self.editing, name, value))
         advice = " Click one to add it to the tuner, or its Sweep to draw it." if ranked else ""
         count = f"{len(ranked) or 'None'} of {tried} fields affect it."
-        label = self.editing.units.worded(MEASURES[name].label)
+        label = metric_label(self.editing, name)
         return f"{label}: {now}. {count}{advice}", False
 
     def _add_row(self, name: str, effect: Effect, largest: float) -> None:

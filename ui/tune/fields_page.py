@@ -9,6 +9,13 @@ class FieldsPage(Page):
     _started_for: CarSnapshot | None = None
     _is_users = False  # The lists are no longer the ones that we began with.
 
+    @property
+    def _needs_new_lists(self) -> bool:
+        """A is another car, or on another model, and the user has not taken them over."""
+        started = self._started_for
+        fits = started and started.is_a and started.car.vehicle.model is self.vehicle.model
+        return not (fits or self._is_users)
+
     def _add_row(self, span: Range) -> None:
         raise NotImplementedError
 

@@ -8,7 +8,7 @@ from physics.car import paths
 from physics.core.params import Choice
 from ui import theme
 from ui.edit_context import EditContext
-from ui.tune.numbers import field_unit, metric_unit, reading
+from ui.tune.numbers import field_unit, metric_title, reading
 from ui.tune.page import ProposingPage, Work, action_button
 from ui.tune.table import GOOD, NUMBER_WIDTH, Table, put, put_number
 from ui.widgets import tooltip
@@ -20,6 +20,7 @@ from workbench.tuning.goals import GOALS, Pursuit, pursue
 
 NAME, BEFORE, AFTER = range(3)
 ROWS = 5
+TITLE_WIDTH = 140
 
 
 class GoalsPage(ProposingPage):
@@ -45,9 +46,15 @@ class GoalsPage(ProposingPage):
         grid.setRowStretch(ROWS, 1)
         numbers = {"A": NUMBER_WIDTH, "B": NUMBER_WIDTH}
         self.metrics, self.fields = (Table({each: None, **numbers}) for each in ("Metric", "Field"))
+        self.tips = Table({"Goal": TITLE_WIDTH, "What it does": None})
+        for goal in GOALS.values():
+            item = QTreeWidgetItem(self.tips)
+            put(item, 0, goal.title, theme.DIM)
+            put(item, 1, goal.tip, theme.DIM, goal.tip)
         self.body.addLayout(grid)
-        self.body.addWidget(self.metrics, 1)
-        self.body.addWidget(self.fields, 1)
+        for table, share in ((self.tips, 1), (self.metrics, 5), (self.fields, 6)):
+            self.body.addWidget(table, share)
+        self._show_tables()
 
     def choose(self, name: str) -> None:
         self.chosen = name
@@ -77,6 +84,7 @@ class GoalsPage(ProposingPage):
             self.pursuit = self.subject = None
         self.metrics.clear()
         self.fields.clear()
+        self._show_tables()
         if self.pursuit and self.subject:
             self._fill_metrics(self.pursuit)
             before = self.subject.car.vehicle
@@ -97,13 +105,16 @@ class GoalsPage(ProposingPage):
         nearest = f" B is the closest that was found. {advice}" if self.offered else ""
         return self.editing.units.worded(self.pursuit.why) + nearest, True
 
+    def _show_tables(self) -> None:
+        self.tips.setHidden(self.pursuit is not None)
+        self.metrics.setHidden(self.pursuit is None)
+        self.fields.setHidden(not (self.pursuit and self.pursuit.changes))
+
     def _fill_metrics(self, pursuit: Pursuit) -> None:
         brief = pursuit.brief
         for name in brief.shown:
             item, colour = QTreeWidgetItem(self.metrics), theme.DIM
-            label = metric_unit(self.editing, name).title(
-                self.editing.units.worded(brief.label(name))
-            )
+            label = metric_title(self.editing, name, brief.label(name))
             if name in brief.moving:
                 colour = GOOD if pursuit.met else theme.WARNING
             put(item, NAME, label, theme.TEXT if name in brief.moving else theme.DIM, label)

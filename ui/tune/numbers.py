@@ -27,6 +27,15 @@ def metric_unit(editing: EditContext, name: str) -> Unit:
     return shown_unit(MEASURES[name].unit, editing.speed_unit)
 
 
+def metric_label(editing: EditContext, name: str) -> str:
+    return editing.units.worded(MEASURES[name].label)
+
+
+def metric_title(editing: EditContext, name: str, label: str = "") -> str:
+    """With its unit. `label` takes the place of its own."""
+    return metric_unit(editing, name).title(editing.units.worded(label or MEASURES[name].label))
+
+
 def reading(editing: EditContext, name: str, value: float | None) -> str:
     """A metric's value, without its unit."""
     if value is None:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from ui import theme
 from ui.edit_context import EditContext
-from ui.tune.numbers import field_unit, metric_unit
+from ui.tune.numbers import field_unit, metric_label, metric_title
 from ui.tune.table import Table, put
 from ui.widgets import column, keep_keys_driving, plain_label
 from workbench.analysis.manoeuvres import TESTS
@@ -36,12 +36,9 @@ class Option(NamedTuple):
 
 
 def metric_options(editing: EditContext, without: Collection[str] = ()) -> list[Option]:
-    worded = editing.units.worded
     return [
-        Option(
-            name, metric_unit(editing, name).title(worded(metric.label)), _TEST_TITLES.get(name, "")
-        )
-        for name, metric in MEASURES.items()
+        Option(name, metric_title(editing, name), _TEST_TITLES.get(name, ""))
+        for name in MEASURES
         if name not in without
     ]
 
@@ -87,7 +84,7 @@ class MetricPicker(Picker):
 
     def choose(self, name: str) -> None:
         self.name = name
-        self.setText(self._editing.units.worded(MEASURES[name].label))
+        self.setText(metric_label(self._editing, name))
 
 
 class Popup(QFrame):

@@ -8,14 +8,13 @@ from ui.edit_context import EditContext
 from ui.tune import starters
 from ui.tune.fields import EXTRA, FieldTable, short_label
 from ui.tune.fields_page import FieldsPage
-from ui.tune.numbers import NumberBox, field_unit, metric_unit, reading
+from ui.tune.numbers import NumberBox, field_unit, metric_label, metric_title, metric_unit, reading
 from ui.tune.page import CarSnapshot, Work
 from ui.tune.picker import MetricPicker
 from ui.tune.sweep_plot import SweepPlot
 from ui.units import Unit
 from ui.widgets import column, plain_label, row
 from workbench import InputError
-from workbench.analysis.measures import MEASURES
 from workbench.cars.labels import label_of
 from workbench.common.progress import Progress
 from workbench.tuning.ranges import Range, range_of
@@ -89,9 +88,7 @@ class SweepPage(FieldsPage):
     def refresh(self) -> None:
         if self.subject and not self.subject.is_a:
             self.grid = self.subject = self._hovered = None
-        started = self._started_for
-        fits = started and started.is_a and started.car.vehicle.model is self.vehicle.model
-        if not (fits or self._is_users):
+        if self._needs_new_lists:
             self._started_for = CarSnapshot(self.editing.document)
             self.fields.remove(*self.fields.rows)
             for span in starters.sweep_fields(self.vehicle):
@@ -133,8 +130,7 @@ class SweepPage(FieldsPage):
             unit = field_unit(self.editing, axis.span.path)
             axes.append(unit.factor * np.array([axis.value(i) for i in range(axis.count)]))
             titles.append(unit.title(short_label(axis.span.path)))
-        label = self.editing.units.worded(MEASURES[metric].label)
-        titles.append(metric_unit(self.editing, metric).title(label))
+        titles.append(metric_title(self.editing, metric))
         self.plot.lay_out(axes, titles)
         self._is_outdated = self._differs_elsewhere(grid)
         self._draw_results()
@@ -174,7 +170,7 @@ class SweepPage(FieldsPage):
             result = f"no result; {self.rows[car].reason.removeprefix(f'{metric}: ')}"
         else:
             result = metric_unit(self.editing, metric).after(reading(self.editing, metric, found))
-        return "\n".join([*lines, f"{MEASURES[metric].label}: {result}"])
+        return "\n".join([*lines, f"{metric_label(self.editing, metric)}: {result}"])
 
     def _hover(self, car: int | None) -> None:
         if car != self._hovered:

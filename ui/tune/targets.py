@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QTreeWidgetItem, QWidget
 
 from ui import theme
 from ui.edit_context import EditContext
-from ui.tune.numbers import NumberBox, metric_unit, reading
+from ui.tune.numbers import NumberBox, metric_label, metric_title, metric_unit, reading
 from ui.tune.picker import Picker, metric_options
 from ui.tune.table import GOOD, ListTable, put, put_number
 from ui.widgets import keep_keys_driving
@@ -70,7 +70,8 @@ class TargetTable(ListTable):
         found = []
         for name, row in self.rows.items():
             if row.wanted.value is None:
-                raise InputError(f"Type the value that you want for {MEASURES[name].label}.")
+                label = metric_label(self._editing, name)
+                raise InputError(f"Type the value that you want for {label}.")
             found.append(Target(name, row.wanted.value, list(SIGNS)[row.relation.currentIndex()]))
         return found
 
@@ -79,10 +80,8 @@ class TargetTable(ListTable):
         results = {each.target.name: each for each in tuning.targets} if tuning else {}
         for name, (item, _, wanted, first) in self.rows.items():
             unit, value = metric_unit(self._editing, name), present.values.get(name)
-            label, typical = (
-                unit.title(self._editing.units.worded(MEASURES[name].label)),
-                name in METRICS and typical_range(name, unit.factor),
-            )
+            label = metric_title(self._editing, name)
+            typical = name in METRICS and typical_range(name, unit.factor)
             road_car = f"\nA road car has {typical} {unit.name}." if typical else ""
             put(item, NAME, label, tip=label + road_car)
             if name in present.reasons:

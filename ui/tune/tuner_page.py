@@ -6,7 +6,7 @@ from ui.tune import starters
 from ui.tune.current_metrics import CurrentMetrics
 from ui.tune.fields import EXTRA, FieldTable, labelled
 from ui.tune.fields_page import FieldsPage
-from ui.tune.numbers import field_unit
+from ui.tune.numbers import field_unit, metric_label
 from ui.tune.page import CarSnapshot, ProposingPage, Work
 from ui.tune.table import put_number
 from ui.tune.targets import TargetTable
@@ -67,9 +67,7 @@ class TunerPage(FieldsPage, ProposingPage):
     def refresh(self) -> None:
         if self.subject and not self.offered and self.subject.was_edited:
             self.tuning = self.subject = None
-        started = self._started_for
-        fits = started and started.is_a and started.car.vehicle.model is self.vehicle.model
-        if not (fits or self._is_users or self.offered or self.job):
+        if self._needs_new_lists and not (self.offered or self.job):
             self._start_afresh()
         if self.is_ready:
             self.current.follow_metrics(self.targets.rows)
@@ -126,7 +124,8 @@ class TunerPage(FieldsPage, ProposingPage):
         why = result.why
         for bound in result.bounds:
             why = why.replace(str(bound), self._bound(bound))
-        return f"{result.target.metric.label} is missed: {labelled(why, self.fields.rows)}."
+        label = metric_label(self.editing, result.target.name)
+        return f"{label} is missed: {labelled(why, self.fields.rows)}."
 
     def _bound(self, bound: Bound) -> str:
         unit, word = field_unit(self.editing, bound.path), "limit" if bound.is_limit else "bound"

@@ -31,7 +31,7 @@ class Effort(Enum):
     LOCK = "steering lock"
 
 
-_WORDS = {
+WORDS = {
     Effort.TORQUE: ("motor", "accel", "engine", "power", "torque", "thrust", "force", "speed"),
     Effort.BRAKE: ("brak", "break", "decel", "reverse", "motor", "accel", "torque", "force"),
     Effort.LOCK: ("steer", "turn", "angle", "rotat", "handling"),
@@ -104,16 +104,15 @@ def field_for(vehicle: Vehicle, effort: Effort) -> str | None:
         return None
 
     def unlikeliness(path: str) -> tuple[int, int]:
-        words, name = _WORDS[effort], path.split(".", 2)[-1].lower()
-        return next((i for i, word in enumerate(words) if word in name), len(words)), path.count(
-            "."
-        )
+        words, name = WORDS[effort], path.split(".", 2)[-1].lower()
+        place = next((i for i, word in enumerate(words) if word in name), len(words))
+        return place, path.count(".")
 
     numbers, misses = script_numbers(vehicle), dict[str, float]()
     likely = sorted(filter(numbers.get, numbers), key=unlikeliness)
     # With no brake at all, a body's slowing follows any field, such as a gravity.
     if effort is Effort.BRAKE and not before.told(effort):
-        likely = [path for path in likely if unlikeliness(path)[0] < len(_WORDS[effort])]
+        likely = [path for path in likely if unlikeliness(path)[0] < len(WORDS[effort])]
     for path in likely[:MOST_TRIALS]:
         less = type(numbers[path])(PROBING_FACTOR * numbers[path])
         with suppress(InputError):

@@ -54,3 +54,8 @@ def label_of(path: str) -> str:
         else:
             labels.append(title_of(name))
     return " › ".join(labels)
+
+
+def own_label_of(path: str) -> str:
+    """Without the groups that it lies in."""
+    return label_of(path).rpartition(" › ")[2]

@@ -16,6 +16,7 @@ from workbench.analysis.manoeuvres.steering import (
     tightening_steer,
 )
 from workbench.analysis.manoeuvres.trial import ROLLED, SPUN, G, Trial, first, smoothed
+from workbench.doctor.drives import SWERVE, steered, to_full_lock
 from workbench.doctor.figures import reach
 
 WAYS = {1.0: "right", -1.0: "left"}
@@ -33,21 +34,15 @@ def tighten(trial: Trial, speed: float, way: float = 1.0, holds_speed: bool = Tr
 
 
 def hold_a_key(trial: Trial, speed: float, way: float) -> Run:
-    trial.start(speed)
-    steer = way * np.minimum(trial.times(5.0) / KEY_SECONDS, 1.0)
-    return trial.drive(5.0, Driver(speed), steer=steer)
+    return steered(trial, speed, to_full_lock(KEY_SECONDS, 5.0), way)
 
 
 def swerve(trial: Trial, speed: float, way: float) -> Run:
-    """Full lock one way and then the other, as a player's keys give it."""
-    trial.start(speed)
-    steer = np.interp(trial.times(5.0), [0.5, 1.0, 1.5, 2.3], [0.0, way, way, -way])
-    return trial.drive(5.0, steer=steer)
+    return steered(trial, speed, SWERVE, way, holds_speed=False)
 
 
 def steady_bend(trial: Trial, speed: float, steer: float) -> Run:
-    trial.start(speed)
-    return trial.drive(6.0, Driver(speed), steer=steer * np.clip(trial.times(6.0) - 0.5, 0.0, 1.0))
+    return steered(trial, speed, ((0.5, 0.0), (1.5, 1.0), (6.0, 1.0)), steer)
 
 
 def steer_that_spins(trial: Trial, speed: float, way: float, level: float) -> float | None:

@@ -1,6 +1,6 @@
 """Changes that several rules try. They are to the values in force, which scripts may have set."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import isfinite
 from pathlib import PurePosixPath
 from typing import Any
@@ -15,7 +15,8 @@ from workbench.cars.differences import with_wheels_grouped
 from workbench.cars.models import roles_of
 from workbench.cars.roles import is_per_wheel, on_wheels
 from workbench.common.rounding import significant
-from workbench.doctor.rule import Changes, Remedy
+from workbench.doctor.figures import centre_of
+from workbench.doctor.rule import CENTRE, Changes, Remedy
 from workbench.scripting.overwritten import findings_of
 from workbench.scripting.redirecting import redirected
 
@@ -23,6 +24,8 @@ SUBSTEP_COUNTS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48)
 SHORTER_TIMESTEPS = (0.02, 0.01, 0.005, 0.002)
 ABOVE, BELOW = "simulation.steps_above_threshold", "simulation.steps_below_threshold"
 TIMESTEP = "simulation.fixed_timestep"
+ENGINE = ("drivetrain.max_torque", "drivetrain.max_power")
+HEIGHT = f"{CENTRE}.y"
 
 
 def tidied(vehicle: Vehicle, changes: Changes) -> dict[str, Any]:
@@ -46,6 +49,31 @@ def scaled(vehicle: Vehicle, path: str, factor: float, selector: str = "all") ->
     return changed(vehicle, on_wheels(path, selector), lambda value: factor * value)
 
 
+def scaling(
+    vehicle: Vehicle,
+    path: str | None,
+    factors: Iterable[float],
+    wheels: str = "all",
+    cause: str = "",
+) -> Iterator[Remedy]:
+    """One for each factor, and none for a car without that field. Whole numbers stay whole."""
+    if path and (was := scaled(vehicle, path, 1, wheels)):
+        for factor in factors:
+            changes = {p: _times(value, factor) for p, value in was.items()}
+            yield Remedy(on_wheels(path, wheels), cause, changes)
+
+
+def _times(value: float, factor: float) -> float:
+    return round(factor * value) if type(value) is int else factor * value
+
+
+def together(ones: Iterable[Remedy], others: Iterable[Remedy], cause: str) -> Iterator[Remedy]:
+    """Pair by pair."""
+    for one, other in zip(ones, others, strict=False):
+        if one.changes and other.changes:
+            yield Remedy(one.field, cause, {**one.changes, **other.changes})
+
+
 def applied(vehicle: Vehicle, changes: Changes) -> Vehicle:
     """An OverwrittenError where only a change to a script's line would do."""
     return paths.edited(vehicle, redirected(vehicle, changes))
@@ -65,11 +93,28 @@ def of_scripts(
     if field := field_for(vehicle, effort):
         (value,) = paths.values_at(vehicle, field)
         for factor in factors:
-            new = factor * value
-            yield Remedy(field, cause, {field: round(new) if isinstance(value, int) else new})
+            yield Remedy(field, cause, {field: _times(value, factor)})
     else:
         where = driving_files(vehicle)
         yield Remedy("", cause, {}, f"No field sets the {effort.value}; change it in {where}.")
+
+
+def engine(vehicle: Vehicle, factors: Sequence[float], cause: str = "") -> Iterator[Remedy]:
+    """More or less torque, through whichever fields set that on this car."""
+    yield from of_scripts(vehicle, Effort.TORQUE, factors, cause)
+    yield from scaling(vehicle, roles_of(vehicle).motor_torque, factors, cause=cause)
+    if vehicle.uses("drivetrain") and not program_of(vehicle):
+        torques, powers = (scaling(vehicle, path, factors) for path in ENGINE)
+        yield from together(torques, powers, cause)
+
+
+def brakes(vehicle: Vehicle, factors: Sequence[float]) -> Iterator[Remedy]:
+    yield from of_scripts(vehicle, Effort.BRAKE, factors, "")
+    yield from scaling(vehicle, roles_of(vehicle).brake, factors)
+
+
+def mass_lowered(vehicle: Vehicle, drop: float) -> dict[str, float]:
+    return {HEIGHT: round(centre_of(vehicle).y - drop, 3)}
 
 
 def known(values: list[float]) -> dict[int, float]:

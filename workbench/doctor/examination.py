@@ -1,8 +1,6 @@
 """Runs the rules on a car, and tries their remedies until one is shown to cure it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
@@ -13,18 +11,16 @@ from physics.car.scripted import as_started, program_of
 from physics.car.vehicle import Vehicle
 from physics.core.params import InputError
 from physics.sim.engine import DivergedError
-from workbench.analysis.comparison import shown
-from workbench.analysis.manoeuvres import Outcome
 from workbench.analysis.manoeuvres.trial import Trial, UnfinishedError
 from workbench.cars.car import Car
 from workbench.cars.intent import Intent
-from workbench.cars.labels import follows_units, label_of
+from workbench.cars.labels import own_label_of
 from workbench.cars.models import formulas_of
 from workbench.cars.notes import NoteKind
 from workbench.cars.roles import is_in_a_prefab, is_of_controller
-from workbench.common.sentences import Sentence, amount
-from workbench.doctor import timesteps
+from workbench.common.sentences import Sentence
 from workbench.doctor.edits import tidied
+from workbench.doctor.finding import Finding, with_unit
 from workbench.doctor.rule import (
     CENTRE,
     INERTIA,
@@ -33,72 +29,18 @@ from workbench.doctor.rule import (
     Evidence,
     Remedy,
     Rule,
-    Scenario,
     Severity,
 )
-from workbench.doctor.rules import (
-    acceleration,
-    balance,
-    braking,
-    chatter,
-    launch,
-    layout,
-    old_curves,
-    rollover,
-    settings,
-    stability,
-    suspension,
-    symmetry,
-)
+from workbench.doctor.rules.catalogue import RULES
 from workbench.scripting.overwritten import findings_of, lock_on
 from workbench.scripting.redirecting import OverwrittenError, redirected
 
-_GROUPS = [layout, old_curves, stability, suspension, chatter, acceleration, launch, rollover]
-_GROUPS += [balance, braking, symmetry, settings, timesteps]
-# Causes come before their effects, and whatever may be an error before the rest.
-RULES = {
-    rule.name: rule
-    for rule in sorted(
-        (rule for group in _GROUPS for rule in group.RULES),
-        key=lambda rule: not rule.may_be_error,
-    )
-}
 # Among findings of one severity, these come last, for the player does not feel them.
 _UNFELT = ("wheel_chatter", "material", "timestep")
 UNCURED = "No change that was tried cures it."
 MOST_FOLLOW_UPS = 4  # Other errors that one fix also corrects.
 _GUESSES = {SCRIPT: "driving script", CENTRE: "centre of mass"}
 _GUESSES |= {INERTIA: "inertia", "colliders": "body's shape"}
-
-
-@dataclass(frozen=True)
-class Finding:
-    rule: str
-    severity: Severity
-    symptom: str
-    field: str  # The path to blame.
-    explanation: str
-    fix: Changes  # Empty unless a run showed that it cures the fault.
-    scenario: Scenario | None
-    vehicle: Vehicle  # That was examined.
-
-    @property
-    def message(self) -> str:
-        return f"{self.symptom}. " + self.explanation
-
-    def fix_words(self) -> str:
-        return Sentence("; ").join(
-            f"{label_of(path)} = " + _with_unit(self.vehicle, path, value)
-            for path, value in self.fix.items()
-        )
-
-    def shown_on(self, vehicle: Vehicle) -> Outcome:
-        """The drive that shows the fault, for this car or for the fixed one."""
-        trial = Trial(vehicle)
-        with suppress(UnfinishedError, DivergedError), np.errstate(all="ignore"):
-            if self.scenario:
-                self.scenario(trial)
-        return Outcome({}, "", trial.samples, trial.engine.terrain)
 
 
 def intent_of(car: Car) -> Intent:
@@ -108,26 +50,25 @@ def intent_of(car: Car) -> Intent:
 def examine(car: Car, between_runs: Callable[[], None] = lambda: None) -> list[Finding]:
     """The worst first, and causes before effects. `between_runs` may raise, to stop the work."""
     doctor, vehicle, findings = _Doctor(car, between_runs), car.vehicle, []
-    waiting = []
+    lesser = []
     for rule in RULES.values():
         if not (evidence := doctor.evidence_of(rule, vehicle)):
             continue
         if evidence.severity is not Severity.ERROR:
-            waiting.append((rule, evidence))
+            lesser.append((rule, evidence))
         elif not doctor.is_explained(rule, evidence, vehicle):
             findings.append(doctor.finding(rule, evidence, vehicle))
             if rule.hides_the_rest:
-                return sorted(findings, key=_rank)
-    for rule, evidence in sorted(
-        waiting, key=lambda each: (each[1].severity, each[0].name in _UNFELT)
-    ):
+                lesser.clear()
+                break
+    for rule, evidence in sorted(lesser, key=lambda each: _rank(each[0].name, each[1].severity)):
         if not doctor.is_explained(rule, evidence, vehicle):
             findings.append(doctor.finding(rule, evidence, vehicle))
-    return sorted(findings, key=_rank)
+    return sorted(findings, key=lambda each: _rank(each.rule, each.severity))
 
 
-def _rank(finding: Finding) -> tuple[Severity, bool]:
-    return finding.severity, finding.severity is not Severity.ERROR and finding.rule in _UNFELT
+def _rank(rule: str, severity: Severity) -> tuple[Severity, bool]:
+    return severity, severity is not Severity.ERROR and rule in _UNFELT
 
 
 def diagnose(
@@ -157,9 +98,7 @@ class _Doctor:
             self._doubts |= {SCRIPT} if findings_of(car.vehicle).guesses else set()
         self._cures_found: list[tuple[Severity, Remedy]] = []
         self._evidence: dict[tuple[str, Vehicle], Evidence | None] = {}
-        self._unfinished: set[tuple[str, Vehicle]] = (
-            set()
-        )  # They show no fault, and no cure either.
+        self._unfinished = set[tuple[str, Vehicle]]()  # They show no fault, and no cure either.
 
     def evidence_of(self, rule: Rule, vehicle: Vehicle) -> Evidence | None:
         if rule.name in self._muted or not rule.applies_to(vehicle):
@@ -301,15 +240,6 @@ class _Doctor:
         )
 
 
-def _with_unit(vehicle: Vehicle, path: str, value: Any) -> str:
-    unit = paths.field_at(vehicle, path).spec.unit
-    if unit in ("", "×", "slip", "front", "substeps"):
-        return shown(value)
-    text = f"{shown(value)} {unit}"
-    is_number = isinstance(value, int | float)
-    return amount(text, value, unit) if is_number and follows_units(path) else text
-
-
 def _as_edits(vehicle: Vehicle, remedy: Remedy) -> Remedy:
     """Where a script sets the field, the script's own field is changed, or else its line named."""
     try:
@@ -317,10 +247,9 @@ def _as_edits(vehicle: Vehicle, remedy: Remedy) -> Remedy:
         edits = redirected(vehicle, needed)
     except OverwrittenError as error:
         wanted = paths.values_at(paths.edited(as_started(vehicle), needed), error.path)[0]
-        name = label_of(error.path).rpartition(" › ")[2]
-        line = f"{error.overwrite.where} sets {name}, so change that line; try "
+        line = f"{error.overwrite.where} sets {own_label_of(error.path)}, so change that line; try "
         return remedy._replace(
-            changes={}, by_hand=line + _with_unit(vehicle, error.path, wanted) + "."
+            changes={}, by_hand=line + with_unit(vehicle, error.path, wanted) + "."
         )
     except InputError:  # It would take a value past its limits.
         return remedy

@@ -4,21 +4,18 @@ from contextlib import suppress
 from functools import lru_cache
 from statistics import fmean
 
+from physics.car import paths
 from physics.car.adapting import shares_of
 from physics.car.scripted import as_started
 from physics.car.vehicle import Vehicle
+from physics.core.vectors import Vec3
 from physics.parts.axles import selected
+from physics.parts.hull import bounds_of, probes_of
 from physics.sim.engine import DivergedError
-from workbench.analysis.manoeuvres.keeping_straight import drive_straight
 from workbench.analysis.manoeuvres.trial import G, Trial
+from workbench.cars import derived
 from workbench.cars.models import formulas_of
-
-FLAT_OUT_SECONDS = 60.0
-
-
-def flat_out(trial: Trial) -> None:
-    trial.start()
-    drive_straight(trial, FLAT_OUT_SECONDS, throttle=1.0)
+from workbench.doctor.drives import flat_out
 
 
 @lru_cache(maxsize=64)
@@ -29,12 +26,24 @@ def reach(vehicle: Vehicle) -> float:
         return trial.speed_cap
     with suppress(DivergedError):
         flat_out(trial)
-    return min(float(trial.samples.body["forward_speed"].max(initial=0.0)), trial.speed_cap)
+    return min(float(trial.whole_run["forward_speed"].max(initial=0.0)), trial.speed_cap)
 
 
 def within_reach(trial: Trial, *speeds: float) -> list[float]:
     fastest = 0.95 * reach(trial.vehicle)
     return sorted({min(speed, fastest) for speed in speeds}) if fastest > 1.0 else []
+
+
+def centre_of(vehicle: Vehicle) -> Vec3:
+    return paths.resolved(as_started(vehicle)).rigidbody.center_of_mass
+
+
+def height_of_mass(vehicle: Vehicle) -> float:
+    """Above the road. A car with no wheels is taken to have half its body's width."""
+    centre = centre_of(vehicle)
+    if vehicle.wheels:
+        return centre.y - derived.ground_level(vehicle)
+    return bounds_of(probes_of(as_started(vehicle).colliders, centre)).half_size.x
 
 
 def resting_load(trial: Trial) -> float:

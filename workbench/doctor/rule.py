@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from physics.car.scripted import program_of
@@ -61,3 +62,6 @@ class Rule:
         if lacks_wheels and not (self.suits_scripted_bodies and program_of(vehicle)):
             return False
         return (lacks_wheels or vehicle.model in self.models) and self.suspects(vehicle)
+
+
+basic_rule = partial(Rule, may_be_error=True, hides_the_rest=True)

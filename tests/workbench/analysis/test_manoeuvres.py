@@ -28,6 +28,28 @@ def test_braking_distance_under_constant_torque_and_air_drag():
     assert run_test(car, "braking").metrics["braking_100_m"] == pytest.approx(expected, rel=0.01)
 
 
+@pytest.mark.parametrize("spell", [0.02, 0.7, 30.0])
+def test_a_drive_that_stops_early_is_the_start_of_the_whole_one(spell):
+    whole, short = (Trial(load("sedan").vehicle) for _ in range(2))
+    for trial in (whole, short):
+        trial.start()
+    speeds = whole.drive(10.0, throttle=1.0)["speed"]
+    run, end = short.drive_until(
+        lambda run: run["speed"] > 10.0, 10.0, spell=spell, beyond=1.0, throttle=1.0
+    )
+    count = len(run["speed"])
+    assert end == np.argmax(speeds > 10.0)
+    assert end + 50 < count <= min(end + 50 + round(spell / short.dt), len(speeds))
+    assert np.array_equal(run["speed"], speeds[:count])
+    assert np.array_equal(short.wheels("omega"), whole.wheels("omega")[:count])
+
+
+def test_the_run_to_watch_is_the_one_that_was_timed():
+    outcome = run_test(load("sedan").vehicle, "slalom")
+    entered, left = np.interp([40, 220], outcome.samples.body["pz"], outcome.samples.body["t"])
+    assert outcome.metrics["slalom_kmh"] == pytest.approx(3.6 * 180 / (left - entered))
+
+
 def test_launch_and_top_speed_under_constant_torque_and_air_drag():
     car = plain_car(car_controller={"motor_torque": 900, "top_speed": 200}, aerodynamics={})
     top = sqrt(1800 / AIR)

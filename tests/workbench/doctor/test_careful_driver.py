@@ -16,7 +16,7 @@ from workbench.analysis.manoeuvres.trial import Trial
 from workbench.cars.intent import Intent
 from workbench.doctor import RULES
 from workbench.doctor.bends import seconds_lifted, spun, steady_bend, steer_that_spins, tighten
-from workbench.doctor.figures import flat_out
+from workbench.doctor.drives import flat_out
 from workbench.doctor.rule import Severity
 
 GRIP, REAR_GRIP = (f"wheels.{end}.sideways_friction.stiffness" for end in ("all", "rear"))

@@ -3,11 +3,13 @@ from math import pi, sqrt
 import pytest
 
 from workbench import InputError, load
-from workbench.analysis import measures
+from workbench.analysis import measures, shared_runs
 from workbench.analysis.manoeuvres import run_test
 from workbench.analysis.measures import measure
 from workbench.cars.labels import label_of
+from workbench.common.sentences import in_units
 from workbench.storage.library import bundled_presets
+from workbench.tuning.conversion.checks import label_at
 from workbench.tuning.effects import effects_on
 from workbench.tuning.ranges import movable, parsed_range
 
@@ -21,6 +23,20 @@ def test_only_the_needed_tests_run_and_each_once(monkeypatch):
     )
     measure(load("sedan").vehicle, ["braking_100_m", "damping_ratio", "braking_mean_g"])
     assert ran == ["braking"]
+
+
+def test_a_shared_outcome_is_not_driven_again_nor_given_for_another_car(monkeypatch):
+    car, other = (load("sedan").with_values({"rigidbody.mass": m}).vehicle for m in (1234, 2345))
+    shared_runs.share(car, "braking", outcome := run_test(car, "braking"))
+    assert shared_runs.shared_outcome(other, "braking").metrics != outcome.metrics
+    monkeypatch.delattr(shared_runs, "run_test")
+    shared = shared_runs.shared_outcome(car, "braking")
+    assert shared.metrics == outcome.metrics and not len(shared.samples.body)
+
+
+def test_a_label_at_a_slow_cars_test_speed_follows_the_units():
+    label = label_at("braking_100_m", 80 / 3.6)
+    assert (label, in_units(label, {"m/s": ("mph", 2.237)})) == ("80–0 km/h", "50–0 mph")
 
 
 def test_each_axle_has_its_own_ride_frequency():

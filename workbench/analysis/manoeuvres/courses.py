@@ -14,7 +14,7 @@ from physics.world.ground import Prop, Terrain
 from workbench.analysis.manoeuvres.trial import (
     CRAWL,
     ROLLED,
-    Take,
+    Checkpoint,
     Trial,
     UnfinishedError,
     first,
@@ -130,7 +130,7 @@ def _fastest_clean(trial: Trial, cones: list[Cone], coast_from: float) -> Run:
         for _ in range(PRACTICE_RUNS):
             run, missed = drive(speed, aim, lead, boost)
             if _is_clean(run, outline, cones):
-                clean.append(trial.take())
+                clean.append(trial.checkpoint())
                 return True
             if (size := float(np.square(missed).sum())) > 0.85 * best:
                 break
@@ -138,7 +138,7 @@ def _fastest_clean(trial: Trial, cones: list[Cone], coast_from: float) -> Run:
             aim = aim + 0.7 * np.convolve(missed, _BLUR, "same")
         return False
 
-    clean: deque[Take] = deque(maxlen=1)  # The search's last clean run is its fastest.
+    clean: deque[Checkpoint] = deque(maxlen=1)  # The search's last clean run is its fastest.
     _bisect(is_clean_at, SLOWEST, min(FASTEST, trial.speed_cap))
     if not (clean or is_clean_at(SLOWEST)):
         require_control(trial.whole_run)
@@ -184,7 +184,7 @@ def slalom(trial: Trial) -> None:
 def lap(trial: Trial) -> None:
     """A flying lap at the most cornering effort that keeps the car on the road."""
     trial.require_speed(CRAWL)
-    best: tuple[float, Take] | None = None
+    best: tuple[float, Checkpoint] | None = None
 
     def attempt(effort: float) -> bool:
         nonlocal best
@@ -201,7 +201,7 @@ def lap(trial: Trial) -> None:
             if timer.last is None and not timer.is_clean:
                 return False
         if timer.last and not (best and best[0] <= timer.last):
-            best = timer.last, trial.take()
+            best = timer.last, trial.checkpoint()
         return timer.last is not None
 
     _bisect(lambda logarithm: attempt(float(np.exp(logarithm))), *np.log(LAP_EFFORTS))

@@ -44,10 +44,10 @@ def drift(trial: Trial) -> None:
     best = Slide(-1.0, 0.0)
     for attempt in _attempts(trial):
         if (slide := _slide(trial, attempt)).seconds > best.seconds:
-            best, take = slide, trial.take()
+            best, saved = slide, trial.checkpoint()
         if best.seconds >= SECONDS:
             break
-    trial.resume(take)
+    trial.resume(saved)
     seconds, angle = best
     trial.metrics["drift_hold_s"] = seconds
     if seconds:

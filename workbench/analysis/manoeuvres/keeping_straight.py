@@ -37,7 +37,7 @@ def drive_straight(
 
     `driver` works the pedals. A car that stays in control hands off is never spun.
     """
-    before = trial.take()
+    before = trial.checkpoint()
     run = trial.drive(seconds, driver, **controls)
     if runs_straight(run, trial.dt):
         return run

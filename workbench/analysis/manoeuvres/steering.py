@@ -84,7 +84,9 @@ def _is_lopsided(vehicle: Vehicle) -> bool:
         trial.start(speed)
         run = trial.drive(2.0, Driver(speed), steer=steer)
         turns.append([run["yaw_rate"].mean(), run["roll"].mean()])
-    return not np.allclose(turns[0], turns[1], rtol=0.005, atol=1e-5)
+    return any(
+        abs(right - left) > 0.005 * abs(left) + 1e-5 for right, left in zip(*turns, strict=True)
+    )
 
 
 def _turning(run: Run) -> Series:

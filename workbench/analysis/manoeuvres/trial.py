@@ -41,7 +41,7 @@ class UnfinishedError(Exception):
         return reason
 
 
-class Take(NamedTuple):
+class Checkpoint(NamedTuple):
     """A drive so far, to go back to."""
 
     pieces: tuple[Samples, ...]
@@ -68,7 +68,7 @@ class Trial:
         self.wheelbase = float(self.engine.rig.setup[0].wheelbase)
         self._pieces: list[Samples] = []
         self._starts: dict[object, Records] = {}  # Most tests begin the same way many times.
-        self._cruises: dict[object, Take] = {}
+        self._cruises: dict[object, Checkpoint] = {}
         self._locks: dict[float, float] = {}  # By speed.
         self._cap: float | None = None
         count = len(vehicle.wheels)
@@ -130,9 +130,9 @@ class Trial:
             raise UnfinishedError("cannot reach " + kmh(speed))
 
     def cruise(self, speed: float, terrain: Terrain = FLAT, seconds: float = SETTLING) -> None:
-        if take := self._cruises.get(key := (speed, terrain, seconds)):
+        if saved := self._cruises.get(key := (speed, terrain, seconds)):
             self.engine.terrain = terrain
-            self.resume(take)
+            self.resume(saved)
             return
         self.start(speed, terrain)
         run = self.drive(seconds, Driver(speed))
@@ -140,13 +140,13 @@ class Trial:
         slack = 0.12 if self.is_scripted else 0.05  # A throttle that is on or off holds it loosely.
         if abs(run["speed"][-1] - speed) > slack * speed + 0.5:
             raise UnfinishedError("cannot hold " + kmh(speed))
-        self._cruises[key] = self.take()
+        self._cruises[key] = self.checkpoint()
 
-    def take(self) -> Take:
-        return Take(tuple(self._pieces), copied(self.engine.states))
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(tuple(self._pieces), copied(self.engine.states))
 
-    def resume(self, take: Take) -> None:
-        self._pieces, self.engine.states = list(take.pieces), copied(take.states)
+    def resume(self, saved: Checkpoint) -> None:
+        self._pieces, self.engine.states = list(saved.pieces), copied(saved.states)
 
     @property
     def speed_cap(self) -> float:

@@ -13,22 +13,22 @@ from workbench.cars import derived
 from workbench.cars.models import roles_of
 from workbench.doctor import edits
 from workbench.doctor.complaints.case import MORE, Case, Cure, Figure, Reading
-from workbench.doctor.complaints.footage import Footage
+from workbench.doctor.complaints.drive_log import DriveLog
 from workbench.doctor.rule import Remedy
 
 LEAST_SWING = 0.004  # m
 UNDERDAMPED, WELL_DAMPED = 0.25, 0.5
 
 
-def _heights(footage: Footage) -> Series:
+def _heights(log: DriveLog) -> Series:
     """By step and wheel. A body with no wheels stands for one."""
-    return footage.wheels["jounce"] if footage.vehicle.wheels else footage["py"][:, None]
+    return log.wheels["jounce"] if log.vehicle.wheels else log["py"][:, None]
 
 
-def swings(footage: Footage, least: float = LEAST_SWING) -> list[int]:
+def swings(log: DriveLog, least: float = LEAST_SWING) -> list[int]:
     """The steps at which the liveliest spring turned back, after moving at least this far."""
     found: list[list[int]] = []
-    for heights in _heights(footage).T.tolist():
+    for heights in _heights(log).T.tolist():
         turns, way, furthest = [], 0.0, heights[0]
         for step, height in enumerate(heights):
             if (height - furthest) * way > 0.0:
@@ -40,39 +40,39 @@ def swings(footage: Footage, least: float = LEAST_SWING) -> list[int]:
     return max(found, key=len)
 
 
-def _motion(footage: Footage) -> float:
+def _motion(log: DriveLog) -> float:
     """How far the liveliest spring moves in all, m."""
-    moved = np.abs(np.diff(_heights(footage), axis=0)).sum(axis=0).max()
+    moved = np.abs(np.diff(_heights(log), axis=0)).sum(axis=0).max()
     return float(moved)
 
 
-def _jolt(footage: Footage) -> float:
-    rise = np.diff(footage["vy"]) / footage.dt
-    return float(np.abs(footage.felt(rise, 0.04)).max()) / G
+def _jolt(log: DriveLog) -> float:
+    rise = np.diff(log["vy"]) / log.dt
+    return float(np.abs(log.felt(rise, 0.04)).max()) / G
 
 
 def _upright(figure: Figure) -> Figure:
-    return lambda footage: inf if footage.is_over.any() else figure(footage)
+    return lambda log: inf if log.is_over.any() else figure(log)
 
 
-def least_damping(footage: Footage) -> float:
+def least_damping(log: DriveLog) -> float:
     """As a share of critical damping. Infinite where no spring is known."""
-    ratios = derived.damping_ratios(footage.vehicle) if footage.vehicle.wheels else []
+    ratios = derived.damping_ratios(log.vehicle) if log.vehicle.wheels else []
     return min(edits.known(ratios).values(), default=inf)
 
 
-def _on_the_stops(footage: Footage) -> float:
-    return footage.seconds(footage.on_the_stops)
+def _on_the_stops(log: DriveLog) -> float:
+    return log.seconds(log.on_the_stops)
 
 
-def _moves(footage: Footage) -> str:
-    what = "a spring" if footage.vehicle.wheels else "the body"
-    count = len(swings(footage)) + 1
-    return f"{what} moves {100 * _motion(footage):.0f} cm in {count} stroke{'s' * (count > 1)}"
+def _moves(log: DriveLog) -> str:
+    what = "a spring" if log.vehicle.wheels else "the body"
+    count = len(swings(log)) + 1
+    return f"{what} moves {100 * _motion(log):.0f} cm in {count} stroke{'s' * (count > 1)}"
 
 
-def _jolts(footage: Footage) -> str:
-    return f"the body is jolted at up to {_jolt(footage):.2f} g"
+def _jolts(log: DriveLog) -> str:
+    return f"the body is jolted at up to {_jolt(log):.2f} g"
 
 
 def read(case: Case) -> Reading:
@@ -139,7 +139,7 @@ def read_bottoming(case: Case) -> Reading:
             yield Remedy(roles.support, "", edits.ride(car, partial(mul, factor)))
             yield from case.scaling(roles.travel, [factor])
 
-    def result(after: Footage) -> str:
+    def result(after: DriveLog) -> str:
         return "it stays off its stops, and " + _jolts(after)
 
     return Reading(text, Cure(_upright(_on_the_stops), 0.0, remedies, result))

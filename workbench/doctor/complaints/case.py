@@ -13,24 +13,24 @@ from physics.core.params import InputError
 from workbench.analysis.manoeuvres.trial import Trial
 from workbench.cars.car import Car
 from workbench.cars.intent import Intent
-from workbench.cars.roles import on_wheels
 from workbench.doctor import edits
-from workbench.doctor.complaints.footage import Footage
-from workbench.doctor.examination import Finding, diagnose
+from workbench.doctor.complaints.drive_log import DriveLog
+from workbench.doctor.examination import diagnose
+from workbench.doctor.finding import Finding
 from workbench.doctor.rule import Changes, Evidence, Remedy, Rule, Scenario, Severity
 from workbench.scripting.overwritten import script_numbers, source_label
 
 MORE, LESS = (1.15, 1.3, 1.6, 2.0, 3.0), (0.85, 0.7, 0.55, 0.4, 0.25)
 MUCH_MORE = (*MORE, 5.0, 10.0, 30.0, 100.0)
 MOST_FIELDS = 8  # Of the scripts', that are tried for one cause.
-Figure = Callable[[Footage], float]  # Less is better, and infinite is a drive that went wrong.
+Figure = Callable[[DriveLog], float]  # Less is better, and infinite is a drive that went wrong.
 
 
 class Cure(NamedTuple):
     figure: Figure
     enough: float  # The figure at which the symptom has eased.
     remedies: Callable[[], Iterable[Remedy]]  # The smallest change first.
-    result: Callable[[Footage], str]  # Follows "With the fix, ".
+    result: Callable[[DriveLog], str]  # Follows "With the fix, ".
     usual: float = (
         inf  # A usual car's figure. A car that is far from it is taken there if it can be.
     )
@@ -43,31 +43,27 @@ class Reading(NamedTuple):
 
 
 class Case:
-    """`film` makes the same drive with another car. It gives None if that cannot be done."""
+    """`rerun` makes the same drive with another car. It gives None if that cannot be done."""
 
-    def __init__(self, before: Footage, film: Callable[[Vehicle], Footage | None]) -> None:
-        self.before, self.vehicle, self._film = before, before.vehicle, film
-        self._filmed: dict[Vehicle, Footage | None] = {self.vehicle: before}
+    def __init__(self, before: DriveLog, rerun: Callable[[Vehicle], DriveLog | None]) -> None:
+        self.before, self.vehicle, self._rerun = before, before.vehicle, rerun
+        self._logs: dict[Vehicle, DriveLog | None] = {self.vehicle: before}
 
-    def filmed(self, vehicle: Vehicle) -> Footage | None:
-        if vehicle not in self._filmed:
-            self._filmed[vehicle] = self._film(vehicle)
-        return self._filmed[vehicle]
+    def log_of(self, vehicle: Vehicle) -> DriveLog | None:
+        if vehicle not in self._logs:
+            self._logs[vehicle] = self._rerun(vehicle)
+        return self._logs[vehicle]
 
     def figure_with(self, changes: Changes, figure: Figure) -> float:
         with suppress(InputError):
-            if after := self.filmed(edits.applied(self.vehicle, changes)):
+            if after := self.log_of(edits.applied(self.vehicle, changes)):
                 return figure(after)
         return inf
 
     def scaling(
         self, path: str | None, factors: Iterable[float], wheels: str = "all", cause: str = ""
     ) -> Iterator[Remedy]:
-        for factor in factors if path else ():
-            if path and (changes := edits.scaled(self.vehicle, path, factor, wheels)):
-                was = edits.scaled(self.vehicle, path, 1, wheels)
-                changes = {p: round(v) if type(was[p]) is int else v for p, v in changes.items()}
-                yield Remedy(on_wheels(path, wheels), cause, changes)
+        return edits.scaling(self.vehicle, path, factors, wheels, cause)
 
     def script_field(self, words: Sequence[str], figure: Figure) -> tuple[str, bool] | None:
         """The one that eases the symptom most when it is tried, and whether more of it does.
@@ -94,13 +90,6 @@ class Case:
             yield from self.scaling(path, (*MORE, 5.0, 10.0) if more else LESS, cause=cause)
 
 
-def together(ones: Iterable[Remedy], others: Iterable[Remedy], cause: str) -> Iterator[Remedy]:
-    """Pair by pair."""
-    for one, other in zip(ones, others, strict=False):
-        if one.changes and other.changes:
-            yield Remedy(one.field, cause, {**one.changes, **other.changes})
-
-
 def finding_of(
     car: Car,
     case: Case,
@@ -117,7 +106,7 @@ def finding_of(
     evidence = Evidence(Severity.WARNING, reading.text, lambda _: None, reading.rests_on)
 
     def look(aim: float, trial: Trial, _: Intent) -> Evidence | None:
-        after = trial.vehicle != car.vehicle and case.filmed(trial.vehicle)
+        after = trial.vehicle != car.vehicle and case.log_of(trial.vehicle)
         return None if after and cure.figure(after) <= aim else evidence
 
     found = remark(car, name, symptom, reading.text, scenario)
@@ -132,7 +121,7 @@ def finding_of(
         if (found := diagnose(car, rule, between_runs) or found).fix:
             break
     text = found.explanation
-    if found.fix and (after := case.filmed(car.with_values(found.fix).vehicle)):
+    if found.fix and (after := case.log_of(car.with_values(found.fix).vehicle)):
         text += " With the fix, " + cure.result(after) + "."
     return replace(found, rule=name, severity=Severity.ADVICE, explanation=text, scenario=scenario)
 

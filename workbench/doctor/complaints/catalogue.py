@@ -21,9 +21,10 @@ from workbench.doctor.complaints import (
     turning,
 )
 from workbench.doctor.complaints.case import Case, Figure, Reading, finding_of, remark
-from workbench.doctor.complaints.footage import Footage
-from workbench.doctor.examination import RULES, Finding
+from workbench.doctor.complaints.drive_log import DriveLog
+from workbench.doctor.finding import Finding
 from workbench.doctor.rule import Scenario, Severity
+from workbench.doctor.rules.catalogue import RULES
 
 
 class Question(NamedTuple):
@@ -39,9 +40,9 @@ class Complaint(NamedTuple):
     questions: tuple[Question, ...]
 
 
-def _slide(footage: Footage) -> float:
+def _slide(log: DriveLog) -> float:
     """All spins are alike, so that power is not blamed for one that also comes without it."""
-    return min(float(footage.tail.max()), sliding.CAUGHT)
+    return min(float(log.tail.max()), sliding.CAUGHT)
 
 
 def _read_turn(case: Case) -> Reading:
@@ -104,7 +105,6 @@ COMPLAINTS = {
         ),
     ),
 }
-_SPOIL_EVERY_DRIVE = ("faces_wrong_way", "collider_on_ground")
 
 
 def in_order_for(name: str, findings: Iterable[Finding]) -> tuple[list[Finding], list[Finding]]:
@@ -112,7 +112,7 @@ def in_order_for(name: str, findings: Iterable[Finding]) -> tuple[list[Finding],
 
     def bears(finding: Finding) -> bool:
         is_basic = finding.severity is Severity.ERROR and RULES[finding.rule].hides_the_rest
-        return is_basic or finding.rule in (*COMPLAINTS[name].rules.split(), *_SPOIL_EVERY_DRIVE)
+        return is_basic or finding.rule in COMPLAINTS[name].rules.split()
 
     findings = list(findings)
     return list(filter(bears, findings)), [each for each in findings if not bears(each)]
@@ -125,14 +125,15 @@ def explain(car: Car, name: str, between_runs: Callable[[], None] = lambda: None
 
 
 def _answer(car: Car, name: str, question: Question, between_runs: Callable[[], None]) -> Finding:
-    def film(scenario: Scenario, vehicle: Vehicle) -> Footage | None:
+    def rerun(scenario: Scenario, vehicle: Vehicle) -> DriveLog | None:
         between_runs()
         trial = Trial(vehicle)
         try:
             scenario(trial)
         except (UnfinishedError, DivergedError):
             return None
-        return Footage(vehicle, trial.samples) if len(trial.samples.body) > 2 else None
+        samples = trial.samples
+        return DriveLog(vehicle, samples) if len(samples.body) > 2 else None
 
     reason = "hardly moves, or is too unstable to finish the drive"
     try:
@@ -141,11 +142,11 @@ def _answer(car: Car, name: str, question: Question, between_runs: Callable[[], 
         candidates, reason = [], error.reason
     except DivergedError:
         candidates = []
-    filmed = [(seen, *each) for each in candidates if (seen := film(each[1], car.vehicle))]
-    if not filmed:
+    logged = [(seen, *each) for each in candidates if (seen := rerun(each[1], car.vehicle))]
+    if not logged:
         return remark(car, name, question.title, "This cannot be tried: it " + reason + ".", None)
-    before, words, scenario = max(filmed, key=lambda each: question.badness(each[0]))
-    case = Case(before, partial(film, scenario))
+    before, words, scenario = max(logged, key=lambda each: question.badness(each[0]))
+    case = Case(before, partial(rerun, scenario))
     reading = question.read(case)
     reading = reading._replace(text=f"{words}. " + reading.text)
     return finding_of(car, case, reading, name, question.title, scenario, between_runs)

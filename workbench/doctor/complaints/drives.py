@@ -10,41 +10,27 @@ from physics.core.vectors import Vec3
 from physics.sim.driver import Driver
 from physics.world.ground import FLAT, Form, Terrain, plane, shape
 from workbench.analysis.manoeuvres.trial import HUNDRED, G, Trial, UnfinishedError
-from workbench.doctor.figures import flat_out, within_reach
+from workbench.doctor.bends import WAYS
+from workbench.doctor.drives import SWERVE, flat_out, held, start, steered, to_full_lock
+from workbench.doctor.figures import within_reach
 from workbench.doctor.rule import Scenario
 
 Drives = list[tuple[str, Scenario]]
-WAYS = (1.0, -1.0)
 TOWN, ROAD, PARKING = 15.0, 25.0, 4.0  # m/s
 HUMP_SPEED = 8.0  # m/s
 
 
-def _start(trial: Trial, speed: float, ground: Terrain = FLAT) -> None:
-    try:
-        trial.start(speed, ground)
-    except UnfinishedError:  # Its scripts hold no steady speed, so it is given a push.
-        trial.start(0.0, ground)
-        trial.engine.set_speed(speed)
-
-
-def _steer(trial: Trial, speed: float, times: list[float], steers: list[float]) -> None:
-    _start(trial, speed)
-    trial.drive(times[-1], Driver(speed), steer=np.interp(trial.times(times[-1]), times, steers))
-
-
 def swerves(trial: Trial) -> Drives:
+    ways = {"A tightening bend": to_full_lock(6.0, 7.0), "A swerve at full lock": SWERVE}
     return [
-        (words, partial(_steer, speed=speed, times=times, steers=[way * s for s in steers]))
+        (words, partial(steered, speed=speed, steering=steering, way=way, may_push=True))
         for speed, way in product(within_reach(trial, TOWN, ROAD), WAYS)
-        for words, times, steers in (
-            ("A tightening bend", [0.0, 6.0, 7.0], [0.0, 1.0, 1.0]),
-            ("A swerve at full lock", [0.5, 1.0, 1.5, 2.3, 5.0], [0.0, 1.0, 1.0, -1.0, -1.0]),
-        )
+        for words, steering in ways.items()
     ]
 
 
 def _bend(trial: Trial, speed: float, steer: float, throttle: float) -> None:
-    _start(trial, speed)
+    start(trial, speed, may_push=True)
     turning_in = steer * np.minimum(trial.times(1.5), 1.0)
     trial.drive(1.5, Driver(speed) if throttle else None, steer=turning_in)
     trial.drive(3.0, steer=steer, throttle=throttle)
@@ -68,7 +54,7 @@ def hard_bends(trial: Trial) -> Drives:
 
 
 def _pull_handbrake(trial: Trial, speed: float, steer: float, lever: float = 1.0) -> None:
-    _start(trial, speed)
+    start(trial, speed, may_push=True)
     trial.drive(1.5, Driver(speed), steer=steer * np.minimum(trial.times(1.5), 1.0))
     trial.drive(1.0, steer=steer, handbrake=lever)
     trial.drive(2.5)
@@ -89,15 +75,15 @@ def handbrake_turns(trial: Trial) -> Drives:
 
 
 def _full_lock(trial: Trial, *, speed: float) -> Drives:
-    drive = partial(_steer, times=[0.0, 2.0, 6.0], steers=[0.0, 1.0, 1.0])
+    drive = partial(steered, steering=to_full_lock(2.0, 6.0), may_push=True)
     return [("Full lock", partial(drive, speed=v)) for v in within_reach(trial, speed)]
 
 
 slow_turns, fast_turns = partial(_full_lock, speed=PARKING), partial(_full_lock, speed=TOWN)
 
 
-def _cross(trial: Trial, speed: float, ground: Terrain) -> None:
-    _start(trial, speed, ground)
+def _cruise(trial: Trial, speed: float, ground: Terrain = FLAT) -> None:
+    start(trial, speed, may_push=True, ground=ground)
     trial.drive(6.0, Driver(speed))
 
 
@@ -113,28 +99,27 @@ def bumps(trial: Trial) -> Drives:
     radius = trial.started.wheels[0].radius
     ahead, size = Vec3(0.0, 0.0, speeds[0] + trial.wheelbase), Vec3(9 * radius, radius / 5, 60.0)
     ground = Terrain((plane(), shape(Form.RIDGE, ahead, size, Vec3(0.0, 90.0, 0.0))))
-    return [(f"A hump {100 * size.y:.0f} cm high", partial(_cross, speed=speeds[0], ground=ground))]
+    return [
+        (f"A hump {100 * size.y:.0f} cm high", partial(_cruise, speed=speeds[0], ground=ground))
+    ]
 
 
 def launches(_: Trial) -> Drives:
     return [("A minute at full throttle", flat_out)]
 
 
-def _hands_off(trial: Trial, speed: float, seconds: float, **pedals: float) -> None:
-    _start(trial, speed)
-    trial.drive(seconds, None if pedals else Driver(speed), None, **pedals)
-
-
 def straights(trial: Trial) -> Drives:
-    drives: Drives = [("Full throttle", partial(_hands_off, speed=0.0, seconds=8.0, throttle=1.0))]
+    drives: Drives = [("Full throttle", partial(held, speed=0.0, seconds=8.0, throttle=1.0))]
     for speed in within_reach(trial, ROAD):
-        drives.append(("A steady speed", partial(_hands_off, speed=speed, seconds=6.0)))
-        drives.append(("Braking", partial(_hands_off, speed=speed, seconds=3.0, brake=0.4)))
+        drives.append(("A steady speed", partial(_cruise, speed=speed)))
+        drives.append(
+            ("Braking", partial(held, speed=speed, seconds=3.0, may_push=True, brake=0.4))
+        )
     return drives
 
 
 def stops(trial: Trial) -> Drives:
     return [
-        ("Full brake", partial(_hands_off, speed=speed, seconds=8.0, brake=1.0))
+        ("Full brake", partial(held, speed=speed, seconds=8.0, may_push=True, brake=1.0))
         for speed in within_reach(trial, HUNDRED)
     ]

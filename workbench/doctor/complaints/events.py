@@ -20,7 +20,7 @@ from workbench.doctor.complaints import (
     turning,
 )
 from workbench.doctor.complaints.case import Case, Reading
-from workbench.doctor.complaints.footage import Footage
+from workbench.doctor.complaints.drive_log import DriveLog
 
 AFTERMATH = 3.0  # What starts this soon after a crash, a jump or a slide is part of it, s.
 FIRST_SIGNS = 1.5  # s
@@ -37,7 +37,7 @@ class Event(NamedTuple):
     build_up: int = 0  # The steps before it in which it was already too late.
 
 
-def events_in(drive: Footage, terrain: Terrain) -> list[Event]:
+def events_in(drive: DriveLog, terrain: Terrain) -> list[Event]:
     """The gravest, in the order in which they happened."""
     found = list(_events(drive, terrain))
 
@@ -54,7 +54,7 @@ def events_in(drive: Footage, terrain: Terrain) -> list[Event]:
     return sorted(own[:MOST_EVENTS], key=lambda event: event.step)
 
 
-def _events(drive: Footage, terrain: Terrain) -> Iterator[Event]:
+def _events(drive: DriveLog, terrain: Terrain) -> Iterator[Event]:
     """The gravest first."""
     knock, jump = (
         ground.first_knock(drive, terrain),
@@ -104,13 +104,13 @@ def _said(text: str) -> Callable[[Case], Reading]:
     return lambda _: Reading(text)
 
 
-def _lifts(drive: Footage, over: int) -> int:
+def _lifts(drive: DriveLog, over: int) -> int:
     tilt = np.maximum(np.abs(drive["roll"]), np.abs(drive["pitch"]))[:over]
     return int(np.flatnonzero(tilt < ROLLED / 6).max(initial=0))
 
 
 def _roll(
-    drive: Footage, terrain: Terrain, over: int, knock: int | None, jump: int | None
+    drive: DriveLog, terrain: Terrain, over: int, knock: int | None, jump: int | None
 ) -> Callable[[Case], Reading]:
     text = "It went over at " + kmh(drive["speed"][over])
     if knock is not None and 0 <= (over - knock) * drive.dt <= AFTERMATH:
@@ -125,7 +125,7 @@ def _roll(
     return tipping.read
 
 
-def _runs_wide(drive: Footage) -> int | None:
+def _runs_wide(drive: DriveLog) -> int | None:
     is_steered = (np.abs(drive["steer"]) > 0.3) & (drive["forward_speed"] > 5.0) & ~drive.in_the_air
     if drive.has_tyres:
         front = drive.past_peak("front")
@@ -136,7 +136,7 @@ def _runs_wide(drive: Footage) -> int | None:
     return drive.onset(is_steered & (np.abs(drive["steer"]) > 0.9) & is_wide, 1.5)
 
 
-def _bounces(drive: Footage) -> int | None:
+def _bounces(drive: DriveLog) -> int | None:
     """Five turns of a spring within three seconds, which steering and pedals do not explain."""
     turns = bouncing.swings(drive, 0.012)
     inputs = np.abs(np.diff([drive["steer"], drive["throttle"] - drive["brake"]])).sum(axis=0)
@@ -146,7 +146,7 @@ def _bounces(drive: Footage) -> int | None:
     return None
 
 
-def _pulls(drive: Footage) -> int | None:
+def _pulls(drive: DriveLog) -> int | None:
     turning_way = np.sign(drive["yaw_rate"]) * (np.abs(drive["yaw_rate"]) > 2e-4 * drive["speed"])
     steps = (
         drive.onset(pulling.hands_off(drive) & drive.is_driving & (turning_way == way), 2.0)

@@ -11,7 +11,7 @@ from physics.world.ground import Hit, Terrain, cast_ray
 from workbench.analysis.manoeuvres.trial import ROLLED, G, first
 from workbench.common.sentences import kmh
 from workbench.doctor.complaints import bouncing, pulling
-from workbench.doctor.complaints.footage import Footage
+from workbench.doctor.complaints.drive_log import DriveLog
 
 KNOCK, KNOCK_SECONDS = 2.0, 0.06  # A change of speed that no tyre makes so fast, m/s.
 CRASH, MOST_KNOCKS = 5.0, 20  # The first is in m/s.
@@ -20,28 +20,28 @@ LEVEL = 1.0  # °
 BUMP = 0.025  # m
 
 
-def _beneath(drive: Footage, terrain: Terrain, step: int) -> tuple[float, Hit]:
+def _beneath(drive: DriveLog, terrain: Terrain, step: int) -> tuple[float, Hit]:
     """The ground's height, which is minus infinity where there is none."""
     start = along(Vec3(*(float(drive[axis][step]) for axis in ("px", "py", "pz"))), UP, 0.5)
     hit = cast_ray(terrain.near(start, 100.0), start, scale(UP, -1.0), 1e4)
     return start.y - float(hit.distance), hit
 
 
-def unevenness(drive: Footage, terrain: Terrain, step: int) -> float:
+def unevenness(drive: DriveLog, terrain: Terrain, step: int) -> float:
     """How much the ground's height changed in the second around this step, m."""
     around = np.linspace(step - drive.steps(0.7), step + drive.steps(0.3), 40).astype(int)
     steps = np.unique(around.clip(0, len(drive) - 1)).tolist()
     return float(np.nan_to_num(np.ptp([_beneath(drive, terrain, each)[0] for each in steps])))
 
 
-def _changes_of_speed(drive: Footage) -> tuple[np.ndarray, np.ndarray]:
+def _changes_of_speed(drive: DriveLog) -> tuple[np.ndarray, np.ndarray]:
     """Level, and vertical, over the moment that follows each step."""
     later = np.minimum(np.arange(len(drive)) + drive.steps(KNOCK_SECONDS), len(drive) - 1)
     x, y, z = (drive[axis][later] - drive[axis] for axis in ("vx", "vy", "vz"))
     return np.hypot(x, z), np.abs(y)
 
 
-def first_knock(drive: Footage, terrain: Terrain) -> int | None:
+def first_knock(drive: DriveLog, terrain: Terrain) -> int | None:
     level, vertical = _changes_of_speed(drive)
     touches = drive.felt(drive["body_contact"], 3 * KNOCK_SECONDS) > 0.0
     is_upright = np.maximum(np.abs(drive["roll"]), np.abs(drive["pitch"])) < ROLLED / 3
@@ -59,7 +59,7 @@ def first_knock(drive: Footage, terrain: Terrain) -> int | None:
     )
 
 
-def _is_blocked(drive: Footage, terrain: Terrain, step: int) -> bool:
+def _is_blocked(drive: DriveLog, terrain: Terrain, step: int) -> bool:
     """Whether something steep stands beside the body, where the push came from."""
     later = min(step + drive.steps(KNOCK_SECONDS), len(drive) - 1)
     way = atan2(*(drive[axis][step] - drive[axis][later] for axis in ("vx", "vz")))
@@ -75,7 +75,7 @@ def _is_blocked(drive: Footage, terrain: Terrain, step: int) -> bool:
     return False
 
 
-def collision(drive: Footage, step: int) -> str:
+def collision(drive: DriveLog, step: int) -> str:
     change = float(_changes_of_speed(drive)[0][step : step + drive.steps(0.3)].max())
     return (
         "The body struck something at "
@@ -86,7 +86,7 @@ def collision(drive: Footage, step: int) -> str:
     )
 
 
-def ramp(drive: Footage, terrain: Terrain, step: int) -> str:
+def ramp(drive: DriveLog, terrain: Terrain, step: int) -> str:
     """Empty where the ground is flat, so that the car threw itself."""
     if (rise := unevenness(drive, terrain, step)) < BUMP:
         return ""
@@ -100,7 +100,7 @@ def ramp(drive: Footage, terrain: Terrain, step: int) -> str:
     )
 
 
-def slippery_surface(drive: Footage, terrain: Terrain, step: int) -> str:
+def slippery_surface(drive: DriveLog, terrain: Terrain, step: int) -> str:
     """The rear wheels tell, for an aid may take grip from the front."""
     wheels = drive.wheels[max(step - drive.steps(0.3), 0) : step + drive.steps(0.3)]
     rear = wheels[:, drive.on("rear")]
@@ -117,7 +117,7 @@ def slippery_surface(drive: Footage, terrain: Terrain, step: int) -> str:
     )
 
 
-def rough_ground(drive: Footage, terrain: Terrain, step: int) -> str:
+def rough_ground(drive: DriveLog, terrain: Terrain, step: int) -> str:
     ratio = bouncing.least_damping(drive)
     rise = max(unevenness(drive, terrain, step + drive.steps(later)) for later in (0.0, 1.0))
     if rise < BUMP or not bouncing.UNDERDAMPED <= ratio < np.inf:
@@ -130,7 +130,7 @@ def rough_ground(drive: Footage, terrain: Terrain, step: int) -> str:
     )
 
 
-def slope(drive: Footage, terrain: Terrain, step: int) -> str:
+def slope(drive: DriveLog, terrain: Terrain, step: int) -> str:
     height, hit = _beneath(drive, terrain, min(step + drive.steps(1.0), len(drive) - 1))
     if not np.isfinite(height) or (angle := degrees(acos(min(hit.normal.y, 1.0)))) < LEVEL:
         return ""

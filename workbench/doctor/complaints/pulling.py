@@ -10,33 +10,33 @@ from physics.car.scripted import program_of
 from workbench.cars.models import formulas_of
 from workbench.common.sentences import kmh
 from workbench.doctor.complaints.case import Case, Cure, Reading
-from workbench.doctor.complaints.footage import Footage, Mask
-from workbench.doctor.examination import RULES
+from workbench.doctor.complaints.drive_log import DriveLog, Mask
 from workbench.doctor.rule import CENTRE, Remedy
+from workbench.doctor.rules.catalogue import RULES
 
 UNNOTICED = 0.3  # ° in 100 m
 
 
-def hands_off(footage: Footage) -> Mask:
+def hands_off(log: DriveLog) -> Mask:
     """Once the last steering has had a second to die away."""
-    touched = np.convolve(footage["steer"] != 0.0, np.ones(footage.steps(1.0)))[: len(footage)]
-    return np.asarray((touched == 0.0) & (footage["forward_speed"] > 1.0))
+    touched = np.convolve(log["steer"] != 0.0, np.ones(log.steps(1.0)))[: len(log)]
+    return np.asarray((touched == 0.0) & (log["forward_speed"] > 1.0))
 
 
-def veer(footage: Footage) -> float:
+def veer(log: DriveLog) -> float:
     """Degrees to the right in 100 m."""
-    steps, heading = hands_off(footage), np.unwrap(footage["heading"])
+    steps, heading = hands_off(log), np.unwrap(log["heading"])
     turned = np.degrees(np.diff(heading, prepend=heading[0])[steps].sum())
-    return float(100.0 * turned / max(footage.dt * footage["speed"][steps].sum(), 1.0))
+    return float(100.0 * turned / max(log.dt * log["speed"][steps].sum(), 1.0))
 
 
-def size(footage: Footage) -> float:
-    return inf if footage.is_over.any() else abs(veer(footage))
+def size(log: DriveLog) -> float:
+    return inf if log.is_over.any() else abs(veer(log))
 
 
-def _differences(footage: Footage) -> Iterator[str]:
+def _differences(log: DriveLog) -> Iterator[str]:
     """Between the two sides, as they were in this drive."""
-    wheels, sides = footage.wheels[hands_off(footage)], (footage.on("left"), footage.on("right"))
+    wheels, sides = log.wheels[hands_off(log)], (log.on("left"), log.on("right"))
     if not all(sides):
         return
     compared = {"mean_load": "load", "motor_torque": "drive torque", "brake_torque": "brake torque"}
@@ -44,7 +44,7 @@ def _differences(footage: Footage) -> Iterator[str]:
         left, right = (abs(float(wheels[channel][:, side].sum())) for side in sides)
         if abs(left - right) > 0.04 * (left + right):
             yield f"The left wheels have {left / (left + right):.0%} of the {name}."
-    radii = [fmean(footage.started.wheels[index].radius for index in side) for side in sides]
+    radii = [fmean(log.started.wheels[index].radius for index in side) for side in sides]
     if abs(radii[0] - radii[1]) > 1e-3:
         yield f"The wheels' radius is {radii[0]:.3f} m left and {radii[1]:.3f} m right."
     if abs(angle := float(wheels["steer_deg"].sum(axis=1).mean())) > 0.02:
@@ -71,7 +71,7 @@ def read(case: Case) -> Reading:
         if (rule := RULES["pulls"]).applies_to(car):
             yield from rule.remedies(car, formulas_of(car).intent)
 
-    def result(after: Footage) -> str:
+    def result(after: DriveLog) -> str:
         return f"it turns {size(after):.1f}° in 100 m"
 
     return Reading(text, Cure(size, 0.4 * abs(turned), remedies, result), (CENTRE,))

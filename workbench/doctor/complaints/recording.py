@@ -13,9 +13,9 @@ from workbench.analysis.manoeuvres import Outcome
 from workbench.cars.car import Car
 from workbench.common.sentences import kmh
 from workbench.doctor.complaints.case import Case, Reading, finding_of, remark
+from workbench.doctor.complaints.drive_log import DriveLog
 from workbench.doctor.complaints.events import Event, events_in
-from workbench.doctor.complaints.footage import Footage
-from workbench.doctor.examination import Finding
+from workbench.doctor.finding import Finding
 from workbench.driving.drive import Drive
 from workbench.driving.what_if import Stretch
 from workbench.tracks.track import Track
@@ -73,7 +73,7 @@ def what_happened(
 ) -> list[Incident]:
     """In the order in which they happened. The car may have been edited since."""
     stretch = recording.stretch
-    drive = Footage(stretch.vehicle, stretch.driven)
+    drive = DriveLog(stretch.vehicle, stretch.driven)
     with np.errstate(all="ignore"):
         events = events_in(drive, _terrain(stretch))
         found = [_incident(car, stretch, drive, event, between_runs) for event in events]
@@ -88,21 +88,21 @@ def what_happened(
 
 
 def _incident(
-    car: Car, stretch: Stretch, drive: Footage, event: Event, between_runs: Callable[[], None]
+    car: Car, stretch: Stretch, drive: DriveLog, event: Event, between_runs: Callable[[], None]
 ) -> Incident:
     start = max(event.step - event.build_up - drive.steps(LEAD_IN), 0)
     moment = stretch.part(start, min(event.step + drive.steps(RUN_OUT), len(drive)))
-    film = partial(_replayed, moment, between_runs)
-    case = Case(Footage(stretch.vehicle, moment.driven), film)
+    rerun = partial(_replayed, moment, between_runs)
+    case = Case(DriveLog(stretch.vehicle, moment.driven), rerun)
     reading = event.read(case)
     if car.vehicle != case.vehicle and (cure := reading.cure):
-        now = case.filmed(car.vehicle)
+        now = case.log_of(car.vehicle)
         if not now:
             reading = Reading(reading.text + " The car as it is now cannot replay that.")
         elif cure.figure(now) <= cure.enough:
             reading = Reading(reading.text + " With your edits since, " + cure.result(now) + ".")
         else:
-            case = Case(now, film)
+            case = Case(now, rerun)
             reading = event.read(case)
             reading = reading._replace(text="Replayed with your edits since. " + reading.text)
     finding = finding_of(car, case, reading, event.name, event.title, None, between_runs)
@@ -111,8 +111,8 @@ def _incident(
 
 def _replayed(
     moment: Stretch, between_runs: Callable[[], None], vehicle: Vehicle
-) -> Footage | None:
+) -> DriveLog | None:
     between_runs()
     outcome = moment.rerun(vehicle)
     is_whole = not outcome.failure and len(outcome.samples.body) > 2
-    return Footage(vehicle, outcome.samples) if is_whole else None
+    return DriveLog(vehicle, outcome.samples) if is_whole else None

@@ -23,10 +23,9 @@ from workbench.doctor.complaints.case import (
     Cure,
     Figure,
     Reading,
-    together,
 )
-from workbench.doctor.complaints.footage import Footage
-from workbench.doctor.complaints.pedals import engine, less_brake, less_rear_brake
+from workbench.doctor.complaints.drive_log import DriveLog
+from workbench.doctor.complaints.pedals import less_brake, less_rear_brake
 from workbench.doctor.figures import sideways_grip
 from workbench.doctor.rule import CENTRE, SCRIPT, Remedy
 
@@ -36,7 +35,7 @@ HANDBRAKE_WORDS = ("handbr", "hand_br", "ebrake", "drift", "brak", "break")
 Remedies = Callable[[], Iterator[Remedy]]
 
 
-def _tail(before: Footage, after: Footage) -> float:
+def _tail(before: DriveLog, after: DriveLog) -> float:
     """A car that no longer takes the bend has not been cured."""
     least = 0.0 if before.has_spun else 0.75  # A spin adds g.
     least = least if before.has_tyres else 0.5  # Turning less is all that some of these can do.
@@ -44,21 +43,21 @@ def _tail(before: Footage, after: Footage) -> float:
     return float(after.tail.max()) if turns and not after.is_over.any() else inf
 
 
-def _result(after: Footage) -> str:
+def _result(after: DriveLog) -> str:
     return f"the tail goes out {after.tail.max():.0f}°, at up to {after.cornering.max():.2f} g"
 
 
-def _lets_go(footage: Footage) -> int:
+def _lets_go(log: DriveLog) -> int:
     """The step at which the tail starts on its widest swing."""
-    widest = int(footage.tail.argmax())
-    calm = np.flatnonzero(footage.tail[:widest] < min(SLIDING, footage.tail[widest] / 2))
+    widest = int(log.tail.argmax())
+    calm = np.flatnonzero(log.tail[:widest] < min(SLIDING, log.tail[widest] / 2))
     return int(calm[-1]) + 1 if len(calm) else 0
 
 
-def _swing(footage: Footage) -> str:
-    what = "it spun" if footage.has_spun else f"the tail went out {footage.tail.max():.0f}°"
-    speed = footage["speed"][_lets_go(footage)]
-    return "At " + kmh(speed) + f" {what}, at up to {footage.cornering.max():.2f} g."
+def _swing(log: DriveLog) -> str:
+    what = "it spun" if log.has_spun else f"the tail went out {log.tail.max():.0f}°"
+    speed = log["speed"][_lets_go(log)]
+    return "At " + kmh(speed) + f" {what}, at up to {log.cornering.max():.2f} g."
 
 
 def read_handbrake(case: Case) -> Reading:
@@ -74,7 +73,7 @@ def read_handbrake(case: Case) -> Reading:
 def _nose_first(case: Case) -> Reading:
     before, level = case.before, float(case.before.cornering.max())
 
-    def figure(after: Footage) -> float:
+    def figure(after: DriveLog) -> float:
         return inf if after.is_lost else -float(after.cornering.max())
 
     def remedies() -> Iterator[Remedy]:
@@ -114,9 +113,9 @@ def read(case: Case) -> Reading:
     return Reading(text + " " + cause, cure, (CENTRE, SCRIPT))
 
 
-def _driving_share(footage: Footage, steps: slice) -> float:
+def _driving_share(log: DriveLog, steps: slice) -> float:
     """Of the rear tyres' force."""
-    rear = footage.wheels[steps][:, footage.on("rear")]
+    rear = log.wheels[steps][:, log.on("rear")]
     ahead, across = rear["long_force"].sum(axis=1).mean(), rear["lat_force"].sum(axis=1).mean()
     return max(float(ahead), 0.0) / max(float(np.hypot(ahead, across)), 1e-9)
 
@@ -172,7 +171,7 @@ def _by_pushing(case: Case, figure: Figure) -> tuple[str, Remedies]:
         yield from _more_grip(case, figure)
         roles = roles_of(case.vehicle)
         slow, fast = (case.scaling(path, LESS[:3]) for path in (roles.slow_turn, roles.fast_turn))
-        yield from together(slow, fast, "")
+        yield from edits.together(slow, fast, "")
         yield from edits.of_scripts(case.vehicle, Effort.LOCK, LESS, "")
 
     return cause, remedies
@@ -209,7 +208,7 @@ def _by_power(case: Case, near: slice, figure: Figure) -> tuple[str, Remedies]:
 
     def remedies() -> Iterator[Remedy]:
         yield from case.scaling(roles_of(case.vehicle).grip, MORE[:2], "rear")
-        yield from engine(case, LESS[:3])
+        yield from edits.engine(case.vehicle, LESS[:3])
         yield from _more_grip(case, figure)
         yield Remedy("traction_control", "", {"traction_control.slip_limit": 0.8})
 

@@ -8,14 +8,15 @@ from math import inf
 from physics.car import paths
 from physics.car.scripted import program_of
 from workbench.analysis.efforts import Effort, field_for
-from workbench.analysis.manoeuvres.trial import G, first
+from workbench.analysis.manoeuvres.trial import HUNDRED, G, first
 from workbench.cars import derived
 from workbench.cars.labels import ordinal
 from workbench.cars.models import roles_of
 from workbench.common.sentences import kmh
+from workbench.doctor import edits
 from workbench.doctor.complaints import pedals
-from workbench.doctor.complaints.case import LESS, MORE, MUCH_MORE, Case, Cure, Reading, together
-from workbench.doctor.complaints.footage import Footage
+from workbench.doctor.complaints.case import LESS, MORE, MUCH_MORE, Case, Cure, Reading
+from workbench.doctor.complaints.drive_log import DriveLog
 from workbench.doctor.figures import torque_for
 from workbench.doctor.rule import SCRIPT, Remedy
 from workbench.scripting.overwritten import source_label
@@ -27,16 +28,16 @@ SPEED_WORDS = ("topspeed", "maxspeed", "limit", "speed", "veloc", "rpm", "gear",
 Cause = tuple[str, Callable[[], Iterable[Remedy]]]
 
 
-def _top(footage: Footage) -> float:
-    return float(footage.felt(footage["forward_speed"], 2.0).max())
+def _top(log: DriveLog) -> float:
+    return float(log.felt(log["forward_speed"], 2.0).max())
 
 
-def _slowness(footage: Footage) -> float:
-    return inf if footage.is_over.any() else -_top(footage)
+def _slowness(log: DriveLog) -> float:
+    return inf if log.is_over.any() else -_top(log)
 
 
-def _last(footage: Footage) -> slice:
-    return slice(-footage.steps(3.0), None)
+def _last(log: DriveLog) -> slice:
+    return slice(-log.steps(3.0), None)
 
 
 def read_top_speed(case: Case) -> Reading:
@@ -87,7 +88,9 @@ def _limiter(case: Case) -> Cause | None:
 
 def _and_stronger(case: Case, path: str, factor: float) -> Iterator[Remedy]:
     same = case.scaling(path, [factor] * len(MORE))
-    return together(same, pedals.engine(case, MORE), "The engine has little more to give.")
+    return edits.together(
+        same, edits.engine(case.vehicle, MORE), "The engine has little more to give."
+    )
 
 
 def _script(case: Case) -> Cause | None:
@@ -104,7 +107,7 @@ def _script(case: Case) -> Cause | None:
 
 def _resistance(case: Case) -> Cause:
     before, car, top = case.before, case.vehicle, max(_top(case.before), 0.0)
-    body, stronger = before.started.rigidbody, partial(pedals.engine, case, MUCH_MORE)
+    body, stronger = before.started.rigidbody, partial(edits.engine, car, MUCH_MORE)
     damping = sum(wheel.wheel_damping_rate / wheel.radius**2 for wheel in before.started.wheels)
     forces = {
         ("the Rigidbody's drag", "rigidbody.drag"): body.drag * body.mass * top,
@@ -133,14 +136,14 @@ def _resistance(case: Case) -> Cause:
     return cause, lambda: chain(case.scaling(ranked[0][1], LESS), stronger())
 
 
-def _seconds_to(speed: float, footage: Footage) -> float:
-    step = first(footage["forward_speed"] >= speed)
-    return inf if step is None or footage.is_over.any() else (step + 1) * footage.dt
+def _seconds_to(speed: float, log: DriveLog) -> float:
+    step = first(log["forward_speed"] >= speed)
+    return inf if step is None or log.is_over.any() else (step + 1) * log.dt
 
 
 def read_pick_up(case: Case) -> Reading:
     before, car = case.before, case.vehicle
-    if (speed := min(100 / 3.6, 0.8 * _top(before))) < 1.0:
+    if (speed := min(HUNDRED, 0.8 * _top(before))) < 1.0:
         return Reading("It hardly moves.")
     figure = partial(_seconds_to, speed)
     if (seconds := figure(before)) == inf:
@@ -150,7 +153,7 @@ def read_pick_up(case: Case) -> Reading:
         f"It takes {seconds:.1f} s to reach " + kmh(speed) + f", at {speed / seconds / G:.2f} g. "
     )
     torque = float(before.wheels["motor_torque"][steps].sum(axis=1).mean())
-    remedies = partial(pedals.engine, case, MUCH_MORE)
+    remedies = partial(edits.engine, car, MUCH_MORE)
     if (spun := before.seconds(before.spinning()[steps])) > 0.3 * seconds:
         text += f"Grip is the limit: the driven wheels spin for {spun:.1f} s of that."
         remedies = partial(case.scaling, roles_of(car).forward_grip, MORE)
@@ -163,7 +166,7 @@ def read_pick_up(case: Case) -> Reading:
         text += "No tyre limits that: its scripts push the body directly."
 
     def all_remedies() -> Iterator[Remedy]:
-        return chain(remedies(), pedals.with_grip(case, pedals.engine))
+        return chain(remedies(), pedals.with_grip(case, edits.engine))
 
     cure = Cure(
         figure,

@@ -10,9 +10,10 @@ from physics.car.scripted import program_of
 from workbench.analysis.manoeuvres.trial import G
 from workbench.cars.models import roles_of
 from workbench.common.sentences import kmh
+from workbench.doctor import edits
 from workbench.doctor.complaints import pedals
 from workbench.doctor.complaints.case import MORE, MUCH_MORE, Case, Cure, Reading
-from workbench.doctor.complaints.footage import Footage, Mask
+from workbench.doctor.complaints.drive_log import DriveLog, Mask
 from workbench.doctor.figures import torque_for
 from workbench.doctor.rule import SCRIPT, Remedy
 
@@ -20,30 +21,30 @@ USUAL = 0.6  # g
 BRAKE_WORDS = ("brak", "break", "decel")
 
 
-def braking(footage: Footage) -> Mask:
+def braking(log: DriveLog) -> Mask:
     """Once it has stopped, the pedal may be reverse gear."""
-    return np.asarray((footage["brake"] > 0.0) & (footage["forward_speed"] >= 1.0))
+    return np.asarray((log["brake"] > 0.0) & (log["forward_speed"] >= 1.0))
 
 
-def slowing(footage: Footage) -> float:
+def slowing(log: DriveLog) -> float:
     """The mean while the brake is on, in g."""
-    lost = -np.diff(footage["speed"], prepend=footage["speed"][0])[braking(footage)]
-    return float(lost.mean()) / footage.dt / G if len(lost) else 0.0
+    lost = -np.diff(log["speed"], prepend=log["speed"][0])[braking(log)]
+    return float(lost.mean()) / log.dt / G if len(lost) else 0.0
 
 
-def _weakness(before: Footage, after: Footage) -> float:
+def _weakness(before: DriveLog, after: DriveLog) -> float:
     """A car that no longer gets up to the speed has not been given better brakes."""
     speeds = [each["speed"][braking(each)].max(initial=0.0) for each in (before, after)]
     is_spoilt = speeds[1] < 0.7 * speeds[0] or (after.is_lost and not before.is_lost)
     return inf if is_spoilt else -slowing(after)
 
 
-def _result(after: Footage) -> str:
+def _result(after: DriveLog) -> str:
     return f"it slows at {slowing(after):.2f} g"
 
 
-def _locked_axles(footage: Footage) -> str:
-    axles = [a for a in ("front", "rear") if footage.locked(a)[braking(footage)].mean() > 0.2]
+def _locked_axles(log: DriveLog) -> str:
+    axles = [a for a in ("front", "rear") if log.locked(a)[braking(log)].mean() > 0.2]
     return " and ".join(axles)
 
 
@@ -85,8 +86,8 @@ def read(case: Case) -> Reading:
 
 
 def _push_harder(case: Case) -> Iterator[Remedy]:
-    yield from pedals.brakes(case, MUCH_MORE)
-    yield from pedals.with_grip(case, pedals.brakes)
+    yield from edits.brakes(case.vehicle, MUCH_MORE)
+    yield from pedals.with_grip(case, edits.brakes)
     yield from case.by_script(BRAKE_WORDS, partial(_weakness, case.before))
     if case.vehicle.uses("arcade") and not program_of(case.vehicle):
         cause = "It brakes with first gear's power, which is greater with fewer gears."
@@ -106,7 +107,7 @@ def read_lock_up(case: Case) -> Reading:
     if not now:
         return read(case)
 
-    def locked(after: Footage) -> float:
+    def locked(after: DriveLog) -> float:
         is_worse = _weakness(before, after) > -0.9 * level
         return inf if is_worse else after.seconds(after.locked() & braking(after))
 
@@ -116,7 +117,7 @@ def read_lock_up(case: Case) -> Reading:
         yield from pedals.less_brake(case)
         yield pedals.ANTI_LOCK
 
-    def result(after: Footage) -> str:
+    def result(after: DriveLog) -> str:
         return f"they lock for {locked(after):.1f} s, and " + _result(after)
 
     torque = before.wheels["brake_torque"][braking(before)].max()

@@ -14,35 +14,35 @@ from workbench.cars.models import roles_of
 from workbench.common.sentences import kmh
 from workbench.doctor import edits
 from workbench.doctor.complaints.case import LESS, Case, Cure, Reading
-from workbench.doctor.complaints.footage import Footage
+from workbench.doctor.complaints.drive_log import DriveLog
+from workbench.doctor.figures import height_of_mass
 from workbench.doctor.rule import CENTRE, Remedy
 
-HEIGHT = f"{CENTRE}.y"
 LOWERED = (0.1, 0.2, 0.3, 0.45, 0.6, 0.8)  # Of its height, so it stays above the ground.
 FAR_FROM_TIPPING, SAFE = 0.15, 0.8
 
 
-def _has_sides(footage: Footage) -> bool:
-    return bool(footage.on("left") and footage.on("right"))
+def _has_sides(log: DriveLog) -> bool:
+    return bool(log.on("left") and log.on("right"))
 
 
-def _lean(footage: Footage) -> float:
-    return float(np.degrees(np.abs(footage["roll"]).max()))
+def _lean(log: DriveLog) -> float:
+    return float(np.degrees(np.abs(log["roll"]).max()))
 
 
-def nearness(footage: Footage) -> float:
+def nearness(log: DriveLog) -> float:
     """0 for a level car, 1 as the inner wheels lift, and 2 for one that went over."""
-    if footage.is_over.any():
+    if log.is_over.any():
         return 2.0
-    if not _has_sides(footage):
-        return _lean(footage) / 30.0
-    return 1.0 - 2.0 * float(footage.inner_load.min())
+    if not _has_sides(log):
+        return _lean(log) / 30.0
+    return 1.0 - 2.0 * float(log.inner_load.min())
 
 
-def _result(footage: Footage) -> str:
-    if not _has_sides(footage):
-        return f"it stays upright, and leans {_lean(footage):.0f}° at the most"
-    return f"it stays upright, and the inner wheels keep {footage.inner_load.min():.0%} of the load"
+def _result(log: DriveLog) -> str:
+    if not _has_sides(log):
+        return f"it stays upright, and leans {_lean(log):.0f}° at the most"
+    return f"it stays upright, and the inner wheels keep {log.inner_load.min():.0%} of the load"
 
 
 def read(case: Case) -> Reading:
@@ -61,7 +61,7 @@ def read(case: Case) -> Reading:
         speed = before["speed"][before.cornering.argmax()]
         text = f"It rolled over, after cornering at {grip:.2f} g at " + kmh(speed) + "."
     if car.wheels and isfinite(limit := derived.rollover_limit(car)):
-        height = before.centre.y - derived.ground_level(car)
+        height = height_of_mass(car)
         text += (
             f" With its centre of mass {height:.2f} m above the ground and {limit * height:.2f} m"
             f" inside the wheels, a rigid car tips at {limit:.2f} g."
@@ -84,7 +84,7 @@ def _remedies(case: Case) -> Iterator[Remedy]:
         box = bounds_of(probes_of(case.before.started.colliders, ZERO))
         ground = box.centre.y - box.half_size.y
     lowered = [
-        Remedy(HEIGHT, "", {HEIGHT: round(centre - share * (centre - ground), 3)})
+        Remedy(edits.HEIGHT, "", edits.mass_lowered(car, share * (centre - ground)))
         for share in LOWERED
         if centre > ground
     ]

@@ -6,14 +6,14 @@ from math import inf, radians, tan
 
 import numpy as np
 
-from workbench.analysis.efforts import Effort
+from workbench.analysis.efforts import WORDS, Effort
 from workbench.analysis.manoeuvres.trial import G
 from workbench.cars.models import roles_of
 from workbench.common.sentences import kmh
 from workbench.doctor import edits
 from workbench.doctor.complaints import pedals
 from workbench.doctor.complaints.case import LESS, MORE, MUCH_MORE, Case, Cure, Figure, Reading
-from workbench.doctor.complaints.footage import Footage, Mask
+from workbench.doctor.complaints.drive_log import DriveLog, Mask
 from workbench.doctor.complaints.sliding import GRIP_WORDS, SLIDING
 from workbench.doctor.figures import sideways_grip
 from workbench.doctor.rule import SCRIPT, Remedy
@@ -24,26 +24,26 @@ FAST = 15.0  # m/s
 MOST_LOCK = 45.0  # °
 BEYOND_ANY_TYRE, FAIR_GRIP = 3.0, 0.7  # g
 SENSITIVE = "car_controller.speed_sensitive_steering"
-STEERING_WORDS = ("steer", "turn", "angle", "rotat", "handling")
+STEERING_WORDS = WORDS[Effort.LOCK]
 
 
-def steered(footage: Footage) -> Mask:
+def steered(log: DriveLog) -> Mask:
     """The steps in which the steering has been held near its most for a moment."""
-    steer = np.abs(footage["steer"]) * (footage["speed"] > 0.5)
-    held = footage.felt(steer >= 0.9 * steer.max(), 0.5) > 0.99
+    steer = np.abs(log["steer"]) * (log["speed"] > 0.5)
+    held = log.felt(steer >= 0.9 * steer.max(), 0.5) > 0.99
     return np.asarray(held if held.any() else steer >= steer.max())
 
 
-def radius(footage: Footage) -> float:
+def radius(log: DriveLog) -> float:
     """Of the path, which a sliding car's heading would not give."""
-    steps, vx, vz = steered(footage), footage["vx"], footage["vz"]
+    steps, vx, vz = steered(log), log["vx"], log["vz"]
     course = np.unwrap(np.arctan2(vx, vz))
-    turned = (np.diff(course, prepend=course[0]) * np.sign(footage["steer"]))[steps].sum()
-    distance = footage.dt * np.hypot(vx, vz)[steps].sum()
+    turned = (np.diff(course, prepend=course[0]) * np.sign(log["steer"]))[steps].sum()
+    distance = log.dt * np.hypot(vx, vz)[steps].sum()
     return min(float(distance / abs(turned)), STRAIGHT) if turned else STRAIGHT
 
 
-def _radius(before: Footage, after: Footage) -> float:
+def _radius(before: DriveLog, after: DriveLog) -> float:
     """Slowing down, or a slide, is no cure."""
     speeds = [each["speed"][steered(each)].mean() for each in (before, after)]
     slides = after.tail.max() > max(1.5 * before.tail.max(), SLIDING)
@@ -52,16 +52,16 @@ def _radius(before: Footage, after: Footage) -> float:
     return inf if after.is_over.any() or slides or is_slowed or is_absurd else radius(after)
 
 
-def _result(after: Footage) -> str:
+def _result(after: DriveLog) -> str:
     return f"the radius is {radius(after):.1f} m"
 
 
-def _wheel_angle(footage: Footage) -> float:
-    return float(np.abs(footage.wheels["steer_deg"][steered(footage)]).max(initial=0.0))
+def _wheel_angle(log: DriveLog) -> float:
+    return float(np.abs(log.wheels["steer_deg"][steered(log)]).max(initial=0.0))
 
 
-def _wheelbase(footage: Footage) -> float:
-    return float(np.ptp([wheel.mount.z for wheel in footage.started.wheels] or [0.0]))
+def _wheelbase(log: DriveLog) -> float:
+    return float(np.ptp([wheel.mount.z for wheel in log.started.wheels] or [0.0]))
 
 
 def read(case: Case, *, blames_speed: bool = False) -> Reading:

@@ -6,15 +6,14 @@ from functools import partial
 from physics.car import paths
 from physics.car.scripted import as_started, program_of
 from physics.car.vehicle import Vehicle
-from physics.sim.telemetry import Run
 from workbench.analysis.efforts import Effort, field_for
-from workbench.analysis.manoeuvres.keeping_straight import drive_straight
 from workbench.analysis.manoeuvres.trial import Trial
 from workbench.cars.intent import Intent
 from workbench.cars.models import roles_of
 from workbench.common.sentences import amount, kmh
 from workbench.doctor import edits
-from workbench.doctor.figures import flat_out, reach, torque_for
+from workbench.doctor.drives import flat_out, held
+from workbench.doctor.figures import reach, torque_for
 from workbench.doctor.rule import (
     ON_COLLIDERS,
     SCRIPT,
@@ -47,8 +46,8 @@ def _held_back(trial: Trial, _: Intent, field: str) -> Evidence | None:
 
 def _lift_off(trial: Trial) -> float:
     """The share of its speed that it keeps for 3 s."""
-    trial.start(speed := min(14.0, 0.9 * reach(trial.vehicle)))
-    return float(trial.drive(3.0)["speed"][-1]) / speed
+    speed = min(14.0, 0.9 * reach(trial.vehicle))
+    return float(held(trial, speed, 3.0)["speed"][-1]) / speed
 
 
 def _wheels_drag(trial: Trial, intent: Intent) -> Evidence | None:
@@ -113,9 +112,7 @@ def _free_it(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
         yield Remedy(field, "The tyres have no forward grip.", changes)
 
 
-def _launch(trial: Trial) -> Run:
-    trial.start()
-    return drive_straight(trial, 8.0, throttle=1.0)
+_launch = partial(flat_out, seconds=8.0)
 
 
 def _spins_its_wheels(trial: Trial, intent: Intent) -> Evidence | None:
@@ -134,9 +131,9 @@ def _spins_its_wheels(trial: Trial, intent: Intent) -> Evidence | None:
 
 def _tame_the_launch(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
     cause = "The driven wheels get more torque than their tyres can pass on."
-    if torque := roles_of(vehicle).motor_torque:
-        for share in (0.8, 0.6, 0.45, 0.3):
-            yield Remedy(torque, cause, edits.scaled(vehicle, torque, share))
+    yield from edits.scaling(
+        vehicle, roles_of(vehicle).motor_torque, (0.8, 0.6, 0.45, 0.3), cause=cause
+    )
     yield from edits.of_scripts(vehicle, Effort.TORQUE, (0.8, 0.6, 0.45, 0.3, 0.2, 0.1), cause)
     yield Remedy("traction_control", cause, {"traction_control.slip_limit": 0.8})
 

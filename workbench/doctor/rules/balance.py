@@ -13,7 +13,6 @@ from physics.car.vehicle import Vehicle
 from physics.components.car_controller import DriveType
 from physics.parts.axles import selected
 from physics.parts.wheel import Wheel
-from physics.sim.driver import Driver
 from physics.sim.telemetry import Run
 from workbench.analysis.efforts import Effort
 from workbench.analysis.manoeuvres.trial import HUNDRED, SPUN, G, Trial
@@ -35,6 +34,7 @@ from workbench.doctor.bends import (
     steer_that_spins,
     tighten,
 )
+from workbench.doctor.drives import steered, to_full_lock
 from workbench.doctor.figures import sideways_grip, within_reach
 from workbench.doctor.rule import (
     CENTRE,
@@ -111,18 +111,17 @@ def _steady_the_rear(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
     if not (field := roles_of(vehicle).grip):
         return
     cause = f"The rear tyres have {rear / front:.0%} of the front's grip."
-    for wanted in (1.1, 1.2, 1.35, 1.6, 2.0):
-        if wanted * front > 1.02 * rear:
-            changes = edits.scaled(vehicle, field, wanted * front / rear, "rear")
-            yield Remedy(on_wheels(field, "rear"), cause, changes)
-    for wanted in (1.2, 1.5, 2.0):  # Where more grip would tip it over.
-        changes = edits.scaled(vehicle, field, min(rear / front / wanted, 1.0), "front")
-        yield Remedy(on_wheels(field, "front"), cause, changes)
+    more = [
+        each * front / rear for each in (1.1, 1.2, 1.35, 1.6, 2.0) if each * front > 1.02 * rear
+    ]
+    yield from edits.scaling(vehicle, field, more, "rear", cause)
+    less = [min(rear / front / each, 1.0) for each in (1.2, 1.5, 2.0)]
+    yield from edits.scaling(vehicle, field, less, "front", cause)  # Where more would tip it over.
 
 
 def _will_not_turn(trial: Trial, _: Intent) -> Evidence | None:
     for speed in within_reach(trial, 15.0):
-        scenario = partial(_full_lock, speed=speed)
+        scenario = partial(steered, speed=speed, steering=to_full_lock(4.0, 6.0))
         run = scenario(trial)
         grip = most_grip(trial, run)
         # A slow car cannot corner hard, so it is asked only for a 40 m circle.
@@ -132,11 +131,6 @@ def _will_not_turn(trial: Trial, _: Intent) -> Evidence | None:
             )
             return Evidence(Severity.ERROR, evidence, scenario, (SCRIPT,))
     return None
-
-
-def _full_lock(trial: Trial, speed: float) -> Run:
-    trial.start(speed)
-    return trial.drive(6.0, Driver(speed), steer=np.minimum(trial.times(6.0) / 4.0, 1.0))
 
 
 def _make_it_turn(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
@@ -181,10 +175,10 @@ def _understeers(trial: Trial, intent: Intent) -> Evidence | None:
 
 def _sharpen(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
     roles, cause = roles_of(vehicle), "The front tyres need too much slip."
-    if field := roles.peak_slip or roles.cornering_stiffness:
-        for factor in (0.85, 0.7, 0.55, 0.4) if roles.peak_slip else (1.2, 1.5, 2.0, 3.0):
-            changes = edits.scaled(vehicle, field, factor, "front")
-            yield Remedy(on_wheels(field, "front"), cause, changes)
+    yield from edits.scaling(vehicle, roles.peak_slip, (0.85, 0.7, 0.55, 0.4), "front", cause)
+    yield from edits.scaling(
+        vehicle, roles.cornering_stiffness, (1.2, 1.5, 2.0, 3.0), "front", cause
+    )
 
 
 def _power_slide(trial: Trial, speed: float, extra_deg: float) -> Run:

@@ -15,10 +15,11 @@ from workbench.analysis.manoeuvres import straight
 from workbench.analysis.manoeuvres.trial import HUNDRED, ROLLED, SPUN, G, Trial
 from workbench.cars.intent import Intent
 from workbench.cars.models import roles_of
-from workbench.cars.roles import is_per_wheel, on_wheels
+from workbench.cars.roles import is_per_wheel
 from workbench.common.rounding import significant
 from workbench.common.sentences import kmh
 from workbench.doctor import edits
+from workbench.doctor.drives import held
 from workbench.doctor.figures import torque_for, within_reach
 from workbench.doctor.rule import (
     CENTRE,
@@ -64,8 +65,7 @@ def _throttle_sticks(vehicle: Vehicle, brake: float) -> Iterator[Remedy]:
     trial = Trial(vehicle)
     if not (trial.is_scripted and vehicle.wheels):
         return
-    trial.start()
-    trial.drive(3.0, throttle=1.0)
+    held(trial, 0.0, 3.0, throttle=1.0)
     full = trial.wheels("motor_torque").sum(axis=1).max()
     trial.drive(3.0, brake=brake)
     if trial.wheels("motor_torque")[-1].sum() > 0.05 * full > 0.0:
@@ -117,8 +117,7 @@ def _balance_brakes(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
         for share in (0.65, 0.75, 0.85):
             yield Remedy(bias, cause, edits.at_least(vehicle, {bias: share}))
     elif is_per_wheel(path):
-        for share in (0.6, 0.35, 0.2):
-            yield Remedy(on_wheels(path, "rear"), cause, edits.scaled(vehicle, path, share, "rear"))
+        yield from edits.scaling(vehicle, path, (0.6, 0.35, 0.2), "rear", cause)
     for level in (0.8, 0.6, 0.45):
         each = torque_for(vehicle, level) / len(vehicle.wheels)
         changes = {path: each} | edits.at_least(vehicle, {bias: 0.7} if bias else {})
@@ -126,14 +125,9 @@ def _balance_brakes(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
             yield Remedy(path, strong, changes)
 
 
-def _coast(trial: Trial, speed: float) -> Run:
-    trial.start(speed)
-    return trial.drive(20.0)
-
-
 def _coasts_for_ever(trial: Trial, _: Intent) -> Evidence | None:
     for speed in within_reach(trial, 15.0):
-        scenario = partial(_coast, speed=speed)
+        scenario = partial(held, speed=speed, seconds=20.0)
         if (loss := 1.0 - scenario(trial)["speed"][-1] / speed) < LEAST_COASTING_LOSS:
             evidence = (
                 "Coasting from "

@@ -20,6 +20,7 @@ from workbench.cars.roles import is_per_wheel
 from workbench.common.rounding import significant
 from workbench.common.sentences import kmh
 from workbench.doctor import edits
+from workbench.doctor.drives import held
 from workbench.doctor.figures import reach, resting_load, within_reach
 from workbench.doctor.rule import (
     WHEEL_DRIVEN,
@@ -101,11 +102,6 @@ def calming_substeps(vehicle: Vehicle) -> Changes | None:
     return dict(sorted(changes.items()))
 
 
-def _brake_lightly(trial: Trial, speed: float, pedal: float) -> None:
-    trial.start(speed)
-    trial.drive(1.0, brake=pedal)
-
-
 def _braking_asked(trial: Trial) -> float:
     """What the wheels' torques and the drag account for over the last drive, in g."""
     car, speed = trial.started, float(trial.last.body["speed"].mean())
@@ -125,7 +121,7 @@ def _brakes_too_hard(trial: Trial, speed: float) -> Evidence | None:
     if (full := sum(torque / wheel.radius for wheel in car.wheels)) <= 0.0:
         return None
     pedal = min(LIGHT_BRAKING * G * car.rigidbody.mass / full, 1.0)
-    scenario = partial(_brake_lightly, speed=speed, pedal=pedal)
+    scenario = partial(held, speed=speed, seconds=1.0, brake=pedal)
     scenario(trial)
     asked, got = _braking_asked(trial), -float(trial.last.body["long_accel"].mean()) / G
     if got <= MOST_EXCESS * max(asked, LIGHT_BRAKING):
@@ -170,11 +166,8 @@ def _read_by_scripts(vehicle: Vehicle) -> str:
 
 def _motion(trial: Trial, speed: float) -> dict[str, float]:
     """What a player's keys do to it, in m/s."""
-    trial.start()
-    found = {"A launch": float(trial.drive(2.0, throttle=1.0)["speed"][-1])}
-    trial.start(speed)
-    found["Coasting"] = float(trial.drive(2.0)["speed"][-1])
-    return found
+    runs = {"A launch": held(trial, 0.0, 2.0, throttle=1.0), "Coasting": held(trial, speed, 2.0)}
+    return {name: float(run["speed"][-1]) for name, run in runs.items()}
 
 
 def _felt(trial: Trial, speed: float) -> str:

@@ -1,21 +1,20 @@
 """Cars that pull away too weakly or too hard, or run out of gears."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import degrees
 
 from physics.car.scripted import as_started
 from physics.car.vehicle import Vehicle
 from physics.parts.axles import selected
-from physics.sim.telemetry import Run
-from workbench.analysis.efforts import Effort
 from workbench.analysis.manoeuvres.trial import ROLLED, G, Trial, first
 from workbench.cars import derived
 from workbench.cars.intent import Intent
-from workbench.cars.models import roles_of
 from workbench.common.rounding import significant
 from workbench.common.sentences import kmh
 from workbench.doctor import edits
-from workbench.doctor.figures import flat_out, reach
+from workbench.doctor.drives import flat_out, held
+from workbench.doctor.figures import reach
 from workbench.doctor.rule import (
     CENTRE,
     SCRIPT,
@@ -33,9 +32,7 @@ WHEELIE = 7.0  # °
 LEAST_GAIN, LARGE_GAIN = 1.15, 1.3  # In top speed, for a gear to count as missed.
 
 
-def _pull_away(trial: Trial, seconds: float = 15.0) -> Run:
-    trial.start()
-    return trial.drive(seconds, throttle=1.0)
+_pull_away = partial(held, speed=0.0, seconds=15.0, throttle=1.0)
 
 
 def _acceleration(trial: Trial) -> tuple[float, float]:
@@ -60,25 +57,14 @@ def _is_weak(trial: Trial, _: Intent) -> Evidence | None:
     return Evidence(Severity.WARNING, evidence, _pull_away, (SCRIPT,))
 
 
-def _torque_times(vehicle: Vehicle, factors: list[float], cause: str) -> Iterator[Remedy]:
-    yield from edits.of_scripts(vehicle, Effort.TORQUE, factors, cause)
-    engine = ["drivetrain.max_torque", "drivetrain.max_power"] * vehicle.uses("drivetrain")
-    fields = engine or list(filter(None, [roles_of(vehicle).motor_torque]))
-    for factor in factors if fields else ():
-        changes = [edits.scaled(vehicle, field, factor) for field in fields]
-        yield Remedy(
-            fields[0], cause, {path: new for each in changes for path, new in each.items()}
-        )
-
-
 def _more_torque(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
     level = max(_acceleration(Trial(vehicle))[0], 1e-3)
     factors = [significant(wanted * G / level, 2) for wanted in (0.25, 0.17, 0.4)]
-    yield from _torque_times(vehicle, factors, "The torque is too small for this mass.")
+    yield from edits.engine(vehicle, factors, "The torque is too small for this mass.")
 
 
 def _rears_up(trial: Trial, _: Intent) -> Evidence | None:
-    run, front = _pull_away(trial, 4.0), selected(trial.vehicle.wheels, "front")
+    run, front = _pull_away(trial, seconds=4.0), selected(trial.vehicle.wheels, "front")
     is_up = (trial.wheels("grounded")[:, front] == 0).all(axis=1)
     pitch = float(abs(run["pitch"][is_up & (abs(run["roll"]) < ROLLED / 2)]).max(initial=0.0))
     if degrees(pitch) < WHEELIE:
@@ -98,7 +84,7 @@ def _keep_the_nose_down(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
         for share in (0.35, 0.45):
             yield Remedy(f"{CENTRE}.z", cause, derived.for_weight_split(vehicle, share))
     cause = "The torque is more than the weight on the front can hold down."
-    yield from _torque_times(vehicle, [0.8, 0.6, 0.45, 0.3, 0.2, 0.1], cause)
+    yield from edits.engine(vehicle, [0.8, 0.6, 0.45, 0.3, 0.2, 0.1], cause)
 
 
 def _has_automatic(vehicle: Vehicle) -> bool:

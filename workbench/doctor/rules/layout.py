@@ -16,6 +16,8 @@ from workbench.cars import derived, orientation
 from workbench.cars.intent import Intent
 from workbench.cars.models import roles_of
 from workbench.doctor.bends import circle, gradient_of
+from workbench.doctor.drives import held
+from workbench.doctor.figures import height_of_mass
 from workbench.doctor.rule import (
     CENTRE,
     WHEEL_DRIVEN,
@@ -23,6 +25,7 @@ from workbench.doctor.rule import (
     Remedy,
     Rule,
     Severity,
+    basic_rule,
 )
 
 FALLEN = 25.0  # °
@@ -30,9 +33,7 @@ LEAST_LEAN = 0.3  # °/g
 IN_LINE = 0.05  # Of the wheels' spread the other way.
 
 
-def _set_off(trial: Trial, steer: float = 0.0) -> None:
-    trial.start()
-    trial.drive(6.0, throttle=0.5, steer=steer)
+_set_off = partial(held, speed=0.0, seconds=6.0, throttle=0.5)
 
 
 def _faces_wrong_way(trial: Trial, _: Intent) -> Evidence | None:
@@ -57,8 +58,7 @@ def _falling_axis(vehicle: Vehicle) -> str:
 def _falls_over(trial: Trial, _: Intent) -> Evidence | None:
     is_bike = _falling_axis(trial.vehicle) == "z"
     scenario = partial(_set_off, steer=0.05 * is_bike)
-    scenario(trial)
-    run = trial.whole_run
+    run = scenario(trial)
     tilt = degrees(max(np.abs(run["roll"]).max(), np.abs(run["pitch"]).max()))
     if tilt < FALLEN and run["body_contact"].mean() < 0.5:
         return None
@@ -73,22 +73,17 @@ def _hold_it_up(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
     yield Remedy(frozen, cause, {frozen: True})
 
 
-def _height_of_mass(vehicle: Vehicle) -> float:
-    centre = paths.resolved(as_started(vehicle)).rigidbody.center_of_mass
-    return centre.y - derived.ground_level(vehicle)
-
-
 def is_underground(vehicle: Vehicle) -> bool:
     """Many scripts put the centre of mass at about the road's height, which does no harm."""
     track = np.ptp([wheel.mount.x for wheel in vehicle.wheels])
-    return not _falling_axis(vehicle) and bool(_height_of_mass(vehicle) < -0.03 * track)
+    return not _falling_axis(vehicle) and bool(height_of_mass(vehicle) < -0.03 * track)
 
 
 def _leans_in(trial: Trial, intent: Intent) -> Evidence | None:
     if (roll := gradient_of(trial.vehicle, "roll_deg_per_g")) >= -LEAST_LEAN:
         return None
     evidence = (
-        f"The centre of mass is {-_height_of_mass(trial.vehicle):.2g} m under the road, so it "
+        f"The centre of mass is {-height_of_mass(trial.vehicle):.2g} m under the road, so it "
         f"leans into a bend by {-roll:.1f} °/g."
     )
     severity = Severity.ADVICE if intent is Intent.ARCADE else Severity.WARNING
@@ -106,16 +101,15 @@ def _raise_the_mass(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
         yield Remedy(f"{CENTRE}.y", cause, {f"{CENTRE}.y": round(height, 3)})
 
 
-_FIRST = partial(Rule, may_be_error=True, hides_the_rest=True)
 RULES = (
-    _FIRST(
+    basic_rule(
         "faces_wrong_way",
         "It does not drive the way that it faces",
         _faces_wrong_way,
         _turn_the_model,
         lambda vehicle: bool(orientation.misorientation(as_started(vehicle))),
     ),
-    _FIRST(
+    basic_rule(
         "cannot_balance",
         "It falls over",
         _falls_over,

@@ -15,8 +15,9 @@ from workbench.analysis.manoeuvres.trial import ROLLED, Trial
 from workbench.cars.intent import Intent
 from workbench.common.sentences import kmh
 from workbench.doctor import edits
+from workbench.doctor.drives import held
 from workbench.doctor.figures import resting_load, sideways_grip, within_reach
-from workbench.doctor.rule import CENTRE, ON_COLLIDERS, Evidence, Remedy, Rule, Severity
+from workbench.doctor.rule import CENTRE, ON_COLLIDERS, Evidence, Remedy, Severity, basic_rule
 from workbench.doctor.rules.stability import cruise
 
 UNITY_4_GRIP = 10.0  # No Unity 5 curve is meant to peak above this.
@@ -80,11 +81,6 @@ def _sliding_grip(vehicle: Vehicle) -> float:
     return max((grip_at(c, SLIDE) for c in curves if c.curve is CurveType.LEGACY), default=0.0)
 
 
-def _turn_in(trial: Trial, speed: float) -> None:
-    trial.start(speed)
-    trial.drive(5.0, throttle=0.3, steer=0.7)
-
-
 def _misbehaves(trial: Trial, intent: Intent) -> Evidence | None:
     car = trial.vehicle
     if _old_curves(car) and (found := _tyres_explode(trial, intent)):
@@ -92,8 +88,8 @@ def _misbehaves(trial: Trial, intent: Intent) -> Evidence | None:
     if (grip := _sliding_grip(car) or sideways_grip(car)) <= 1.0:
         return None
     for speed in within_reach(trial, 14.0, 22.0):
-        (scenario := partial(_turn_in, speed=speed))(trial)
-        if np.abs(trial.whole_run["roll"]).max() > (ROLLED if grip > MOST_GRIP else ROLLED / 5):
+        scenario = partial(held, speed=speed, seconds=5.0, throttle=0.3, steer=0.7)
+        if np.abs(scenario(trial)["roll"]).max() > (ROLLED if grip > MOST_GRIP else ROLLED / 5):
             evidence = (
                 "It tipped in a bend at " + kmh(speed) + f", on tyres that grip {grip:.3g} g."
             )
@@ -112,14 +108,12 @@ def _tame_curves(vehicle: Vehicle, intent: Intent) -> Iterator[Remedy]:
 
 
 RULES = (
-    Rule(
+    basic_rule(
         "unity_4_curves",
         "Its tyres throw it about",
         _misbehaves,
         _tame_curves,
         lambda vehicle: bool(_old_curves(vehicle)) or _sliding_grip(vehicle) > 1.0,
         ON_COLLIDERS,
-        may_be_error=True,
-        hides_the_rest=True,
     ),
 )

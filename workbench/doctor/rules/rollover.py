@@ -1,6 +1,6 @@
 """Cars that lean oddly in a bend, or roll over."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import product
 from math import isfinite
@@ -9,7 +9,6 @@ from operator import mul
 from physics.car import paths
 from physics.car.scripted import as_started
 from physics.car.vehicle import Vehicle
-from physics.parts.hull import bounds_of, probes_of
 from physics.sim.telemetry import Run
 from workbench.analysis.efforts import Effort
 from workbench.analysis.manoeuvres.trial import Trial, UnfinishedError
@@ -28,7 +27,7 @@ from workbench.doctor.bends import (
     swerve,
     tighten,
 )
-from workbench.doctor.figures import sideways_grip, within_reach
+from workbench.doctor.figures import height_of_mass, sideways_grip, within_reach
 from workbench.doctor.rule import (
     CENTRE,
     WHEEL_DRIVEN,
@@ -86,14 +85,15 @@ def _may_roll(vehicle: Vehicle) -> bool:
     return not as_started(vehicle).rigidbody.constraints.freeze_rotation.z
 
 
+def _lowering(
+    vehicle: Vehicle, size: float, shares: Iterable[float], cause: str
+) -> Iterator[Remedy]:
+    return (Remedy(edits.HEIGHT, cause, edits.mass_lowered(vehicle, s * size)) for s in shares)
+
+
 def _steady_the_body(vehicle: Vehicle) -> Iterator[Remedy]:
-    """With no wheels to measure from, the centre of mass is lowered by shares of the width."""
-    started = as_started(vehicle)
-    centre = paths.resolved(started).rigidbody.center_of_mass
-    width = 2.0 * bounds_of(probes_of(started.colliders, centre)).half_size.x or 1.0
-    for share in (0.1, 0.2, 0.35, 0.5):
-        changes = {f"{CENTRE}.y": round(centre.y - share * width, 3)}
-        yield Remedy(f"{CENTRE}.y", "The centre of mass is high for how hard it turns.", changes)
+    cause = "The centre of mass is high for how hard it turns."
+    yield from _lowering(vehicle, height_of_mass(vehicle) or 0.5, (0.2, 0.4, 0.7, 1.0), cause)
     yield from edits.of_scripts(vehicle, Effort.LOCK, (0.7, 0.5, 0.3), "It turns too hard.")
 
 
@@ -114,10 +114,7 @@ def _stay_upright(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
                 yield Remedy(field, cause, edits.scaled(vehicle, field, share * limit / grip))
 
     yield from less_grip(least=0.75)  # A tall car should not be made to feel as though on ice.
-    centre = paths.resolved(as_started(vehicle)).rigidbody.center_of_mass
-    height = centre.y - derived.ground_level(vehicle)
-    for share in (0.15, 0.3, 0.45, 0.6, 0.8):
-        yield Remedy(f"{CENTRE}.y", cause, {f"{CENTRE}.y": round(centre.y - share * height, 3)})
+    yield from _lowering(vehicle, height_of_mass(vehicle), (0.15, 0.3, 0.45, 0.6, 0.8), cause)
     yield from less_grip(least=0.3)
 
 
@@ -135,8 +132,7 @@ def _leans_oddly(trial: Trial, intent: Intent) -> Evidence | None:
 
 def _lean_usually(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
     if path := roles_of(vehicle).force_height:
-        centre = paths.resolved(as_started(vehicle)).rigidbody.center_of_mass.y
-        height = centre - derived.ground_level(vehicle)
+        height = height_of_mass(vehicle)
         lever = height - paths.values_at(as_started(vehicle), path)[0]
         where = "below" if lever > 0.0 else "above"
         cause = f"Its tyres push {abs(lever):.2f} m {where} the centre of mass."

@@ -21,16 +21,16 @@ from workbench.cars.models import formulas_of, roles_of
 from workbench.common.rounding import significant
 from workbench.common.sentences import kmh
 from workbench.doctor import edits
-from workbench.doctor.figures import resting_load, sideways_grip
+from workbench.doctor.figures import centre_of, resting_load, sideways_grip
 from workbench.doctor.rule import (
     CENTRE,
     INERTIA,
     SCRIPT,
     Evidence,
     Remedy,
-    Rule,
     Scenario,
     Severity,
+    basic_rule,
 )
 from workbench.scripting.redirecting import OverwrittenError
 
@@ -107,7 +107,7 @@ def _tips(trial: Trial, _: Intent) -> Evidence | None:
 
 def _overhangs(vehicle: Vehicle) -> bool:
     vehicle = as_started(vehicle)
-    centre = paths.resolved(vehicle).rigidbody.center_of_mass
+    centre = centre_of(vehicle)
     xs, _, zs = zip(*(wheel.mount for wheel in vehicle.wheels), strict=True)
     inside = min(xs) < centre.x < max(xs) and min(zs) < centre.z < max(zs)
     return not inside or min(shares_of(vehicle)) <= 0.0
@@ -224,9 +224,10 @@ def _more_inertia(vehicle: Vehicle) -> Iterator[Remedy]:
         yield Remedy(INERTIA, "The body has too little inertia for its wheels' spacing.", changes)
 
 
-_FIRST = partial(Rule, may_be_error=True, hides_the_rest=True)
 RULES = (
-    _FIRST("no_gravity", "It floats away", _floats, _give_gravity, _lacks_gravity),
-    _FIRST("tips_over", "It does not stand on all its wheels", _tips, _centre_it, _overhangs),
-    _FIRST("unstable_suspension", "It hops, shakes or shoots into the air", _hops, _calm_springs),
+    basic_rule("no_gravity", "It floats away", _floats, _give_gravity, _lacks_gravity),
+    basic_rule("tips_over", "It does not stand on all its wheels", _tips, _centre_it, _overhangs),
+    basic_rule(
+        "unstable_suspension", "It hops, shakes or shoots into the air", _hops, _calm_springs
+    ),
 )

@@ -21,8 +21,9 @@ from workbench.cars.intent import RIDE_FREQUENCIES, Intent
 from workbench.cars.models import roles_of
 from workbench.common.sentences import kmh
 from workbench.doctor import edits
+from workbench.doctor.drives import held
 from workbench.doctor.figures import reach
-from workbench.doctor.rule import ON_COLLIDERS, SCRIPT, Evidence, Remedy, Rule, Severity
+from workbench.doctor.rule import ON_COLLIDERS, SCRIPT, Evidence, Remedy, Rule, Severity, basic_rule
 from workbench.doctor.rules.clearance import clear_the_road
 
 NEARLY_OUT, OUT = 0.85, 0.99  # Of the travel that is left at rest.
@@ -203,8 +204,7 @@ def _usual_ride(vehicle: Vehicle, intent: Intent) -> Iterator[Remedy]:
 
 
 def _stop(trial: Trial) -> None:
-    trial.start(min(8.0, 0.9 * trial.speed_cap))
-    trial.drive(4.0, brake=1.0)
+    held(trial, min(8.0, 0.9 * trial.speed_cap), 4.0, brake=1.0)
 
 
 def _axle_bounces(trial: Trial) -> Evidence | None:
@@ -254,7 +254,7 @@ def _usual_damping(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
 
 
 RULES = (
-    Rule("sinks", "It sits on the ground", _sinks, _lift, may_be_error=True, hides_the_rest=True),
+    basic_rule("sinks", "It sits on the ground", _sinks, _lift),
     Rule(
         "bottoms_out",
         "It is pressed onto the ground at speed",

@@ -21,6 +21,7 @@ from workbench.cars.intent import Intent
 from workbench.common.sentences import kmh
 from workbench.doctor import edits
 from workbench.doctor.bends import WAYS, tighten
+from workbench.doctor.drives import held
 from workbench.doctor.figures import within_reach
 from workbench.doctor.rule import CENTRE, WHEEL_DRIVEN, Evidence, Remedy, Rule, Severity
 from workbench.scripting.redirecting import OverwrittenError
@@ -95,8 +96,7 @@ def _even_it_up(vehicle: Vehicle, _: Intent | None = None) -> Iterator[Remedy]:
 
 def _hands_off(trial: Trial) -> float:
     """How far it strays to the right, for each metre that it goes."""
-    trial.start()
-    run = trial.drive(8.0, throttle=1.0)
+    run = held(trial, 0.0, 8.0, throttle=1.0)
     return float(run["px"][-1] - run["px"][0]) / max(float(run["distance"][-1]), 1.0)
 
 
@@ -132,13 +132,6 @@ def _mean_turn(trial: Trial, speed: float, way: float) -> float:
     return abs(float(yaw_rate[: len(yaw_rate) // 4 + 1].mean()))
 
 
-def _match_twins(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
-    odd = _odd_values(vehicle)
-    path, (value, usual) = next(iter(odd.items()))
-    cause = f"One wheel has {paths.plain(value)} where its twin has {usual}."
-    yield Remedy(path, cause, {path: usual for path, (_, usual) in odd.items()})
-
-
 RULES = (
     Rule(
         "pulls",
@@ -152,7 +145,7 @@ RULES = (
         "uneven_wheels",
         "It turns better one way than the other",
         _turns_unevenly,
-        _match_twins,
+        _even_it_up,
         lambda vehicle: bool(_odd_values(vehicle)),
         WHEEL_DRIVEN,
     ),

@@ -7,6 +7,8 @@ from physics.car.vehicle import Vehicle
 from workbench.analysis.comparison import shown
 from workbench.analysis.manoeuvres import METRICS, TESTS, Outcome, run_test
 from workbench.analysis.manoeuvres.trial import HUNDRED, OF_BEST_SPEED, Trial
+from workbench.analysis.measures import MEASURES
+from workbench.common.sentences import Amount, Sentence, kmh
 
 HEADLINE = (
     "zero_to_100_s",
@@ -53,10 +55,10 @@ def speed_to_judge(vehicle: Vehicle) -> float:
     """100 km/h, or for a car that cannot reach that a round speed that it can."""
     launch = run_test(vehicle, "acceleration")
     best = min(float(launch.samples.body["speed"].max(initial=0.0)), Trial(vehicle).speed_cap)
-    kmh = int(3.6 * OF_BEST_SPEED * best)
-    if best >= HUNDRED or not kmh:
+    whole = int(3.6 * OF_BEST_SPEED * best)  # km/h
+    if best >= HUNDRED or not whole:
         return HUNDRED
-    return (kmh - kmh % 5 if kmh > 20 else kmh) / 3.6
+    return (whole - whole % 5 if whole > 20 else whole) / 3.6
 
 
 def name_at(name: str, test_speed: float) -> str:
@@ -65,7 +67,11 @@ def name_at(name: str, test_speed: float) -> str:
 
 
 def label_at(name: str, test_speed: float) -> str:
-    return name_at(METRICS[name].label, test_speed)
+    label = MEASURES[name].label
+    if not isinstance(label, Sentence):
+        return label
+    (speed,) = (part for part in label.parts if isinstance(part, Amount))
+    return kmh(test_speed, template=speed.template)
 
 
 def allowance(name: str, before: float) -> float:
@@ -83,10 +89,10 @@ def reading(name: str, before: float | None, after: float | None, mass_ratio: fl
 
 
 def miss_in_words(name: str, found: Reading, reason: str, test_speed: float) -> str:
-    was = f"{label_at(name, test_speed)} was {shown(found.before)} {METRICS[name].unit}"
+    was = label_at(name, test_speed) + f" was {shown(found.before)} {METRICS[name].unit}"
     if found.after is None:
-        return f"{was}; the converted car {reason.removeprefix('the simulation ')}."
-    return f"{was}, and is now {shown(found.after)}."
+        return was + f"; the converted car {reason.removeprefix('the simulation ')}."
+    return was + f", and is now {shown(found.after)}."
 
 
 def faults(outcomes: Mapping[str, Outcome]) -> dict[str, str]:

@@ -168,10 +168,8 @@ def _readings(
 def _misses(
     metrics: Mapping[str, Reading], after: Mapping[str, Outcome], speed: float
 ) -> list[str]:
-    reasons, missed = (
-        comparison.reasons_of(after),
-        [n for n, m in metrics.items() if m.kept is False],
-    )
+    reasons = comparison.reasons_of(after)
+    missed = [name for name, reading in metrics.items() if reading.kept is False]
     lines = [
         checks.miss_in_words(name, metrics[name], reasons.get(name, ""), speed)
         for name in missed

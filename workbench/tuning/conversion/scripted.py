@@ -13,7 +13,7 @@ from physics.parts.axles import corners
 from physics.sim.engine import DivergedError
 from workbench.analysis.efforts import Effort, efforts_of, field_for
 from workbench.cars.differences import grouped_differences, taken_from
-from workbench.cars.labels import label_of
+from workbench.cars.labels import own_label_of
 from workbench.cars.roles import is_of_controller
 from workbench.driving.practice import speed_cap_of
 from workbench.scripting.redirecting import OverwrittenError, redirected, single_values
@@ -82,7 +82,7 @@ def put_back(vehicle: Vehicle, start: Vehicle, result: Vehicle) -> Converted:
             edits = redirected(vehicle, wanted)
             break
         except OverwrittenError as error:
-            locked.setdefault(str(error.overwrite.where), []).append(_name(error.path))
+            locked.setdefault(str(error.overwrite.where), []).append(own_label_of(error.path))
             wanted = _without(vehicle, wanted, error.path)
     notes += [
         f"{where} sets {', '.join(dict.fromkeys(names))}, so that could not be changed to suit."
@@ -95,10 +95,6 @@ def in_force_edited(vehicle: Vehicle, edit: Callable[[Vehicle], Vehicle]) -> Veh
     """Makes an edit that is worked out from the values in force, as far as the scripts allow."""
     started = as_started(vehicle)
     return put_back(vehicle, started, edit(started)).vehicle
-
-
-def _name(path: str) -> str:
-    return label_of(path).rpartition(" › ")[2]
 
 
 def _without(vehicle: Vehicle, wanted: dict[str, object], locked: str) -> dict[str, object]:

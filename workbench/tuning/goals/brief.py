@@ -8,13 +8,13 @@ import numpy as np
 
 from physics.car.vehicle import Vehicle
 from physics.sim.engine import DivergedError
-from workbench.analysis.manoeuvres.trial import HUNDRED, Trial, UnfinishedError
-from workbench.analysis.measures import MEASURES, ROLLS_OVER, Measured, measure
+from workbench.analysis.manoeuvres.trial import Trial, UnfinishedError
+from workbench.analysis.measures import ROLLS_OVER, Measured, measure
 from workbench.cars.car import Car
 from workbench.cars.intent import Intent
 from workbench.common.rounding import significant
 from workbench.doctor import RULES, Severity, intent_of
-from workbench.tuning.conversion.checks import name_at, speed_to_judge
+from workbench.tuning.conversion.checks import label_at, speed_to_judge
 from workbench.tuning.goals.catalogue import BRAKING, GRIP, LAUNCH, TOP_SPEED, UNDERSTEER, Aim, Goal
 
 ENOUGH = 0.1  # Of the metric.
@@ -37,7 +37,7 @@ class Brief:
     test_speed: float
     before: Measured
     aim: Aim
-    was_ill: bool  # It has the fault that the goal cures.
+    had_fault: bool  # It has the fault that the goal cures.
     guesses: frozenset[str]
 
     @property
@@ -69,8 +69,7 @@ class Brief:
         return list(dict.fromkeys([*self.moving, *KEPT]))
 
     def label(self, name: str) -> str:
-        label = MEASURES[name].label
-        return name_at(label, self.test_speed) if self.test_speed < HUNDRED else label
+        return label_at(name, self.test_speed)
 
     def bounds(self, name: str) -> tuple[float, float]:
         """Of a headline metric. Understeer never turns into oversteer, nor does that grow."""
@@ -85,10 +84,12 @@ class Brief:
         """A car that gains nothing is spared the other tests."""
         (value,) = measure(vehicle, [self.aim.metric], self.test_speed).values.values()
         gain, is_met = self._gain(value), self._is_enough(value)
-        if self.was_ill:  # The cure is what counts, and the metric only adds a margin.
+        if self.had_fault:  # The cure is what counts, and the metric only adds a margin.
             if self.start is None:  # It cannot get worse, and some cars never have a figure.
                 gain = max(gain, 0.0)
-            is_met = gain >= 0.0 and not _is_ill(self.goal, vehicle, self.intent, self.test_speed)
+            is_met = gain >= 0.0 and not _has_fault(
+                self.goal, vehicle, self.intent, self.test_speed
+            )
             gain = CURE * is_met + (1.0 - CURE) * gain
         astray = {}
         if gain > 0.0:
@@ -122,8 +123,8 @@ def brief_for(car: Car, goal: Goal) -> Brief:
     names = [*KEPT, *(aim.metric for aim in goal.aims)] + [ROLLS_OVER] * (goal.cures == "rollover")
     before = measure(vehicle, names, speed)
     aim = next((aim for aim in goal.aims if before.values[aim.metric] is not None), goal.aims[0])
-    was_ill = _is_ill(goal, vehicle, intent, speed)
-    return Brief(goal, intent, speed, before, aim, was_ill, car.guesses)
+    had_fault = _has_fault(goal, vehicle, intent, speed)
+    return Brief(goal, intent, speed, before, aim, had_fault, car.guesses)
 
 
 def fault_of(rule: str, vehicle: Vehicle, intent: Intent) -> Severity | None:
@@ -138,7 +139,7 @@ def fault_of(rule: str, vehicle: Vehicle, intent: Intent) -> Severity | None:
     return evidence.severity if evidence else None
 
 
-def _is_ill(goal: Goal, vehicle: Vehicle, intent: Intent, test_speed: float) -> bool:
+def _has_fault(goal: Goal, vehicle: Vehicle, intent: Intent, test_speed: float) -> bool:
     if goal.cures == "rollover" and measure(vehicle, [ROLLS_OVER], test_speed).values[ROLLS_OVER]:
         return True
     return bool(goal.cures) and fault_of(goal.cures, vehicle, intent) is not None

@@ -58,7 +58,7 @@ _INERTIA = times("rigidbody.inertia_tensor.y", -0.7)
 GOALS = {
     "no-rollover": Goal(
         "Stop it rolling over",
-        "Keeps it upright in bends and swerves, with more load left on the inner wheels.",
+        "Keeps it upright in bends and swerves, with more load on the inner wheels.",
         (Aim("fishhook_least_load", UP, 0.15, 0.1, 1.0, "already keeps its wheels evenly loaded"),),
         (
             lower_centre(1.0),

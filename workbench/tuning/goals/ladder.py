@@ -7,7 +7,7 @@ from physics.car import paths
 from physics.car.scripted import as_started
 from physics.car.vehicle import Vehicle
 from physics.core.params import InputError
-from workbench.cars.labels import label_of
+from workbench.cars.labels import own_label_of
 from workbench.scripting.redirecting import OverwrittenError
 from workbench.tuning.goals.brief import Brief, Verdict
 from workbench.tuning.goals.levers import Lever, pulled
@@ -37,7 +37,7 @@ def climb(brief: Brief, car: Vehicle, base: Step, lever: Lever) -> tuple[list[St
         ladder.go_up()
         ladder.fill_in()
     except OverwrittenError as error:
-        name = label_of(error.path).rpartition(" › ")[2]
+        name = own_label_of(error.path)
         lock = f"{error.overwrite.where} sets {name}, so only that line can change it."
     except (InputError, ArithmeticError, ValueError, LookupError):
         pass  # A car that cannot be built or tested ends this lever, and not the search.

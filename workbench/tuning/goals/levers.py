@@ -11,13 +11,12 @@ from physics.car.scripted import as_started, program_of
 from physics.car.vehicle import Vehicle
 from physics.components.car_controller import DriveType
 from physics.core.params import InputError
-from physics.parts.hull import bounds_of, probes_of
 from workbench.analysis.efforts import Effort, field_for
-from workbench.cars import derived
 from workbench.cars.models import roles_of
 from workbench.cars.roles import Roles, is_of_controller, on_wheels
 from workbench.common.rounding import significant
 from workbench.doctor import edits
+from workbench.doctor.figures import height_of_mass
 from workbench.doctor.rule import CENTRE
 from workbench.scripting.overwritten import overwrites_at, script_numbers
 from workbench.scripting.redirecting import OverwrittenError, in_force, redirected
@@ -27,7 +26,6 @@ from workbench.tuning.ranges import range_of
 Move = Callable[[Vehicle, float], dict[str, Any]]
 Lever = tuple[Move, ...]  # Made together.
 MOST_SCRIPT_FIELDS = 30
-_ENGINE = ("drivetrain.max_torque", "drivetrain.max_power")
 
 
 def pulled(
@@ -116,7 +114,7 @@ def turn(power: float) -> Lever:
 
 
 def torque(power: float) -> Lever:
-    geared = (move for path in _ENGINE for move in times(path, power))
+    geared = (move for path in edits.ENGINE for move in times(path, power))
     return (*times("motor_torque", power), *geared, partial(_effort, Effort.TORQUE, power))
 
 
@@ -148,14 +146,8 @@ def lower_centre(power: float) -> Lever:
 
 
 def _lower_centre(power: float, vehicle: Vehicle, strength: float) -> dict[str, Any]:
-    """With no wheels to measure from, it is taken to be half the body's width above the road."""
-    centre = in_force(vehicle, CENTRE)
-    if vehicle.wheels:
-        height = centre.y - derived.ground_level(vehicle)
-    else:
-        height = bounds_of(probes_of(as_started(vehicle).colliders, centre)).half_size.x
-    drop = height * (1.0 - strength**-power)
-    return {f"{CENTRE}.y": round(centre.y - drop, 3)} if drop > 0.0 else {}
+    drop = height_of_mass(vehicle) * (1.0 - strength**-power)
+    return edits.mass_lowered(vehicle, drop) if drop > 0.0 else {}
 
 
 def weight_forward(way: float) -> Lever:
@@ -183,7 +175,6 @@ REAR_DRIVE: Lever = (_rear_drive,)
 def of_scripts(vehicle: Vehicle) -> Iterator[Lever]:
     """Each number that the scripts use, up and down. Only a trial can tell what it does."""
     numbers = script_numbers(vehicle)
-    for path in sorted(filter(numbers.get, numbers), key=lambda path: path.count("."))[
-        :MOST_SCRIPT_FIELDS
-    ]:
+    shallowest = sorted(filter(numbers.get, numbers), key=lambda path: path.count("."))
+    for path in shallowest[:MOST_SCRIPT_FIELDS]:
         yield from (times(path, 1.0), times(path, -1.0))

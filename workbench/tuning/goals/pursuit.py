@@ -72,7 +72,7 @@ def pursue(
     if best.verdict.is_met:
         return Pursuit(brief, vehicle, best.changes, after, True, "")
     why = why or search.why_short()
-    if brief.before.values.get(ROLLS_OVER) == 0.0 and not brief.was_ill:
+    if brief.before.values.get(ROLLS_OVER) == 0.0 and not brief.had_fault:
         why = f"It stays upright as it is, so this only looked for more margin. {why}"
     return Pursuit(brief, vehicle, best.changes, after, False, why)
 
@@ -97,7 +97,7 @@ class _Search:
                 and self._fault(name, self._car.vehicle) is Severity.ERROR
             ):
                 return f"The doctor's error comes first: {RULES[name].symptom}."
-        if brief.was_ill:
+        if brief.had_fault:
             return ""
         if brief.start is None:
             reason = brief.before.reasons[brief.aim.metric]

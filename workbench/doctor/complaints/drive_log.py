@@ -6,7 +6,6 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.car import paths
 from physics.car.adapting import as_simulated
 from physics.car.scripted import as_started
 from physics.car.vehicle import Vehicle
@@ -16,13 +15,14 @@ from physics.parts.axles import selected
 from physics.sim.engine import Engine, Samples
 from physics.sim.telemetry import Run, Series
 from workbench.analysis.manoeuvres.trial import ROLLED, SPUN, G, first
+from workbench.doctor.figures import centre_of
 
 MOVING = 3.0  # Below this, slips and slip angles say nothing, m/s.
 FELT = 0.3  # What is shorter than this is not felt as handling, s.
 Mask = NDArray[np.bool_]
 
 
-class Footage:
+class DriveLog:
     """Every series has one value a step. It needs at least two steps."""
 
     def __init__(self, vehicle: Vehicle, samples: Samples) -> None:
@@ -64,7 +64,7 @@ class Footage:
 
     @cached_property
     def centre(self) -> Vec3:
-        return paths.resolved(self.started).rigidbody.center_of_mass
+        return centre_of(self.vehicle)
 
     @cached_property
     def is_over(self) -> Mask:
