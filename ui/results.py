@@ -34,6 +34,7 @@ class ResultTasks(QObject):
         super().__init__(parent)
         self._tasks, self._subject_of = Tasks(self, delay_ms), subject_of
         self._wanted: dict[tuple[CarSlot, str], object] = {}
+        self._opened: dict[tuple[CarSlot, str], int] = {}
 
     @property
     def due(self) -> list[tuple[CarSlot, str]]:
@@ -52,6 +53,12 @@ class ResultTasks(QObject):
                 slot.results.clear()
                 self.changed.emit()
         wanted = {(s, name): self._subject_of(car) for name in works for s, car in cars.items()}
+        for slot, name in wanted:
+            # A result stands in while its car is edited, but says nothing of another car.
+            if self._opened.get((slot, name)) != slot.document.opened:
+                self._opened[slot, name] = slot.document.opened
+                if not self.holds(slot, name) and slot.results.pop(name, None):
+                    self.changed.emit()
         if wanted != self._wanted:
             self._want(wanted, cars, works)
         if self._tasks.pending and all(_is_awaited(*key) for key in self.due):

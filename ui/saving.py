@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from ui.dialogs import choose, reporting
 from workbench import InputError
 from workbench.common.outputs import NotOursError, check_output
+from workbench.export.plan import Written
 from workbench.storage.library import Preset
 
 
@@ -35,3 +36,7 @@ def may_write(parent: QWidget, path: Path, suffix: str) -> bool:
         text = f"The workbench did not write {path.name}. Replace it? A backup is kept."
         return choose(parent, "Replace your file?", text, "Replace", "Cancel") == "Replace"
     return True
+
+
+def backup_text(written: Written) -> str:
+    return f". A backup is kept in {written.backups[0]}" if written.backups else ""

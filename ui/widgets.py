@@ -1,5 +1,6 @@
 """Small pieces that several panels share."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 from textwrap import fill
@@ -73,3 +74,13 @@ def keep_keys_driving(*widgets: QWidget) -> None:
     """A click leaves the keyboard with the car; Tab still reaches these."""
     for widget in widgets:
         widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:].rstrip('.')}." if text else ""
+
+
+def unbroken(text: str) -> str:
+    """For a label that wraps: a number keeps its unit beside it, and km/h stays whole."""
+    text = re.sub(r"(?<=\d) (?=km/h|mph|°|[gms]\b)", "\N{NO-BREAK SPACE}", text)
+    return re.sub(r"(?<=\S)/(?=[ghs]\b)", "/\N{WORD JOINER}", text)

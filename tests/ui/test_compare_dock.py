@@ -1,6 +1,8 @@
 import pytest
+from PySide6.QtCore import Qt, QTextBoundaryFinder
 
 from physics.core.params import Model
+from ui.widgets import unbroken
 
 
 def test_one_click_gives_b_at_once_and_then_matches_it(window, user):
@@ -36,3 +38,25 @@ def test_b_stays_selected_when_its_match_arrives(window, user):
     user.wait_until(lambda: not window.comparer.match)
     assert window.inspected.letter == "B"
     assert window.inspector.switch.buttons["B"].isChecked()
+
+
+def test_no_differing_value_is_cut_short(window, user):
+    user.press("Ctrl+B")
+    changes = {"wheels.rear.sideways_friction.asymptote_value": 0.3}
+    window.document.edit(changes | {"car_controller.drive_type": "rear_wheel_drive"}, "Edit")
+    user.show_dock("Compare")
+    table = window.differences.values.table
+    user.wait_until(lambda: table.rowCount() == 2)
+
+    for cell in (table.item(line, place) for line in range(2) for place in range(3)):
+        room = table.visualItemRect(cell)
+        assert room.contains(
+            table.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, cell.text())
+        )
+
+
+def test_a_line_never_breaks_within_a_figure():
+    text = unbroken("at 30 km/h, 2 °/g, 1 m/s or 3 gears")
+    finder = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Line, text)
+    starts = list(iter(finder.toNextBoundary, -1))[:-1]
+    assert [text[place] for place in starts] == list("321o3g")

@@ -244,3 +244,21 @@ def test_a_slide_leaves_trails_a_histogram_and_dots_at_the_limit(
     assert (np.diff([spot.colour.alpha() for spot in traces.trails[:8]]) < 0).all()
     counts = np.histogram(slips, traces.edges)[0]
     assert traces.shares == pytest.approx(counts / counts.max())
+
+
+@pytest.mark.parametrize("size", [(90, 190), (200, 130)])
+def test_no_tyres_dot_covers_a_word_of_the_ellipse(window, user, size):
+    ellipse = window.ellipse
+    ellipse.setFixedSize(*size)
+
+    def drawn(*uses):
+        ellipse.uses = dict(enumerate(uses))
+        is_drawn = np.ones(size, bool)
+        is_drawn[tuple(user.pixels_of(ellipse, theme.FIELD).astype(int).T)] = False
+        return is_drawn.T
+
+    plain, dotted = drawn(), drawn((0, 9), (0, -9))
+    edges = np.flatnonzero(np.diff(plain.any(axis=1), prepend=False, append=False))
+    _title, drive, _ring, brake, *_legend = (slice(*each) for each in edges.reshape(-1, 2))
+    assert (plain != dotted).any()
+    assert all((plain[word] == dotted[word]).all() for word in (drive, brake))

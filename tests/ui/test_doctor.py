@@ -1,3 +1,4 @@
+from dataclasses import replace
 from threading import Event
 
 import pytest
@@ -38,6 +39,14 @@ def test_a_finding_follows_an_edit_and_its_fix_is_one_undo_step(window, user, pa
     assert "rollover" not in [card.finding.rule for card in panel.cards]
     user.press("Ctrl+Z")
     assert window.document.vehicle == broken
+
+
+def test_the_findings_of_one_car_are_not_shown_for_the_next(window, user, panel):
+    width = panel.minimumSizeHint().width()
+    window.document.open(replace(load("rally"), name="A very long name for a rally car"), None)
+    assert window.doctor.badge.text() == "Doctor"
+    user.wait_until(lambda: "Up to date" in panel.status.text())
+    assert panel.minimumSizeHint().width() == width
 
 
 def test_show_me_plays_the_fault_beside_the_fixed_car(window, user, panel):

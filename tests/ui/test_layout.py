@@ -26,7 +26,7 @@ def click_title(user, dock, button):
 def test_docks_float_and_return_are_remembered_and_can_be_reset(window, user):
     def scene():
         QApplication.processEvents()
-        return window.viewport.image()
+        return window.viewport.grab().toImage()
 
     window.docks["Surfaces"].hide()  # Or it would keep the inspector's room.
     user.drive(0.5, "W")

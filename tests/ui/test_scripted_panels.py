@@ -10,11 +10,14 @@ from physics.core.vectors import axes_of, heading_of
 from physics.sim.engine import controls_of
 from tests.scripted_cars import KART, PLAIN, RAYCAST, SPHERE, scripted_car
 from ui.curves.kinds import Point
+from ui.export.routes import Route, outlook_of
+from ui.files.choosing import CarChooser
 from ui.sound.tone import tone_of
 from ui.viewport.scene import SceneCar
 from ui.viewport.tyre_contacts import sliding_steps
 from workbench.driving.drive import Drive
 from workbench.tracks.proving_ground import PROVING_GROUND
+from workbench.unity import FileOfCars
 
 
 def _driven(folder, source, steps, **controls):
@@ -72,3 +75,14 @@ def test_what_a_script_sets_is_shown_in_force_and_locked(window, user, tmp_path)
     (marker,) = window.viewport.panes["A"].car.markers
     assert marker.position == pytest.approx((0, 0.2, 0)) and "from Centre Height" in marker.lock
     QWidget.grab(window)
+
+
+def test_a_car_without_wheel_colliders_is_not_named_for_them_and_can_give_its_tune(
+    window, tmp_path
+):
+    car = scripted_car(tmp_path, RAYCAST)
+    chooser = CarChooser(window, tmp_path)
+    chooser.show_files([FileOfCars(tmp_path / "Car.prefab", (car,))])
+    line = chooser.list.topLevelItem(0)
+    assert (line.text(2), line.text(3)) == ("", "Scripts alone")
+    assert not outlook_of(car, Route.ONTO, None, window.editing.units, print).problem

@@ -15,7 +15,7 @@ def caption(window):
 
 
 def orange_columns(window):
-    image = window.viewport.image().scaled(160, 90)
+    image = window.viewport.grab().toImage().scaled(160, 90)
     pixels = ((x, image.pixelColor(x, y)) for x in range(160) for y in range(30, 70))
     return [x for x, c in pixels if c.red() > 130 and c.red() > c.green() > 4 * c.blue()]
 
@@ -80,13 +80,13 @@ def test_values_are_marked_copied_and_swapped_and_no_edit_is_lost(window, user):
     user.enter("rigidbody.mass", "1234")
     assert "≠" in mark.text()
     user.show_dock("Compare")
-    line = panel.table.topLevelItem(0)
-    assert [line.text(i) for i in range(3)] == ["Rigidbody ›\nMass", "1234 kg", f"{mass:g} kg"]
+    line = [panel.table.item(0, place).text() for place in range(3)]
+    assert line == ["Rigidbody › Mass", "1234 kg", f"{mass:g} kg"]
 
     user.press("N")
     assert session.a.car.value("rigidbody.mass") == mass
     window.differences.scroll_area.ensureWidgetVisible(panel.table)
-    user.click(panel.table.viewport(), panel.table.visualItemRect(line).center())
+    user.click(panel.table.viewport(), panel.table.visualItemRect(panel.table.item(0, 0)).center())
     user.click(panel.from_b)
     assert session.a.car.value("rigidbody.mass") == 1234
     assert "No value differs" in panel.summary.text()

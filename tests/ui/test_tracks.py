@@ -1,6 +1,8 @@
 import json
+from itertools import combinations
 
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from tests.scenes import Scene
 from ui.cli import main
@@ -32,8 +34,22 @@ def test_a_car_from_a_scene_is_one_click_from_driving_there(window, user, scene)
     assert window.live.drive.moment().position == pytest.approx((7, 5, 0), abs=0.3)
     assert go_to(window) == ["Lap Line", "Start", "My Surfaces"]
     assert not (window.tracks.offer.isVisible() or window.commands["auto_drive"].isEnabled())
+    hint = window.viewport.findChild(QLabel, "hint")
+    assert "Auto Drive" not in hint.text()
     window.commands["proving_ground"].trigger()
+    assert "Auto Drive" in hint.text()
     assert go_to(window)[:-1] == [place.name for place in PROVING_GROUND.places]
+
+
+def test_banners_and_the_message_do_not_cover_each_other(window):
+    banners = window.tracks.offer, window.surfaces.notice
+    window.viewport.set_message("Two\nlines")
+    for banner in banners:
+        banner.say("Something to read")
+
+    boxes = [each.geometry() for each in (*banners, window.viewport.findChild(QLabel, "banner"))]
+    assert all(window.viewport.rect().contains(each) for each in boxes)
+    assert not any(a.intersects(b) for a, b in combinations(boxes, 2))
 
 
 def test_a_scene_with_no_car_is_offered_as_the_track(window, user, scene):

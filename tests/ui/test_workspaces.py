@@ -1,6 +1,9 @@
 """The workspaces, the start page, and commands that follow the selected car."""
 
+from threading import Event
+
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QTabBar
 
 from tests.places import KART
@@ -75,6 +78,30 @@ def test_a_preset_from_the_start_page_is_opened(window, user):
     user.click(window.start_page.cards["rally"])
     user.wait_for_files()
     assert (window.start_page, window.document.car.name) == (None, "Rally")
+
+
+def test_the_start_page_leaves_the_progress_of_an_opening_file_in_sight(window, user):
+    window.show_start_page()
+    files, release = window.files["A"], Event()
+    files.start_job("Reading…", lambda _: release.wait(), print, print)
+    try:
+        QApplication.processEvents()
+        assert files.job.isVisible()
+        assert window.start_page.geometry().bottom() < files.job.mapTo(window, QPoint()).y()
+    finally:
+        release.set()
+    user.wait_for_files()
+
+
+def test_the_workspaces_stay_where_they_are_when_the_doctor_answers(window):
+    window.resize(1366, 768)
+    places = set()
+    for text in ("Doctor", "⚠ It pulls to one side (+1)"):
+        QApplication.processEvents()
+        window.doctor.badge.setText(text)
+        window.top_bar.layout().activate()
+        places.add(window.top_bar.buttons["workspace_drive"].x())
+    assert len(places) == 1
 
 
 def test_the_last_car_is_reopened_unless_it_has_gone(qapp, kart):

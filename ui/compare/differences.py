@@ -1,45 +1,46 @@
 """The values in which A and B differ, and buttons that copy them across."""
 
-import re
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QShowEvent
-from PySide6.QtWidgets import QHeaderView, QPushButton, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QPushButton, QTableWidget, QTableWidgetItem, QWidget
 
-from physics.car import paths
-from physics.core.params import Choice, Field, Kind
+from physics.core.params import Choice, Kind
 from ui import theme
 from ui.edit_context import EditContext
-from ui.inspector.binding import FieldBinding, wheels_title
-from ui.widgets import column, keep_keys_driving, plain_label, row, tooltip
+from ui.inspector.binding import FieldBinding
+from ui.widgets import column, keep_keys_driving, plain_label, row
 from workbench.cars.differences import Difference, acting_differences, taken_from
-from workbench.cars.labels import value_in_words
+from workbench.cars.labels import label_of, value_in_words
+from workbench.session.report import idle_components
 
-PATH = Qt.ItemDataRole.UserRole
-VALUE_WIDTH = 102
+VALUE_WIDTH = 82
 
 
 class DifferenceList(QWidget):
     def __init__(self, editing: EditContext) -> None:
         super().__init__()
         self._editing = editing
-        self._found: dict[str, Difference] = {}
+        self.found: list[Difference] = []
         self.summary = plain_label(role="hint")
-        self.table = QTreeWidget()
-        self.table.setHeaderLabels(["Field", "A", "B"])
-        self.table.setRootIsDecorated(False)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideLeft)  # The end tells fields apart.
+        self.table = QTableWidget(0, 3, showGrid=False)  # Its cells wrap, unlike a tree's.
         self.table.setMinimumHeight(130)
-        self.table.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.table.setTabKeyNavigation(False)
+        self.table.verticalHeader().hide()
         self.table.itemSelectionChanged.connect(self._enable_buttons)
-        header = self.table.header()
-        header.setStretchLastSection(False)
+        header = self.table.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setDefaultSectionSize(VALUE_WIDTH)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for index, colour in ((1, theme.CAR_A), (2, theme.CAR_B)):
-            header.resizeSection(index, VALUE_WIDTH)
-            self.table.headerItem().setForeground(index, QColor(colour))
+        header.sectionResized.connect(lambda: self.table.resizeRowsToContents())
+        for index, (title, colour) in enumerate({"Field": theme.TEXT, **theme.CAR_COLOURS}.items()):
+            self.table.setHorizontalHeaderItem(index, heading := QTableWidgetItem(title))
+            heading.setForeground(QColor(colour))
         self.from_b, self.to_b = QPushButton("Copy from B"), QPushButton("Copy to B")
         top = row()
         top.addWidget(self.summary, 1)
@@ -59,7 +60,7 @@ class DifferenceList(QWidget):
         self._refresh()
 
     def _selected(self) -> list[Difference]:
-        return [self._found[item.data(0, PATH)] for item in self.table.selectedItems()]
+        return [self.found[each.row()] for each in self.table.selectionModel().selectedRows()]
 
     def _enable_buttons(self) -> None:
         for button in (self.from_b, self.to_b):
@@ -75,41 +76,24 @@ class DifferenceList(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        a, b = self._editing.session.a.document.car, self._editing.session.b.car
-        found = acting_differences(a.vehicle, b.vehicle) if b else []
+        a, b = self._editing.session.a, self._editing.session.b
+        cars, idle = (a.document.vehicle, b.document.vehicle), map(idle_components, (a, b))
+        found = acting_differences(*cars, *idle) if b.car else []
         count = {0: "No value differs", 1: "1 value differs"}.get(
             len(found), f"{len(found)} values differ"
         )
         self.summary.setText(count)
         self.table.setVisible(bool(found))
-        before, self._found = list(self._found), {each.path: each for each in found}
-        if before != list(self._found):
-            self.table.clear()
-            for path in self._found:
-                QTreeWidgetItem(self.table).setData(0, PATH, path)
-        wheels = wheels_title(a.vehicle, (b or a).vehicle)
-        for index, (path, *values) in enumerate(found):
-            if item := self.table.topLevelItem(index):
-                title = _title(paths.fields_along(a.vehicle, path), path, wheels)
-                lines = re.sub(r" › ([^›]+(?: › [XYZ])?)$", r" ›\n\1", title)
-                # A long line loses its start, so one ends after the wheels' name.
-                item.setText(0, re.sub(rf"^({wheels} › \w+ ›) ", r"\1\n", lines))
-                link = FieldBinding(self._editing, path)
-                for place, value in enumerate(values, 1):
-                    item.setText(place, _written(link, value))
-                item_tip = tooltip(f"{title}\nA: {item.text(1)}\nB: {item.text(2)}")
-                for place in range(3):  # A narrow dock cuts the cells short.
-                    item.setToolTip(place, item_tip)
+        if [each.path for each in found] != [each.path for each in self.found]:
+            self.table.setRowCount(0)
+            self.table.setRowCount(len(found))
+        self.found = found
+        for line, (path, *values) in enumerate(found):
+            link = FieldBinding(self._editing, path)
+            for place, text in enumerate([label_of(path), *(_written(link, v) for v in values)]):
+                self.table.setItem(line, place, QTableWidgetItem(text))
+        self.table.resizeRowsToContents()
         self._enable_buttons()
-
-
-def _title(fields: list[Field], path: str, wheels: str) -> str:
-    names = path.split(".")
-    first, *rest = (
-        field.label if parent.kind is Kind.GROUP else name.title()
-        for name, field, parent in zip(names, fields, [paths.ROOT, *fields], strict=False)
-    )
-    return " › ".join([wheels if names[0] == "wheels" else first, *rest])
 
 
 def _written(link: FieldBinding, value: Any) -> str:

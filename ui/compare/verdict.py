@@ -8,7 +8,7 @@ from ui.compare.comparer import Comparer
 from ui.coupled_notice import CoupledNotice
 from ui.edit_context import EditContext
 from ui.results import ResultTasks
-from ui.widgets import column, keep_keys_driving, plain_label, row, tooltip
+from ui.widgets import column, keep_keys_driving, plain_label, row, tooltip, unbroken
 from workbench.analysis import contrast
 from workbench.analysis.contrast import TRAITS
 from workbench.analysis.measures import Measured
@@ -87,7 +87,7 @@ class Verdict(QWidget):
         for label, trait in zip(self._labels, TRAITS, strict=True):
             label.setText(contrast.worded(trait.label, speed))
         is_coupled = any(slot.document.car.why_not_measured for slot in self._slots)
-        self.sentences.setText(self._text(*found))
+        self.sentences.setText(unbroken(self._text(*found)))
         self.sentences.setStyleSheet("" if all(fresh) and not match else f"color: {theme.DIM}")
         for widget in (self.sentences, self.figures):
             widget.setVisible(not is_coupled)

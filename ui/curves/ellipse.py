@@ -17,6 +17,7 @@ from ui.plots import tick_font
 from ui.widgets import blank_picture, tooltip
 
 FURTHEST = 1.15  # A Legacy curve rises past its peak; its dot stops here.
+DOT_RADIUS = 0.35 * max(DOT_SIZES)
 LINE = 13  # Of text, in pixels.
 Align = Qt.AlignmentFlag
 
@@ -61,9 +62,8 @@ class FrictionEllipse(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         room = QRectF(self.rect()).adjusted(0, LINE, 0, -2 * LINE)
-        tall = max(
-            min(room.height() / 2 - LINE, (room.width() / 2 - 4) / FURTHEST / self._aspect), 1
-        )
+        reach = min(room.height() / 2 - LINE, room.width() / 2 / self._aspect) - DOT_RADIUS
+        tall = max(reach / FURTHEST, 1)
         wide, centre = tall * self._aspect, room.center()
         wanted = self.size(), self.devicePixelRatioF(), self._aspect, self._tags
         if wanted != self._still_for:
@@ -82,10 +82,11 @@ class FrictionEllipse(QWidget):
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(tick_font())
+            reach = FURTHEST * tall + DOT_RADIUS
             for text, top, colour in (
                 ("Grip in use", 1.0, theme.TEXT),
-                ("drive", centre.y() - tall - LINE, theme.DIM),
-                ("brake", centre.y() + tall, theme.DIM),
+                ("drive", centre.y() - reach - LINE, theme.DIM),
+                ("brake", centre.y() + reach, theme.DIM),
             ):
                 painter.setPen(QColor(colour))
                 painter.drawText(QRectF(0, top, width, LINE), Align.AlignCenter, text)

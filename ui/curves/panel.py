@@ -32,7 +32,7 @@ from workbench.cars.models import formulas_of
 from workbench.tyres.curve_shapes import resting_loads
 
 BORROWED = "With Original Quirks, the forward curve gives the side force too."
-NO_WHEELS = "Friction curves need a car with wheels."
+NO_WHEELS = "Friction curves need WheelColliders."
 GRIP_IN_SCRIPTS = "This car's grip comes from its scripts: tune their fields in the inspector."
 HINT = "Drag a handle to edit. Scroll to zoom."
 MOUSE_HELP = native(

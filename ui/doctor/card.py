@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from ui import theme
 from ui.units import Units
-from ui.widgets import column, keep_keys_driving, plain_label, row
+from ui.widgets import column, keep_keys_driving, plain_label, row, unbroken
 from workbench.cars.labels import label_of
 from workbench.doctor import Finding, Severity
 from workbench.doctor.complaints import Incident
@@ -40,7 +40,7 @@ class Card(QFrame):
             top.addWidget(button)
         layout = column(self, spacing=3, margin=6)
         layout.addLayout(top)
-        layout.addWidget(plain_label(units.worded(finding.explanation), wrap=True))
+        layout.addWidget(plain_label(unbroken(units.worded(finding.explanation)), wrap=True))
         self.field = plain_label(role="hint", wrap=True)
         if finding.field:
             label = escape(label_of(finding.field))

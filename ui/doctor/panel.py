@@ -67,12 +67,11 @@ class DoctorPanel(QWidget):
         self.timesteps = QPushButton("Timestep Check")
         self.timesteps.setCheckable(True)
         self.timesteps.setToolTip("The same tests at 30, 50, 100 and 200 Hz")
-        self.status = plain_label(role="hint")
+        self.status = plain_label(role="hint", wrap=True)  # Or a long name widens the dock.
         top = row(spacing=6)
         for widget in (plain_label("Meant as"), self.intent, self.timesteps, self.muted):
             top.addWidget(widget)
         top.addStretch()
-        top.addWidget(self.status)
 
         self.pages = QStackedWidget()
         self.pages.addWidget(self._findings_page())
@@ -82,6 +81,7 @@ class DoctorPanel(QWidget):
         layout = column(self, spacing=4, margin=4)
         layout.addWidget(self.asking)
         layout.addLayout(top)
+        layout.addWidget(self.status)
         self.coupled = CoupledNotice(editing, self)
         layout.addWidget(self.coupled)
         layout.addWidget(self.pages, 1)

@@ -4,6 +4,7 @@ from ui.scripts.status import COMPILING
 from ui.viewport import Viewport
 from workbench.driving.drive import SAME_TIME, Drive
 from workbench.session.driving import Driving
+from workbench.session.report import model_label
 from workbench.session.session import Session
 
 FELL = "The car fell off the scene, so it is back at its start."
@@ -12,11 +13,11 @@ FELL = "The car fell off the scene, so it is back at its start."
 def write_captions(viewport: Viewport, session: Session, drive: Drive) -> None:
     """`drive` is A's."""
     cars = {slot.letter: slot.document.car for slot in session.slots if session.b.car}
-    names = {k: (" ".join(car.name.split()), car.vehicle.model.label) for k, car in cars.items()}
+    names = {k: (" ".join(car.name.split()), model_label(car.vehicle)) for k, car in cars.items()}
     viewport.set_message(_message(session.driving, drive))
     viewport.set_names(names, session.selected.letter)
     viewport.set_comparison_text(_comparison(session.driving))
-    viewport.set_auto(session.driving.is_auto)
+    viewport.set_auto(session.driving.is_auto, bool(session.driving.lap))
 
 
 def _message(driving: Driving, drive: Drive) -> str:

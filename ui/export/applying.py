@@ -16,7 +16,8 @@ from ui.export.places import last_folder, remember_folder
 from ui.export.review import Chosen, Draft, ReviewDialog, draft_of, with_notes
 from ui.files.choosing import choose_among
 from ui.files.file_controller import FileController
-from ui.settings import settings
+from ui.files.recent import remember_written, written_files
+from ui.saving import backup_text
 from workbench import Car, InputError
 from workbench.cars.car import UNITY_SUFFIXES
 from workbench.common.outputs import restore_backup
@@ -31,7 +32,6 @@ from workbench.unity.changes import conflict_text
 
 RELOAD, OVERWRITE = "Reload and Keep Edits", "Keep All My Values"
 MOST_LISTED = 12
-_WRITTEN = "export/written"
 
 
 class Applier(QObject):
@@ -61,7 +61,7 @@ class Applier(QObject):
 
     def restore(self) -> None:
         source = self._document.car.source
-        files = dict.fromkeys([*([source.file] if source else []), *_written_files()])
+        files = dict.fromkeys([*([source.file] if source else []), *written_files()])
         if answer := BackupsDialog(self._window, list(files)).ask():
             backup, file = answer
             self._filing.start_job(
@@ -201,21 +201,6 @@ class Applier(QObject):
             vehicle = draft.plan.tuned if answer == RELOAD else draft.car.vehicle
             (self._document.reload if answer == RELOAD else self._document.rebase)(fresh)
             self.apply(replace(self._document.car, vehicle=vehicle))
-
-
-def backup_text(written: Written) -> str:
-    return f". A backup is kept in {written.backups[0]}" if written.backups else ""
-
-
-def remember_written(files: list[Path]) -> None:
-    """So that their backups are easy to find."""
-    latest = dict.fromkeys(str(each.absolute()) for each in (*files, *_written_files()))
-    settings().setValue(_WRITTEN, list(latest)[:MOST_LISTED])
-
-
-def _written_files() -> list[Path]:
-    stored = settings().value(_WRITTEN, [], list)
-    return [Path(n) for n in stored if isinstance(n, str)] if isinstance(stored, list) else []
 
 
 def _write(chosen: Chosen) -> tuple[Written | None, list[Applied], list[str]]:

@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QMainWindow
 
 from ui.dialogs import choose, reporting
 from ui.edit_context import EditContext
-from ui.export.applying import Applier, backup_text, remember_written
+from ui.export.applying import Applier
 from ui.export.dialog import ExportDialog
 from ui.export.places import proposed_file, remember_folder
 from ui.export.routes import BY_KEY, Route
 from ui.files.file_controller import FileController
-from ui.saving import ask_output, may_write
+from ui.files.recent import remember_written
+from ui.saving import ask_output, backup_text, may_write
 from workbench import Car
 from workbench.export.formats import Format, plan_export
 from workbench.export.plan import Export

@@ -47,6 +47,8 @@ class ExportDialog(QDialog):
         self._tasks, self._fitting = Tasks(self), Tasks(self)
         self._kinds = file_formats(car)
         self.routes = {route: QRadioButton(route.value[0]) for route in Route}
+        if car.source and car.source.file.suffix.lower() == ".unity":
+            self.routes[Route.MINE].setText("Into my scene")
         self.formats = QComboBox()
         self.formats.setAccessibleName("Format")
         for kind in self._kinds:

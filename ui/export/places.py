@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from ui.files.file_controller import recent_files
+from ui.files.recent import recent_folder
 from ui.settings import settings
 from workbench import Car
 from workbench.common.file_names import is_device
@@ -41,7 +41,7 @@ def last_folder() -> Path:
     stored = settings().value(_LAST_FOLDER)
     if isinstance(stored, str) and Path(stored).is_dir():
         return Path(stored)
-    return next((path.parent for path in recent_files()), Path.cwd())
+    return recent_folder()
 
 
 def remember_folder(file: Path) -> None:

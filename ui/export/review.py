@@ -25,7 +25,7 @@ from ui.export.parts import OPEN_IN_UNITY, DiffView, heading, warning_label
 from ui.jobs import UNSEEN_SECONDS
 from ui.tasks import Tasks
 from ui.units import Units
-from ui.widgets import column, literal, plain_label, row, tooltip
+from ui.widgets import column, literal, plain_label, row, sentence, tooltip
 from workbench import Car
 from workbench.common.outputs import backup_folder
 from workbench.common.progress import Progress
@@ -35,6 +35,7 @@ from workbench.scripting.overwritten import source_label
 from workbench.session.saved_scripts import check_saved_scripts
 from workbench.session.scripts import compile_scripts
 from workbench.storage.applying import ApplyPlan, plan_apply, plan_override
+from workbench.unity.notes import counted
 from workbench.unity.overrides import Override, overridden
 
 INDENT = 20
@@ -235,7 +236,7 @@ class ReviewDialog(QDialog):
         some = Qt.CheckState.PartiallyChecked if ticked else Qt.CheckState.Unchecked
         is_all = len(ticked) == len(self.ticks)
         self.all_tick.setCheckState(Qt.CheckState.Checked if is_all else some)
-        self.all_tick.setText(f"{len(ticked)} of {len(self.ticks)} changes ticked")
+        self.all_tick.setText(f"{len(ticked)} of {counted(len(self.ticks), 'change')} ticked")
         overrides: list[Override] = []
         for tick, each, found in self.scene_ticks:
             tick.setEnabled(each in ticked)
@@ -255,7 +256,7 @@ class ReviewDialog(QDialog):
         self.write_button.setEnabled(has_work and not self._search.pending)
 
     def _refuse(self, error: Exception) -> None:
-        self.problem.setText(rows.sentence(str(error)))
+        self.problem.setText(sentence(str(error)))
         self.problem.show()
 
     def _look_for_overrides(self) -> None:

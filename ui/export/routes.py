@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ui.export.overwritten import overwritten_in
 from ui.export.places import proposed_file
-from ui.export.rows import left_out_lines, needs_extras, sentence, title_of, written_rows
+from ui.export.rows import left_out_lines, needs_extras, title_of, written_rows
 from ui.units import Units
+from ui.widgets import sentence
 from workbench import Car, InputError
 from workbench.cars.differences import with_wheels_grouped
 from workbench.common.progress import Progress
@@ -16,6 +17,7 @@ from workbench.storage.applying import plan_apply
 
 BY_KEY = {kind.key: kind for kind in FORMATS}
 NO_SOURCE = "This car was not opened from a Unity prefab or scene, so it has none to write into."
+REVIEWED = "You review each change before it is written"
 _CARRIES = {
     "package": (
         "A prefab with the Rigidbody, colliders, wheels and a visible body",
@@ -100,12 +102,17 @@ def _into_source(car: Car, units: Units, progress: Progress) -> Outlook:
 
 def _onto(car: Car) -> Outlook:
     if not car.vehicle.wheels:
-        return Outlook(problem="This car has no wheels, so it has no tune to give to another.")
+        if not car.vehicle.scripts:
+            return Outlook(problem="This car has neither WheelColliders nor scripts.")
+        return Outlook(
+            ("The fields of the scripts that both cars have, and the drag", REVIEWED),
+            ("The other car keeps its mass and colliders. It must share a script.",),
+        )
     return Outlook(
         (
             "Suspension, tyre friction and the other handling values, scaled to the other car's "
             "mass and wheels",
-            "You review each change before it is written",
+            REVIEWED,
         ),
         (
             "The other car keeps its mass, its wheels' places and radii, and its colliders.",

@@ -8,6 +8,7 @@ from physics.car import paths
 from physics.car.vehicle import Vehicle
 from physics.core.params import Choice, InputError
 from ui.units import Unit, Units
+from ui.widgets import sentence
 from workbench import Car
 from workbench.cars.differences import with_wheels_grouped
 from workbench.cars.labels import follows_units, label_of, value_in_words
@@ -108,10 +109,6 @@ def is_under(names: Iterable[str], groups: Iterable[str]) -> bool:
     """Whether any of the paths lies at or below any of the groups."""
     starts = tuple(f"{group}." for group in groups)
     return any(f"{name}.".startswith(starts) for name in names)
-
-
-def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:].rstrip('.')}." if text else ""
 
 
 def title_of(path: str) -> str:

@@ -18,9 +18,10 @@ from ui.jobs import Job
 from ui.widgets import column, plain_label, tooltip
 from workbench import Car
 from workbench.common.progress import Progress
+from workbench.session.report import model_label
 from workbench.unity import FileOfCars
 
-COLUMNS = ("Name", "File", "Wheels", "Model")
+COLUMNS = ("Name", "File", "Wheels", "Handling Model")
 WIDEST_COLUMN = 340
 _INDEX = Qt.ItemDataRole.UserRole
 
@@ -71,7 +72,8 @@ class CarChooser(QDialog):
             file = found.file.parent.resolve() / found.file.name
             place = str(file.relative_to(self._folder) if self._folder in file.parents else file)
             for car in found.cars:
-                item = self._add(car.name, place, str(len(car.vehicle.wheels)), car.model)
+                wheels = str(len(car.vehicle.wheels) or "")
+                item = self._add(car.name, place, wheels, model_label(car.vehicle))
                 item.setData(0, _INDEX, len(self._cars))
                 self._cars.append(car)
             if found.problem:

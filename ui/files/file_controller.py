@@ -1,6 +1,5 @@
 """Opening and saving, with the questions that keep edits from being lost."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,10 +13,10 @@ from ui.files.choosing import CarChooser, choose_among
 from ui.files.model_rows import ask_model
 from ui.files.new_car import ask_new_car
 from ui.files.preset_watch import PresetWatch
+from ui.files.recent import recent_folder, remember_opened
 from ui.jobs import Job
 from ui.saving import ask_output
 from ui.scripts.status import COMPILING
-from ui.settings import settings
 from workbench import Car, InputError
 from workbench.cars.car import UNITY_SUFFIXES
 from workbench.common.file_names import file_stem
@@ -32,14 +31,6 @@ from workbench.storage.loading import cars_in
 from workbench.storage.remembered import with_remembered
 from workbench.unity import find_cars, import_again, materials
 from workbench.unity.candidates import NoCarError, UnseenCarError
-
-MOST_RECENT = 8
-
-
-def recent_files() -> list[Path]:
-    stored = settings().value("recent", [], list)
-    names = stored if isinstance(stored, list) else []
-    return [Path(name) for name in names if isinstance(name, str) and os.path.lexists(name)]
 
 
 class FileController(QObject):
@@ -97,9 +88,7 @@ class FileController(QObject):
 
     def remember(self, path: Path) -> None:
         if not Preset(path).is_bundled:
-            others = [each for each in recent_files() if each != path.absolute()]
-            recent = [path.absolute(), *others][:MOST_RECENT]
-            settings().setValue("recent", [str(each) for each in recent])
+            remember_opened(path)
         self.files_changed.emit()
 
     def is_open(self, path: Path) -> bool:
@@ -113,7 +102,10 @@ class FileController(QObject):
             original and original.can_restore(self.document, by_undoing=not closing)
         ):
             return True
-        question = f"Save the changes to {self.document.car.name}?"
+        car = self.document.car
+        question = f"Save the changes to {car.name}?"
+        if car.source:
+            question = f"Save the changes to {car.name} as a preset? Only Export writes to Unity."
         if original and not closing:
             question += " It is B, which is about to be replaced."
         choices = Button.Save | Button.Discard | Button.Cancel
@@ -126,7 +118,7 @@ class FileController(QObject):
         name, _ = QFileDialog.getOpenFileName(
             self._window,
             "Open",
-            str(self._folder()),
+            str(recent_folder()),
             f"Cars, models and materials ({patterns});;All files (*)",
         )
         if name:
@@ -134,7 +126,7 @@ class FileController(QObject):
 
     def choose_project(self) -> None:
         title = "Open Project Folder"
-        if name := QFileDialog.getExistingDirectory(self._window, title, str(self._folder())):
+        if name := QFileDialog.getExistingDirectory(self._window, title, str(recent_folder())):
             self.open(Path(name))
 
     def open(self, path: Path) -> None:
@@ -264,7 +256,4 @@ class FileController(QObject):
         self, title: str, label: str, suffix: str, start: Path | None = None
     ) -> Path | None:
         stem = file_stem(self.document.car.name)
-        return ask_output(self._window, title, label, start or self._folder() / f"{stem}{suffix}")
-
-    def _folder(self) -> Path:
-        return next((path.parent for path in recent_files()), Path.cwd())
+        return ask_output(self._window, title, label, start or recent_folder() / f"{stem}{suffix}")

@@ -11,7 +11,7 @@ from ui import theme
 from ui.files.model_rows import ModelRows
 from ui.inspector.editors import UnitField
 from ui.units import POWER_UNITS, remembered_units
-from ui.widgets import column, plain_label, row
+from ui.widgets import column, plain_label, row, sentence
 from workbench import Car, InputError
 from workbench.building.build import build_car, compromises
 from workbench.building.feels import CHARACTERS, Feel
@@ -147,8 +147,7 @@ class NewCarDialog(QDialog):
         try:
             sheet = fit.sheet if (fit := self._fit()) else self._sheet()
         except InputError as error:
-            text = str(error)
-            self._say(f"{text[:1].upper()}{text[1:]}.", may_create=False)
+            self._say(sentence(str(error)), may_create=False)
             return
         for name, box in self.boxes.items():
             value = getattr(sheet, name) * units[name][1]

@@ -17,7 +17,8 @@ from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QPushBu
 from ui import theme
 from ui.dialogs import Button, ask, ask_name, reporting
 from ui.edit_context import EditContext
-from ui.files.file_controller import FileController, recent_files
+from ui.files.file_controller import FileController
+from ui.files.recent import recent_files
 from ui.widgets import column, keep_keys_driving, tooltip
 from workbench import Car, InputError, load
 from workbench.common.folders import BUNDLED_FOLDER

@@ -16,7 +16,7 @@ MOST_LINES = 6  # A longer description scrolls.
 _STYLE = f"""
 #carName, #carDescription {{ background: transparent; border: 1px solid transparent; padding: 0 }}
 #carName {{ font-size: 14px; font-weight: bold }}
-#carDescription {{ color: {theme.DIM}; border-radius: 3px }}
+#carDescription {{ color: {theme.DIM}; placeholder-text-color: {theme.DIM}; border-radius: 3px }}
 #carName:hover, #carDescription:hover {{ border-color: #656565 }}
 #carName:focus, #carDescription:focus {{
     background: {theme.FIELD}; color: {theme.TEXT}; border-color: #3A79BB

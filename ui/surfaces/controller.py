@@ -11,7 +11,7 @@ from ui.actions import Action
 from ui.dialogs import reporting
 from ui.driving.live import LiveDrive
 from ui.edit_context import EditContext
-from ui.saving import ask_output
+from ui.saving import ask_output, backup_text
 from ui.surfaces.notice import GripNotice
 from ui.viewport import Viewport
 from ui.widgets import literal
@@ -29,7 +29,8 @@ class SurfacesController(QObject):
         super().__init__(viewport)
         self.editing, self._live, self._viewport = editing, live, viewport
         self.document = editing.session.driving.surfaces
-        self.notice = GripNotice(editing, viewport)
+        self.notice = GripNotice(editing)
+        viewport.add_banner(self.notice)
         self._folder: Path | None = None  # Of the last material that was opened or exported.
         self._drawn: object = None
         self._places = self.document.now.added_places
@@ -125,10 +126,9 @@ class SurfacesController(QObject):
         if path := ask_output(window, f"Export {name}", "Physics material", start):
             with reporting(window, "Cannot export"):
                 car = self.editing.document.car
-                backups = plan_material(self.document.material, car, path).write().backups
+                written = plan_material(self.document.material, car, path).write()
                 self._folder = path.parent
-                kept = f". A backup is kept in {backups[0]}" if backups else ""
-                self.done.emit(f"Exported {path.name}{kept}")
+                self.done.emit(f"Exported {path.name}{backup_text(written)}")
 
     def _start_folder(self) -> Path:
         source = self.editing.document.car.source

@@ -1,11 +1,11 @@
 """Says over the viewport that a car's tyres ignore the surface under them, and offers the cure."""
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton
 
 from physics.components.surface_grip import SurfaceGrip
 from ui import theme
-from ui.banner import Banner
 from ui.edit_context import EditContext
+from ui.viewport.banner import Banner
 from ui.widgets import tooltip
 from workbench.driving.ignored_surface import ignored_surface
 from workbench.session.slot import CarSlot
@@ -22,9 +22,9 @@ def add_surface_grip(slot: CarSlot) -> None:
 
 
 class GripNotice(Banner):
-    def __init__(self, editing: EditContext, viewport: QWidget) -> None:
+    def __init__(self, editing: EditContext) -> None:
         button = QPushButton("Add Surface Grip")
-        super().__init__(viewport, theme.WARNING, button)
+        super().__init__(theme.WARNING, button)
         self._session, self.button = editing.session, button
         self._slot, self._seen_at = self._session.a, 0.0
         self._leg: object = None

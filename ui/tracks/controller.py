@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from ui import theme
 from ui.actions import Action
-from ui.banner import Banner
 from ui.dialogs import Button, ask, choose, complain, reporting
 from ui.driving.live import LiveDrive
 from ui.edit_context import EditContext
-from ui.files.file_controller import FileController, recent_files
+from ui.files.file_controller import FileController
+from ui.files.recent import recent_files
 from ui.viewport import Viewport
+from ui.viewport.banner import Banner
 from ui.widgets import literal
 from workbench import InputError
 from workbench.cars.car import UNITY_SUFFIXES
@@ -41,7 +42,8 @@ class TrackController(QObject):
         self._live, self._driving, self._files = live, live.driving, files
         self._viewport, self._prepare, self._offered_for = viewport, editing.session.prepare, 0
         self.accept, self.decline = QPushButton("Drive There"), QPushButton("Not Now")
-        self.offer = Banner(viewport, theme.CAR_COLOURS["A"], self.accept, self.decline)
+        self.offer = Banner(theme.CAR_COLOURS["A"], self.accept, self.decline)
+        viewport.add_banner(self.offer)
         self.accept.clicked.connect(self._open_cars_scene)
         self.decline.clicked.connect(self.offer.hide)
         editing.cars_changed.connect(self._follow_car)

@@ -46,9 +46,10 @@ class Hud(QWidget):
             self._label(name, Qt.TextFormat.RichText)
             for name in ("name", "comparison", "legend", "air")
         )
-        self._hint, self._lap, self._banner = map(self._label, ("hint", "lap", "banner"))
-        self._banner.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._hint, self._lap, self._message = map(self._label, ("hint", "lap", "banner"))
+        self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._is_selected: bool | None = None
+        self._banners: list[QRect] = []
         self._is_on_map = self._names_marker = False
 
     @property
@@ -87,7 +88,13 @@ class Hud(QWidget):
         self._write(self._name, "<br>".join(lines))
 
     def set_message(self, text: str) -> None:
-        self._write(self._banner, text)
+        self._write(self._message, text)
+
+    def set_banners(self, places: list[QRect]) -> None:
+        """The message keeps clear of them."""
+        if places != self._banners:
+            self._banners = places
+            self._arrange()
 
     def set_lap_text(self, text: str) -> None:
         self._write(self._lap, text)
@@ -127,7 +134,7 @@ class Hud(QWidget):
         for label in (self._name, self._lap, self._air, self._hint, self._comparison):
             label.adjustSize()
         self._fit(self._legend, LEGEND_WIDTH)
-        self._fit(self._banner, self.width() - 2 * MARGIN)
+        self._fit(self._message, self.width() - 2 * MARGIN)
         right, bottom = self.width() - MARGIN, self.height() - MARGIN
         taken: list[QRect] = []
 
@@ -138,10 +145,10 @@ class Hud(QWidget):
                     place.moveTop(max(each.bottom() for each in others) + MARGIN // 2)
                 else:
                     place.moveBottom(min(each.top() for each in others) - MARGIN // 2)
-            if box is self._banner and not self.rect().contains(place):
+            if box is self._message and not self.rect().contains(place):
                 place.moveTop(y)  # It must be read, whatever it covers.
             is_wanted &= not isinstance(box, QLabel) or bool(box.text())
-            is_shown = is_wanted and (box is self._banner or self.rect().contains(place))
+            is_shown = is_wanted and (box is self._message or self.rect().contains(place))
             box.move(place.topLeft())
             box.setVisible(is_shown)
             taken.extend([place] * is_shown)
@@ -160,7 +167,8 @@ class Hud(QWidget):
             else:  # Above the instruments it would cover the car.
                 is_wanted = label is self._comparison or self._names_marker
                 put(label, MARGIN, MARGIN, down=True, is_wanted=is_wanted)
-        put(self._banner, (self.width() - self._banner.width()) // 2, MARGIN, down=True)
+        taken += self._banners
+        put(self._message, (self.width() - self._message.width()) // 2, MARGIN, down=True)
 
     @staticmethod
     def _fit(label: QLabel, room: int) -> None:

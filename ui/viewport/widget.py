@@ -5,43 +5,31 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QImage, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from physics.car.vehicle import Vehicle
 from physics.sim.engine import Samples
 from physics.world.ground import Terrain
-from ui.key_names import native
 from ui.units import Unit
-from ui.viewport.camera import Camera, Mode
+from ui.viewport.banner import Banner
+from ui.viewport.camera import Mode
 from ui.viewport.canvas import Canvas
 from ui.viewport.context import Graphics, explain, probe_graphics
 from ui.viewport.handles import Grip, Lens
 from ui.viewport.loading import Looks, Models
+from ui.viewport.mouse import Button, Modifier, drag_camera, scroll_camera
 from ui.viewport.pane import Pane
-from ui.viewport.scene import PAINT, PAINT_OF_B, Scene, SceneCar
+from ui.viewport.scene import PAINT, PAINT_OF_B, SceneCar
 from ui.viewport.strokes import Stroke, stroke_mesh
 from ui.viewport.terrain_mesh import terrain_model
 from workbench.driving.drive import Moment
 from workbench.tracks.line_timer import outline_of
 from workbench.tracks.track import LapLine, Place, Track
 
-ORBIT_PER_PIXEL, LOOK_PER_PIXEL = 0.008, 0.003  # rad
-PIXELS_PER_NOTCH = 25.0
 DEAD_PIXELS = 4.0  # A click that selects a marker must not move it.
-ZOOM_PER_NOTCH = 0.88
-WHEEL_NOTCH = 120  # In Qt's eighths of a degree.
+BANNER_TOP, BANNER_GAP = 48, 4  # Below a message of one line.
 PREPARING = "Preparing the scenery…"
-MOUSE_HELP = {
-    "Click a half of the split view": "Select that car",
-    native("Alt + left drag"): "Orbit",
-    "Middle drag": "Pan",
-    native("Ctrl + Alt + left drag"): "Pan",
-    native("Wheel, Alt + right drag"): "Zoom",
-    "Right drag": "Look around",
-    "Drag a ball or its arrows": "Move the point; Esc cancels",
-}
-Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier
 
 
 class Viewport(QWidget):
@@ -62,7 +50,7 @@ class Viewport(QWidget):
         self._a, self._b = self.panes.values()
         self.pressed = self._a  # The pane of the last click, whose markers are the ones dragged.
         self._rival: SceneCar | None = None  # B, as a ghost in A's pane.
-        self._wants_split = self._is_auto = False
+        self._wants_split, self._is_auto, self._has_lap = False, False, True
         self._is_before_b = False  # A moment is shown at which there was no B yet.
         self._names: Mapping[str, tuple[str, str]] = {}
         self._selected = self._comparison = ""
@@ -88,10 +76,6 @@ class Viewport(QWidget):
         for pane in self.panes.values():
             pane.hud.setParent(self)
         self._arrange_panes()
-
-    @property
-    def _scene(self) -> Scene:
-        return self._a.scene
 
     @property
     def _is_split(self) -> bool:
@@ -171,10 +155,24 @@ class Viewport(QWidget):
         for pane in self.panes.values():
             pane.hud.set_comparison_text(text if pane is self._shown[-1] else "")
 
-    def set_auto(self, is_auto: bool) -> None:
-        if is_auto != self._is_auto:
-            self._is_auto = is_auto
+    def set_auto(self, is_auto: bool, has_lap: bool) -> None:
+        """Auto Drive needs a lap to follow."""
+        if (is_auto, has_lap) != (self._is_auto, self._has_lap):
+            self._is_auto, self._has_lap = is_auto, has_lap
             self._describe()
+
+    def add_banner(self, banner: Banner) -> None:
+        banner.setParent(self)
+        banner.changed.connect(self._place_banners)
+
+    def _place_banners(self) -> None:
+        top, places = BANNER_TOP, []
+        for banner in self.findChildren(Banner):
+            if not banner.isHidden():
+                banner.place(self.width(), top)
+                top += banner.height() + BANNER_GAP
+                places.append(banner.geometry())
+        self._a.hud.set_banners(places)
 
     def _arrange_panes(self) -> None:
         if self._canvas:
@@ -256,7 +254,7 @@ class Viewport(QWidget):
 
     def set_paths(self, paths: list[Stroke]) -> None:
         """Lines on the ground, in the world's frame."""
-        self._scene.paths = stroke_mesh(paths) if paths else None
+        self._a.scene.paths = stroke_mesh(paths) if paths else None
         self._redraw()
 
     def erase_skid_marks_after(self, time: float) -> None:
@@ -284,14 +282,12 @@ class Viewport(QWidget):
         for pane in self.panes.values():
             pane.hud.dashboard.set_speed_unit(unit)
 
-    def image(self) -> QImage:
-        return self.grab().toImage()
-
     def sizeHint(self) -> QSize:
         return QSize(900, 550)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_huds()
+        self._place_banners()
 
     @property
     def _pointed_at(self) -> Pane:
@@ -319,8 +315,10 @@ class Viewport(QWidget):
         if self._held:
             self._move_marker(*self._held)
         elif event.buttons():
+            right, down = (self._pointer - before).tolist()
             for pane in self.panes.values():
-                self._move_camera(pane.camera, event, *(self._pointer - before).tolist())
+                drag_camera(pane.camera, event, right, down, min(self.width(), self.height()))
+            self._redraw()
         else:
             self._light_handles()
 
@@ -358,25 +356,9 @@ class Viewport(QWidget):
             car.lit_axes = axes
             self._redraw()
 
-    def _move_camera(self, camera: Camera, event: QMouseEvent, right: float, down: float) -> None:
-        buttons, alt = event.buttons(), event.modifiers() & Modifier.AltModifier
-        alt_left = alt and buttons & Button.LeftButton
-        if buttons & Button.MiddleButton or (
-            alt_left and event.modifiers() & Modifier.ControlModifier
-        ):
-            side = min(self.width(), self.height())
-            camera.pan(right / side, down / side)
-        elif alt_left:
-            camera.orbit(right * ORBIT_PER_PIXEL, down * ORBIT_PER_PIXEL)
-        elif alt and buttons & Button.RightButton:
-            camera.zoom(ZOOM_PER_NOTCH ** ((right + down) / PIXELS_PER_NOTCH))
-        elif buttons & Button.RightButton:
-            camera.look(right * LOOK_PER_PIXEL, down * LOOK_PER_PIXEL)
-        self._redraw()
-
     def wheelEvent(self, event: QWheelEvent) -> None:
         for pane in self.panes.values():
-            pane.camera.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / WHEEL_NOTCH))
+            scroll_camera(pane.camera, event)
         self._redraw()
 
     def set_driving_keys(self, names: str) -> None:
@@ -384,7 +366,8 @@ class Viewport(QWidget):
         self._describe()
 
     def _describe(self) -> None:
-        keys = "Auto Drive · {} takes over" if self._is_auto else "{} drives · Auto Drive (G)"
+        keys = "{} drives · Auto Drive (G)" if self._has_lap else "{} drives · Reset (R)"
+        keys = "Auto Drive · {} takes over" if self._is_auto else keys
         keys = keys.format(self._driving_keys)
         hint = f"{keys}\n{self._a.camera.mode.value} camera (C) · X-ray (X) · F1"
         for pane in self._shown:

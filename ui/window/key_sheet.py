@@ -13,7 +13,7 @@ from ui.driving.gamepad import ACTIONS, PAD_HELP
 from ui.driving.key_positions import position_of
 from ui.edit_context import EditContext
 from ui.key_names import native
-from ui.viewport.widget import MOUSE_HELP
+from ui.viewport.mouse import MOUSE_HELP
 from ui.widgets import column, literal, plain_label, row
 from workbench.driving.keyboard import Key
 

@@ -235,6 +235,8 @@ class MainWindow(QMainWindow):
         buttons = self.inspector.report_button, self.script_badge.button
         for request in (self.files["A"].imported, *(button.clicked for button in buttons)):
             request.connect(lambda: show_report())
+        scrolling = self.inspector.scroll_area.verticalScrollBar()
+        self.files["A"].imported.connect(lambda: scrolling.setValue(0))  # To who drives.
         self.inspected.scripts_asked.connect(
             lambda: self.files[self.inspected.letter].turn_scripts_on()
         )

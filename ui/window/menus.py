@@ -14,7 +14,8 @@ from ui.driving.live import LiveDrive
 from ui.driving.view_settings import ViewSettings
 from ui.edit_context import EditContext
 from ui.export.controller import ExportController
-from ui.files.file_controller import FileController, recent_files
+from ui.files.file_controller import FileController
+from ui.files.recent import recent_files
 from ui.files.run_controller import RunController
 from ui.files.unity_check import UnityCheck
 from ui.surfaces.controller import SurfacesController

@@ -81,7 +81,8 @@ class StartPage(QScrollArea):
         content.addLayout(self._grid)
         column(page, margin=MARGIN).addWidget(self._content, 0, Qt.AlignmentFlag.AlignCenter)
         self.setWidget(page)
-        window.installEventFilter(self)
+        for each in (window, window.statusBar()):
+            each.installEventFilter(self)
         self._fit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -91,7 +92,9 @@ class StartPage(QScrollArea):
 
     def _fit(self) -> None:
         top = bar.sizeHint().height() if (bar := self._window.menuWidget()) else 0
-        self.setGeometry(self._window.rect().adjusted(0, top, 0, 0))
+        # The status bar stays in sight: it shows the progress of what the page is opening.
+        bottom = self._window.statusBar().height()
+        self.setGeometry(self._window.rect().adjusted(0, top, 0, -bottom))
         self.raise_()
         each = self._presets[0].width() + GAP
         columns = min(max((self.width() - 2 * MARGIN) // each, 1), 7)

@@ -37,15 +37,19 @@ class TopBar(QWidget):
     def fill(self, actions: Actions, badge: QWidget) -> None:
         layout = row(self, spacing=3)
         layout.setContentsMargins(0, 2, 6, 0)
-        layout.addWidget(self.menus)
-        layout.addStretch()
+        # Sides of one width keep the workspaces still while the doctor's badge changes.
+        left, right = row(), row(spacing=3)
+        left.addWidget(self.menus)
+        left.addStretch()
+        layout.addLayout(left, 1)
         for name in (*WORKSPACES, CUSTOM):
             if (key := f"workspace_{name.lower()}") in actions.rows:
                 layout.addWidget(self._button(actions, key, "workspace"))
-        layout.addStretch()
-        layout.addWidget(self._button(actions, "search", "search"))
-        layout.addWidget(badge)
-        layout.addWidget(self._button(actions, "export", "primary"))
+        right.addStretch()
+        right.addWidget(self._button(actions, "search", "search"))
+        right.addWidget(badge)
+        right.addWidget(self._button(actions, "export", "primary"))
+        layout.addLayout(right, 1)
 
     def _button(self, actions: Actions, key: str, role: str) -> QToolButton:
         button = self.buttons[key] = QToolButton()

@@ -1,7 +1,8 @@
 """What differs between two cars, in as few lines as will say it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
+from math import isclose
 from typing import Any, NamedTuple
 
 from physics.car import paths
@@ -42,11 +43,28 @@ def edits_between(a: Vehicle, b: Vehicle) -> list[Difference]:
     return with_wheels_grouped(before, b, {p: pairs[p] for p in pairs if p in kept})
 
 
-def acting_differences(a: Vehicle, b: Vehicle) -> list[Difference]:
-    """Without the values that neither car uses, such as another model's settings."""
+def acting_differences(
+    a: Vehicle, b: Vehicle, idle_in_a: Container[str] = (), idle_in_b: Container[str] = ()
+) -> list[Difference]:
+    """Without rounding, and the values that neither car uses, such as another model's settings.
+
+    An idle component is one whose work the car's scripts do.
+    """
     return [
-        each for each in grouped_differences(a, b) if acts_on(a, each.path) or acts_on(b, each.path)
+        each
+        for each in grouped_differences(a, b)
+        if not _is_rounding(each)
+        and any(
+            each.path.partition(".")[0] not in idle and acts_on(car, each.path)
+            for car, idle in ((a, idle_in_a), (b, idle_in_b))
+        )
     ]
+
+
+def _is_rounding(difference: Difference) -> bool:
+    """Unity's 32-bit numbers differ in digits that are never shown."""
+    _, a, b = difference
+    return isinstance(a, float) and isinstance(b, float) and isclose(a, b, rel_tol=1e-5)
 
 
 def acts_on(vehicle: Vehicle, path: str) -> bool:

@@ -41,6 +41,10 @@ def has_a_model(vehicle: Vehicle) -> bool:
     return bool(vehicle.wheels) or not vehicle.code or vehicle.model is not Model.WHEEL_COLLIDER
 
 
+def model_label(vehicle: Vehicle) -> str:
+    return vehicle.model.label if has_a_model(vehicle) else "Scripts alone"
+
+
 def script_guesses(slot: CarSlot) -> list[Remark]:
     verdict = slot.scripts.verdict_on(slot.document.vehicle)
     return list(verdict.guesses) if verdict else []

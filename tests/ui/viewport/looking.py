@@ -41,7 +41,7 @@ def pixels(image):
 
 def picture(viewport, moment):
     viewport.show_moment(moment, 0.0)
-    return pixels(viewport.image())
+    return pixels(viewport.grab().toImage())
 
 
 def paint(picture):

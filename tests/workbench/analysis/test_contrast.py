@@ -77,3 +77,13 @@ def test_only_values_that_act_on_either_car_are_listed():
 def test_a_negative_figure_has_its_own_word(ours, theirs, words):
     (sentence,) = sentences(car(understeer_deg_per_g=ours), car(understeer_deg_per_g=theirs))
     assert sentence.startswith(f"B {words}:")
+
+
+def test_rounding_and_what_scripts_take_over_are_not_listed():
+    a = load("sedan").with_values({"wheels.all.center.y": 0.48})
+    b = a.with_values({"wheels.all.center.y": 0.480001, "car_controller.brake_torque": 1})
+    cars, idle = (a.vehicle, b.vehicle), ["car_controller"]
+    assert [each.path for each in acting_differences(*cars, idle)] == [
+        "car_controller.brake_torque"
+    ]
+    assert not acting_differences(*cars, idle, idle)

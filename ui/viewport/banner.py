@@ -1,11 +1,11 @@
 """A line of text with buttons, which floats at the top of the viewport."""
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from ui.widgets import keep_keys_driving, plain_label, row
 
-WIDEST, MARGIN, TOP = 440, 8, 48  # It lies below the viewport's own messages.
+WIDEST, MARGIN = 440, 8
 STYLE = """
 #banner {{ background: rgba(20, 22, 26, 225); border: 1px solid {colour}; border-radius: 6px; }}
 QLabel {{ background: transparent; color: #F2F2F2; }}
@@ -13,9 +13,10 @@ QLabel {{ background: transparent; color: #F2F2F2; }}
 
 
 class Banner(QFrame):
-    def __init__(self, viewport: QWidget, colour: str, *buttons: QPushButton) -> None:
-        super().__init__(viewport)
-        self._viewport = viewport
+    changed = Signal()
+
+    def __init__(self, colour: str, *buttons: QPushButton) -> None:
+        super().__init__()
         self.setObjectName("banner")
         self.setStyleSheet(STYLE.format(colour=colour))
         self.text = plain_label(wrap=True)
@@ -24,23 +25,19 @@ class Banner(QFrame):
         self._line.addWidget(self.text, 1)
         for button in buttons:
             self._line.addWidget(button)
-        viewport.installEventFilter(self)
         self.hide()
 
     def say(self, text: str) -> None:
         if self.isHidden() or text != self.text.text():
             self.text.setText(text)
-            self._arrange()
             self.show()
             self.raise_()
 
-    def _arrange(self) -> None:
-        room = self._viewport.width()
-        width = min(WIDEST, room - 2 * MARGIN)
-        height = self._line.totalHeightForWidth(width)
-        self.setGeometry((room - width) // 2, TOP, width, height)
+    def setVisible(self, visible: bool) -> None:
+        super().setVisible(visible)
+        self.changed.emit()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._arrange()
-        return False
+    def place(self, room: int, top: int) -> None:
+        """In the middle of this width."""
+        width = min(WIDEST, room - 2 * MARGIN)
+        self.setGeometry((room - width) // 2, top, width, self._line.totalHeightForWidth(width))
