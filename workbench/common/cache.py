@@ -12,7 +12,7 @@ from dataclasses import dataclass, fields
 from enum import Enum
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.lib.format import descr_to_dtype, dtype_to_descr
@@ -48,12 +48,11 @@ class Entry:
         return cache_folder() / "tracks" / self.name
 
     def value(self, make: Callable[[Progress], _Value], progress: Progress | None) -> _Value:
-        found: _Value | None
         with suppress(InputError, OSError):
             if found := self._stored(share_of(progress, 0.0, 0.05)):
                 with suppress(OSError):
                     os.utime(self.file)
-                return found
+                return cast(_Value, found)
         with noting_reads() as files:
             made = make(share_of(progress, 0.05, 1.0))
         with suppress(InputError, OSError):

@@ -82,7 +82,7 @@ def _triangles(places: Floats, sizes: Integers) -> Integers:
     owners, firsts = np.repeat(np.arange(len(sizes)), counts), np.cumsum(counts) - counts
     steps = (np.arange(len(owners)) - firsts[owners])[:, None] * (0, 1, 1) + (0, 1, 2)
     if not (sizes > 3).any():
-        return starts[owners, None] + steps
+        return np.asarray(starts[owners, None] + steps)
     of_corner = np.repeat(np.arange(len(sizes)), sizes)
     start, size, index = starts[of_corner], sizes[of_corner], np.arange(len(places))
     places = places - places[start]
@@ -100,7 +100,7 @@ def _triangles(places: Floats, sizes: Integers) -> Integers:
         rows = triangles[firsts[each] : firsts[each] + counts[each]]
         rows[:] = starts[each]  # Corners in a line leave some rows over, which have no area.
         rows[: len(ears)] += ears[: len(rows)]
-    return triangles
+    return np.asarray(triangles)
 
 
 def _ears(outline: Floats, normal: Floats) -> Integers:

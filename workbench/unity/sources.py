@@ -10,11 +10,10 @@ from physics.core.params import InputError
 from workbench.common.progress import Progress, share_of
 from workbench.unity.assets import GuidIndex
 from workbench.unity.document import ClassId, UnityFile, UnityObject
-from workbench.unity.exported.fields import is_wheel
 from workbench.unity.graphics import Graphics
 from workbench.unity.graphics.models import ImportedModel
 from workbench.unity.instances import instances_in, source_guid
-from workbench.unity.scripts.files import ScriptFiles
+from workbench.unity.script_files import ScriptFiles
 
 DEEPEST_NESTING = 32
 # Scripts that are wheels, or that make them when the game starts.
@@ -43,10 +42,15 @@ class Source:
         return self.model().prefab if self.model else self.prefab
 
 
+def is_exported_wheel(script: UnityObject) -> bool:
+    """By its fields alone, which spares parsing the other scripts in a scene."""
+    return all(map(script.has_field, ("visual", "radius", "suspensionDistance", "center")))
+
+
 def wheels_in(file: UnityFile) -> list[UnityObject]:
     scripts = file.of_class(ClassId.MONO_BEHAVIOUR)
     return file.of_class(ClassId.WHEEL_COLLIDER) + [
-        s for s in scripts if any(map(s.has_field, SCRIPT_WHEEL_FIELDS)) or is_wheel(s)
+        s for s in scripts if any(map(s.has_field, SCRIPT_WHEEL_FIELDS)) or is_exported_wheel(s)
     ]
 
 

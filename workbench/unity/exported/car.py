@@ -13,11 +13,12 @@ from workbench.unity.bindings import Part
 from workbench.unity.colliders import read_colliders, solid_colliders
 from workbench.unity.controller import stand_in_controller
 from workbench.unity.document import ClassId, UnityObject
-from workbench.unity.exported.fields import is_script, is_wheel, read_field, read_group
+from workbench.unity.exported.fields import is_script, read_field, read_group
 from workbench.unity.exported.mass import read_body
 from workbench.unity.exported.names import CAR, GROUP_SCRIPTS, WHEEL, camel_case
 from workbench.unity.hierarchy import Attached, Body
 from workbench.unity.report import notes_of
+from workbench.unity.sources import is_exported_wheel
 from workbench.unity.vehicles import ReadVehicle, assembled
 from workbench.unity.wheels import placed_wheel, read_wheel
 
@@ -113,7 +114,7 @@ def find_exported_car(body: Body) -> ExportedCar | None:
     scripts = {each.component.file_id: each for each in body.of_class(ClassId.MONO_BEHAVIOUR)}
     for script in body.scripts_with("model", "wheels"):
         listed = [scripts[i] for i in script.component.links("wheels") if i in scripts]
-        if wheels := [each for each in listed if is_wheel(each.component)]:
+        if wheels := [each for each in listed if is_exported_wheel(each.component)]:
             return ExportedCar(body, script.component, list(filter(body.is_on, wheels)))
     return None
 

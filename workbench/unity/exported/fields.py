@@ -21,11 +21,6 @@ def is_script(script: UnityObject, class_name: str, fields: Collection[str]) -> 
     return len(fields) >= _TELLING or own <= set(fields)
 
 
-def is_wheel(script: UnityObject) -> bool:
-    """By its fields alone, which spares parsing the other scripts in a scene."""
-    return all(map(script.has_field, ("visual", "radius", "suspensionDistance", "center")))
-
-
 def read_group(script: UnityObject, group: type) -> Part:
     part = Part(group, origin=script, unwritable={"": "add or remove its rows in Unity"})
     for name, field in declared(group).items():

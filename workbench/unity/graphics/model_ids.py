@@ -45,7 +45,8 @@ class Ids:
 
     def _next(self, class_id: ClassId, listed: str, hashed: str) -> int:
         old = listed.replace(".", "_")  # As older versions spelt it.
-        for each in self._unused.get((class_id, listed)) or self._unused.get((class_id, old), ()):
+        key = class_id, listed if (class_id, listed) in self._unused else old
+        for each in self._unused.get(key) or ():
             if each not in self._given:
                 self._given.add(each)
                 return each

@@ -1,1 +1,1 @@
-"""A project's scripts: which are a car's, what they see, and where their fields are stored."""
+"""A car's scripts: which those are, what they see, and where their fields are stored."""

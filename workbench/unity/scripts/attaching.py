@@ -14,7 +14,7 @@ from workbench.scripting.world import World
 from workbench.unity.document import UnityObject
 from workbench.unity.hierarchy import Body
 from workbench.unity.notes import counted
-from workbench.unity.scripts.files import ScriptFiles
+from workbench.unity.script_files import ScriptFiles
 from workbench.unity.scripts.harmless import leaves_physics_alone
 from workbench.unity.scripts.worlds import Worlds
 

@@ -19,8 +19,8 @@ from workbench.unity.hierarchy import COLLIDERS
 from workbench.unity.instances import stored
 from workbench.unity.nodes import Node
 from workbench.unity.scene import TRANSFORMS, Scene
+from workbench.unity.script_files import TEXT_SUFFIXES, ScriptFiles
 from workbench.unity.scripts.data import data_of
-from workbench.unity.scripts.files import TEXT_SUFFIXES, ScriptFiles
 
 _MOST_DATA = 256 * 1024  # Characters, of a script that is not the car's.
 _MOST_ASSET_BYTES = MEGABYTE

@@ -10,8 +10,8 @@ from physics.core.params import InputError
 from workbench.unity.document import ClassId, UnityObject
 from workbench.unity.hierarchy import Attached, Body
 from workbench.unity.nodes import Node, children_of, subtree
-from workbench.unity.scripts.files import ScriptFiles
-from workbench.unity.scripts.traits import Traits, names_a_vehicle
+from workbench.unity.script_files import ScriptFiles
+from workbench.unity.script_traits import Traits, names_a_vehicle
 
 _MOST_BESIDE = 500  # An ancestor with more objects than this beside the car is a level's root.
 _ROUNDS = 3  # An input handler changes a controller, which pushes a sphere.

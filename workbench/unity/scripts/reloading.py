@@ -16,8 +16,8 @@ from workbench.scripting.csharp.project import Project, SourceFiles
 from workbench.scripting.limits import MOST_FILES
 from workbench.scripting.remarks import Remark, ScriptError, Where
 from workbench.scripting.world import Component, Reference, World
+from workbench.unity.script_files import ScriptFiles
 from workbench.unity.scripts.attaching import SCRIPTS, notes_on, with_code
-from workbench.unity.scripts.files import ScriptFiles
 
 _NAME = re.compile(rb"[A-Za-z_]\w*")
 

@@ -11,8 +11,8 @@ from workbench.scripting.limits import MOST_FILE_BYTES, MOST_ITEMS
 from workbench.scripting.remarks import Remark, Where
 from workbench.scripting.world import Reference
 from workbench.unity.document import UnityFile
+from workbench.unity.script_files import ScriptFiles
 from workbench.unity.scripts.data import data_of
-from workbench.unity.scripts.files import ScriptFiles
 
 _VERSION = re.compile(rb"m_EditorVersion: *([\w.]{1,40})")
 _HANDLING = re.compile(rb"activeInputHandler: *([012])")

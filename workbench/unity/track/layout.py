@@ -21,7 +21,7 @@ from workbench.unity.instances import records_behind, source_guid
 from workbench.unity.nodes import Node, children_of, subtree
 from workbench.unity.poses import Pose, euler_angles
 from workbench.unity.scene import Scene
-from workbench.unity.scripts.traits import names_a_vehicle
+from workbench.unity.script_traits import names_a_vehicle
 from workbench.unity.track.contents import Hint
 
 MOST_BODIES = 5000  # Whose places are kept.

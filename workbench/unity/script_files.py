@@ -13,7 +13,7 @@ from workbench.scripting.csharp.project import SourceFiles
 from workbench.scripting.fields import FieldReader
 from workbench.scripting.limits import MOST_FILE_BYTES
 from workbench.unity.assets import asset_folders, files_round, guid_in
-from workbench.unity.scripts.traits import Traits, bases_in, traits_in
+from workbench.unity.script_traits import Traits, bases_in, traits_in
 
 MOST_SCRIPTS = 20_000
 MOST_SCRIPT_BYTES = 64 * MEGABYTE  # In all.
