@@ -66,7 +66,7 @@ def enter(user, name, text):
 
 def overlay(user, path):
     user.answers.insert(0, ("Open", path))
-    user.choose(user.window.overlays.open_action)
+    user.choose(user.window.overlays.actions[0])
 
 
 def test_arrows_nudge_the_chosen_handle_until_esc_while_letters_drive(window, user, document):

@@ -41,12 +41,17 @@ class Colliders:
         self.capsules: list[Capsule] = []
         self.height_fields: list[HeightField] = []
         self.looks: list[tuple[Node, Piece | Land]] = []  # In case nothing else draws them.
+        self.only_triggers: dict[Node, bool] = {}
         self.counts = Counter[str]()
         self._hulls: dict[Mesh, Mesh] = {}
         self._room = MOST_TRIANGLES
 
     def add(self, collider: UnityObject, node: Node, pose: Pose) -> None:
-        if not collider.flag("m_Enabled", True) or collider.flag("m_IsTrigger", False):
+        if not collider.flag("m_Enabled", True):
+            return
+        is_trigger = collider.flag("m_IsTrigger", False)
+        self.only_triggers[node] = is_trigger and self.only_triggers.get(node, True)
+        if is_trigger:
             return
         if collider.class_id == ClassId.TERRAIN_COLLIDER:
             if land := self._terrains.land_of(collider, node.name, pose):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from workbench.cars.notes import Note, NoteKind
 from workbench.common.files import blaming
 from workbench.common.progress import Progress, share_of, tracked
 from workbench.meshes.looks import Piece
+from workbench.meshes.primitives import built_in_meshes
 from workbench.unity.document import ClassId, UnityObject
 from workbench.unity.nodes import Node
 from workbench.unity.notes import counted
@@ -26,6 +28,7 @@ from workbench.unity.track.layout import Layout
 from workbench.unity.track.surfaces import SceneSurfaces
 from workbench.unity.track.terrains import Terrains
 
+TRIGGER_OPACITY = 0.3
 MOST_HINTS = 16
 MOST_NAMED = 3  # Causes of one kind.
 
@@ -45,7 +48,8 @@ def read_contents(path: Path, progress: Progress) -> Contents:
             return
         if component.class_id != ClassId.TERRAIN:
             if shown := renderers.shown_on(node, placement):
-                drawn[node] = shown.piece()
+                piece = shown.piece()
+                drawn[node] = _as_trigger(piece) if colliders.only_triggers.get(node) else piece
         elif component.flag("m_Enabled", True) and (
             land := terrains.land_of(component, node.name, pose)
         ):
@@ -77,6 +81,14 @@ def read_contents(path: Path, progress: Progress) -> Contents:
         tuple(_readable(layout.spawns())),
         tuple(Note(NoteKind.IGNORED, text).text for text in notes),  # That takes out folders.
     )
+
+
+def _as_trigger(piece: Piece) -> Piece:
+    """A plain cube, such as a checkpoint that a script would hide, must not look like a wall."""
+    if piece.mesh not in built_in_meshes().values() or any(each.texture for each in piece.paints):
+        return piece
+    paints = (replace(each, opacity=min(each.opacity, TRIGGER_OPACITY)) for each in piece.paints)
+    return replace(piece, paints=tuple(paints))
 
 
 def _each(

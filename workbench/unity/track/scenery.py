@@ -1,14 +1,14 @@
 """What is drawn of a track: its renderers, its terrains as meshes, and if need be its solids."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from physics.core.vectors import Vec3
 from workbench.meshes.looks import Piece
-from workbench.meshes.mesh import Mesh, placed
+from workbench.meshes.mesh import placed
 from workbench.unity.track.contents import Contents, Land
+from workbench.unity.track.terrain_mesh import terrain_piece
 
 MOST_CELLS = 1024 * 1024  # Of all terrains. More are drawn coarser.
 SEEN_WITHIN = 1.0  # Something drawn this near above or below a point shows the ground there, m.
@@ -24,7 +24,8 @@ def scenery_of(contents: Contents, start: Vec3) -> tuple[tuple[Piece, ...], list
     stride = _stride([each for each in drawn if isinstance(each, Land)])
     if stride > 1:
         notes.append(f"Terrain is drawn from 1 height in {stride}, and driven on at all of them.")
-    return tuple(each if isinstance(each, Piece) else _piece(each, stride) for each in drawn), notes
+    pieces = (each if isinstance(each, Piece) else terrain_piece(each, stride) for each in drawn)
+    return tuple(pieces), notes
 
 
 def passes_through(drawn: Piece | Land, point: Vec3, within: float) -> bool:
@@ -58,34 +59,3 @@ def _stride(lands: Sequence[Land]) -> int:
 
 def _cells(land: Land) -> int:
     return (len(land.field.heights) - 1) ** 2
-
-
-def _piece(land: Land, stride: int) -> Piece:
-    field, side = land.field, len(land.field.heights)
-    kept = np.append(np.arange(0, side - 1, stride), side - 1)
-    x, z, heights = kept * field.cell_x, kept * field.cell_z, field.heights[np.ix_(kept, kept)]
-    points = _rows((x[None, :], heights, z[:, None]))
-    along_z, along_x = np.gradient(heights, z, x)
-    normals = _rows((-along_x, np.ones_like(heights), -along_z))
-    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
-
-    count, paints = len(kept), np.zeros((len(kept) - 1,) * 2, np.uint8)
-    if land.strongest is not None:
-        under = (kept[:-1] + kept[1:]) * len(land.strongest) // (2 * (side - 1))
-        paints = land.strongest[np.ix_(under, under)]
-    corners = np.arange(count * count, dtype=np.int32).reshape(count, count)[:-1, :-1]
-    is_whole = np.s_[...] if field.holes is None else ~field.holes[np.ix_(kept[:-1], kept[:-1])]
-    firsts, of_cells = corners[is_whole].ravel(), paints[is_whole].ravel()
-    halves = np.array([0, count, count + 1, 0, count + 1, 1], np.int32)
-    triangles = (firsts[np.argsort(of_cells, kind="stable"), None] + halves).reshape(-1, 3)
-    ends = np.cumsum(2 * np.bincount(of_cells, minlength=len(land.paints))).tolist()
-    has_texture = any(paint.texture for paint in land.paints)
-    uvs = points[:, ::2].take(triangles, axis=0) if has_texture else None
-    mesh = Mesh(points, triangles, tuple(ends), normals.take(triangles, axis=0), uvs)
-    placement = np.eye(4)
-    placement[:3, 3] = field.corner
-    return Piece(land.name, mesh, land.paints, placement)
-
-
-def _rows(axes: Iterable[NDArray[np.floating]]) -> NDArray[np.float32]:
-    return np.stack(np.broadcast_arrays(*axes), axis=-1, dtype=np.float32).reshape(-1, 3)

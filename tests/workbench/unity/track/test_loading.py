@@ -140,7 +140,7 @@ def test_a_terrain_splits_its_cells_along_the_rising_diagonal_and_is_never_turne
     assert piece.points.max(axis=0).tolist() == [120, 5, 40]
 
 
-def test_each_cell_of_a_terrain_is_drawn_with_its_strongest_layer(scene):
+def test_each_part_of_a_terrain_is_drawn_with_its_strongest_layer(scene):
     picture = scene.asset("Tar.png", "")
     layer = "%YAML 1.1\n--- !u!1953259897 &2\nTerrainLayer:\n  m_TileSize: {x: 4, y: 8}\n"
     road = scene.asset("Tar.terrainlayer", f"{layer}  m_DiffuseTexture: {asset_link(picture)}\n")
@@ -151,7 +151,19 @@ def test_each_cell_of_a_terrain_is_drawn_with_its_strongest_layer(scene):
 
     paint, painted = piece.paints[1], piece.mesh.triangles[piece.mesh.submeshes[1]]
     assert (paint.texture.name, paint.tiling) == ("Tar.png", (0.25, 0.125))
-    assert piece.mesh.points[painted].mean(axis=(0, 1)).tolist() == [13.5, 0, 4.5]
+    corners = piece.mesh.points[painted].reshape(-1, 3)
+    assert [18, 0, 0] in corners.tolist() and corners[:, 0].min() > 9 and corners[:, 2].max() < 18
+
+
+def test_a_plain_shape_that_is_only_a_trigger_is_see_through(scene):
+    scene.drawn(scene.floor())
+    scene.drawn(scene.box("Gate", collider={"m_IsTrigger": 1}))
+    scene.drawn(wall := scene.box("Wall"))
+    scene.add("SphereCollider", wall, m_IsTrigger=1)
+
+    clear = [piece.name for piece in scene.track().scenery if piece.paints[0].opacity < 1]
+
+    assert clear == ["Gate"]
 
 
 @pytest.mark.parametrize("is_drawn", [True, False])
