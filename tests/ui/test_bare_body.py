@@ -75,7 +75,7 @@ def test_every_dock_takes_it_as_either_car(window, user):
             QWidget.grab(widget)
         assert window.curves.no_wheels.isVisible() == (not a.vehicle.wheels)
     texts = [label.text() for label in window.doctor.panel.findChildren(QLabel)]
-    assert any("no wheels" in text for text in texts)
+    assert any("no WheelColliders" in text for text in texts)
 
 
 def test_the_body_is_drawn(window, user):

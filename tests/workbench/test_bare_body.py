@@ -67,7 +67,7 @@ def test_a_drive_can_be_rewound_saved_and_given_wheels(tmp_path):
 def test_each_test_gives_its_numbers_or_says_that_it_needs_wheels(name):
     outcome = run_test(BODY, name)
     if TESTS[name].needs_wheels:
-        assert outcome.reason == "has no wheels" and set(outcome.metrics.values()) == {None}
+        assert outcome.reason == "has no WheelColliders" and set(outcome.metrics.values()) == {None}
     else:
         assert not outcome.reason and None not in outcome.metrics.values()
 
@@ -75,9 +75,9 @@ def test_each_test_gives_its_numbers_or_says_that_it_needs_wheels(name):
 def test_the_doctor_says_that_its_rules_need_wheels():
     (finding,) = examine(Car("Sled", BODY))
     assert (finding.rule, finding.field, finding.fix) == ("not_examined", "wheels", {})
-    assert "no wheels" in finding.message
+    assert "no WheelColliders" in finding.message
     rows = timestep_rows(BODY, check_timesteps(BODY))
-    assert {cell.text for _, cells in rows for cell in cells} == {"has no wheels"}
+    assert {cell.text for _, cells in rows for cell in cells} == {"has no WheelColliders"}
 
 
 @pytest.mark.parametrize("as_json", [[], ["--json"]])
@@ -90,19 +90,19 @@ def test_the_doctor_says_that_its_rules_need_wheels():
         ("export -o out.physicMaterial", 0, ""),
         ("export -o Out.cs", 2, "wheels"),
         ("run --inputs inputs.csv -o out.csv", 0, ""),
-        ("rig -o out.csv", 2, "needs a car with wheels"),
-        ("test", 0, "has no wheels"),
+        ("rig -o out.csv", 2, "needs WheelColliders"),
+        ("test", 0, "has no WheelColliders"),
         ("compare sedan --only braking", 0, "maxForce"),
         ("compare sedan --only braking -o out.html", 0, ""),
-        ("doctor", 0, "no wheels"),
-        ("affects lap_time_s", 2, "has no wheels"),
+        ("doctor", 0, "no WheelColliders"),
+        ("affects lap_time_s", 2, "has no WheelColliders"),
         (
             "tune --target lap_time_s=60 --vary scripts.Thruster.maxForce -o out.toml",
             1,
-            "no wheels",
+            "no WheelColliders",
         ),
         ("sweep --vary scripts.Thruster.maxForce=1:2:2 --only slope_hold -o out.csv", 0, ""),
-        ("convert --mass 100 -o out.toml", 2, "needs a car with wheels"),
+        ("convert --mass 100 -o out.toml", 2, "needs WheelColliders"),
         ("inspect --set wheels.all.radius=1", 2, "the car has no wheels"),
     ],
 )

@@ -115,7 +115,7 @@ def test_a_raycast_car_gets_the_figures_that_need_no_wheels(cars):
     values, reasons = measure(cars["raycast"].vehicle, names)
     assert values["top_speed_mps"] == pytest.approx(4500 / MASS / 0.125, rel=0.01)
     assert values["linear_drag_n_per_mps"] == pytest.approx(0.125 * MASS, rel=0.01)
-    assert reasons == {"bump_travel_m": "has no wheels"}
+    assert reasons == {"bump_travel_m": "has no WheelColliders"}
 
 
 def test_a_ball_that_only_reverses_has_no_figure_for_parking(cars):

@@ -29,7 +29,7 @@ def _at_rest(
 ) -> Reading:
     wheels, values = selected(vehicle.wheels, selector), of_wheels(vehicle)
     if not wheels:
-        return None, f"has no {selector} wheels" if vehicle.wheels else "has no wheels"
+        return None, f"has no {selector} wheels" if vehicle.wheels else "has no WheelColliders"
     mean = fmean(values[index] for index in wheels)
     return (mean, "") if isfinite(mean) else (None, "has a wheel with no spring or no weight on it")
 

@@ -38,8 +38,7 @@ def tune_onto(car: Car, target: Car, progress: Progress | None = None) -> Transf
     if bare := next((each for each in (car, target) if not each.vehicle.wheels), None):
         if not script_notes:
             raise InputError(
-                f"{bare.name!r} has no wheels; a tune goes between cars with wheels, or with the "
-                "same scripts"
+                f"{bare.name!r} has no WheelColliders; both cars need them, or the same scripts"
             )
         drags = {name: getattr(tune.rigidbody, name) for name in ("drag", "angular_drag")}
         vehicle = replace(held, rigidbody=replace(held.rigidbody, **drags), scripts=scripts)

@@ -115,7 +115,7 @@ class Measurement:
 def why_not_measurable(vehicle: Vehicle) -> str:
     """Empty for a car whose tyres the rig can measure."""
     if not vehicle.wheels:
-        return "the push rig needs a car with wheels"
+        return "the push rig needs WheelColliders"
     if formulas_of(vehicle).roles.magic_formula:
         return "the push rig measures friction curves, and Pacejka tyres have none"
     return ""

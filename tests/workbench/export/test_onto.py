@@ -70,7 +70,7 @@ def test_a_target_keeps_its_model():
 
 def test_a_car_with_no_wheels_is_refused():
     sedan = workbench.load("sedan")
-    with pytest.raises(InputError, match="no wheels"):
+    with pytest.raises(InputError, match="no WheelColliders"):
         tune_onto(sedan.with_values({"wheels": []}), sedan)
 
 

@@ -145,7 +145,7 @@ def run_test(
     trial, reason = Trial(vehicle, test_speed), ""
     try:
         if TESTS[name].needs_wheels and not (vehicle.wheels or trial.is_scripted):
-            raise UnfinishedError("has no wheels")
+            raise UnfinishedError("has no WheelColliders")
         with np.errstate(all="ignore"):
             TESTS[name].drive(trial)
     except UnfinishedError as error:

@@ -301,7 +301,7 @@ def frequency_response(trial: Trial, level: float = STEP_LEVEL) -> None:
 def fishhook(trial: Trial) -> None:
     """6.5 times the steer for 0.3 g, one way and then the other, coasting from 35 to 50 mph."""
     if not trial.vehicle.wheels:
-        trial.omit("has no wheels", "fishhook_least_load")
+        trial.omit("has no WheelColliders", "fishhook_least_load")
     fastest = min(50 * MPH, 0.95 * trial.speed_cap)
     try:
         angle = 6.5 * _step_to(trial, fastest, 0.3 * G)[0] * trial.lock(fastest)

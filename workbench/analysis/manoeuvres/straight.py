@@ -135,7 +135,7 @@ def ride(trial: Trial) -> None:
     if not trial.vehicle.wheels:
         if not ((program := program_of(trial.vehicle)) and program.rays):
             raise UnfinishedError("has no suspension")
-        trial.omit("has no wheels", "bump_travel_m", "bump_airborne_s")
+        trial.omit("has no WheelColliders", "bump_travel_m", "bump_airborne_s")
     trial.start()
     rest = trial.engine.state.body.position.y
     trial.engine.state.body.position.y += DROP

@@ -56,10 +56,12 @@ def _finer_steps(vehicle: Vehicle, _: Intent) -> Iterator[Remedy]:
 
 def _not_examined(trial: Trial, _: Intent) -> Evidence | None:
     if not trial.vehicle.wheels and trial.is_scripted:
-        evidence = "It has no wheels, so the rules for tyres and suspension were left out."
+        evidence = "It has no WheelColliders, so the rules for tyres and suspension were left out."
         return Evidence(Severity.ADVICE, evidence, None)
     if not trial.vehicle.wheels:
-        return Evidence(Severity.WARNING, "It has no wheels, and the other rules need them.", None)
+        return Evidence(
+            Severity.WARNING, "It has no WheelColliders, and the other rules need them.", None
+        )
     try:
         reach(trial.vehicle)
     except UnfinishedError:

@@ -46,7 +46,7 @@ def script_for(car: Car, file_stem: str) -> Script:
     """No text of the user's goes into the source but the class's name, as an identifier."""
     vehicle = car.vehicle
     if not vehicle.wheels:
-        raise InputError("the C# script needs a car with wheels: export its values as .json")
+        raise InputError("the C# script needs WheelColliders: export its values as .json")
     require_runnable(car)
     name = class_name_for(file_stem, _source(""))
     return Script(_source(name), (*renaming_notes(name, file_stem), *_notes(vehicle)))

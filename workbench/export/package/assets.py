@@ -100,7 +100,7 @@ def _asset(path: str, text: str | None) -> Asset:
 
 def _check_can_run(car: Car) -> None:
     if not car.vehicle.wheels:
-        raise InputError("a package needs a car with wheels: export its values as .json")
+        raise InputError("a package needs WheelColliders: export its values as .json")
     require_runnable(car)
 
 

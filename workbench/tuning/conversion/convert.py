@@ -64,7 +64,7 @@ def convert(
     if model is None and timestep is None and mass is None:
         raise InputError("say what to convert to: a model, a timestep or a mass")
     if not vehicle.wheels:
-        raise InputError("converting needs a car with wheels")
+        raise InputError("converting needs WheelColliders")
     model = _checked(vehicle, "model", model)
     timestep = _checked(vehicle, "simulation.fixed_timestep", timestep)
     mass = _checked(vehicle, "rigidbody.mass", mass)
@@ -100,7 +100,7 @@ def convert(
 def estimated(vehicle: Vehicle, model: Model) -> Vehicle:
     """The first guess on another model, from the car's values alone. It needs no engine."""
     if not vehicle.wheels:
-        raise InputError("converting needs a car with wheels")
+        raise InputError("converting needs WheelColliders")
     return _on_model_alone(vehicle, model, {}, HUNDRED)
 
 

@@ -78,7 +78,7 @@ def test_any_names_stay_text_and_the_script_still_loads(unity, stem, name):
 @pytest.mark.parametrize(
     ("car", "complaint"),
     [
-        (load("sedan").with_values({"wheels": []}), "needs a car with wheels"),
+        (load("sedan").with_values({"wheels": []}), "needs WheelColliders"),
         (load("sedan").with_values({"wheels.0.forward_friction.curve": "legacy"}), "Legacy"),
     ],
 )
