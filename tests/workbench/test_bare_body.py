@@ -88,7 +88,7 @@ def test_the_doctor_says_that_its_rules_need_wheels():
         ("export -o out.toml --set scripts.Thruster.maxForce=1,5", 0, ""),
         ("export -o out.json", 0, ""),
         ("export -o out.physicMaterial", 0, ""),
-        ("export -o Out.cs", 2, "wheels"),
+        ("export -o Out.cs", 2, "needs WheelColliders"),
         ("run --inputs inputs.csv -o out.csv", 0, ""),
         ("rig -o out.csv", 2, "needs WheelColliders"),
         ("test", 0, "has no WheelColliders"),
