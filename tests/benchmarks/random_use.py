@@ -27,6 +27,7 @@ SCREEN = "-screen 0 1366x768x24"
 LAST_ACTIONS = 12
 SAMPLE_SECONDS = 0.1
 HANG_SECONDS = 120
+LIBRARY_FINDERS = "ldconfig", "gcc", "cc", "ld", "objdump"  # What ctypes asks where SDL is.
 
 
 def options_of(arguments):
@@ -133,7 +134,7 @@ def _usual_stack(samples):
 
 
 def keep_inside(folder, report):
-    """Refuses, as a fault, any write outside the folder and any program but our own Python."""
+    """Refuses, as a fault, any write outside the folder and any other program."""
 
     def is_allowed(path):
         if isinstance(path, int):
@@ -148,13 +149,13 @@ def keep_inside(folder, report):
             is_bad = arguments[2] & (os.O_WRONLY | os.O_RDWR) and not is_allowed(arguments[0])
         elif event in ("os.rename", "os.remove", "os.rmdir"):
             is_bad = not all(map(is_allowed, arguments[: 2 if event == "os.rename" else 1]))
-        elif event == "subprocess.Popen":  # ctypes asks ldconfig where a library is.
-            is_bad = Path(arguments[0]).name not in (Path(sys.executable).name, "ldconfig")
+        elif event == "subprocess.Popen":
+            is_bad = Path(arguments[0]).name not in (Path(sys.executable).name, *LIBRARY_FINDERS)
         else:
             return
         if is_bad:
             told = f"{event} {arguments[:2]}"
-            report.fault("ESCAPE", told, told + "\n" + "".join(traceback.format_stack()))
+            report.fault("ESCAPE", told, told + "\n" + "".join(traceback.format_stack(limit=12)))
             raise PermissionError(told)
 
     sys.addaudithook(check)

@@ -33,6 +33,7 @@ NUMBERS = (
     "2*3 1/0 *=2 +=1 10%"
 )
 WORDS = ("mass", "rear spring", "wheel", "a", "My Car", "<b>x</b>", "%s {0}", "a/b", "&")
+SEARCHES = "add add add field wheel spring friction timestep center torque gear collider drag steer"
 KEYS = (
     "Return Return Escape Tab shift+Tab space Up Down Left Right Home End Prior Next Delete F2 "
     "BackSpace Menu ctrl+a ctrl+c ctrl+v ctrl+z ctrl+z ctrl+shift+z p period t r c f x g v l b n m "
@@ -127,6 +128,7 @@ class RandomUser(QObject):
         else:
             weights |= {self._command: 14, self._switch: 5, self._undo: 3, self._drive: 4}
             weights |= {self._come_back: 2, self._resize: 0.3, self._save_script: 1}
+            weights[self._search] = 10
         return self._random.choices(list(weights), list(weights.values()))[0](top)
 
     def _aim(self, top, kinds=(QWidget,)):
@@ -164,7 +166,7 @@ class RandomUser(QObject):
             yield "mousemove_relative -- {} {}".format(
                 *self._random.choices(range(-reach, reach), k=2)
             )
-            if self._random.random() < 0.08:
+            if self._random.random() < 0.15:
                 yield from self._press(top)
         yield f"mouseup {button} {held and f'keyup {held}'}"
 
@@ -176,12 +178,27 @@ class RandomUser(QObject):
 
     def _type(self, top):
         name, move = self._aim(top, (QLineEdit, QAbstractSpinBox, QAbstractItemView))
-        text = self._random.choice(NUMBERS.split() if self._random.random() < 0.8 else WORDS)
+        text = self._number() if self._random.random() < 0.8 else self._random.choice(WORDS)
         self._did("type", f"{text!r} into {name}")
         yield f"{move} click --delay 0 1"
         yield "key --delay 0 ctrl+a"
         yield f"type --delay 0 -- {shlex.quote(text)}"
         yield f"key --delay 0 {self._random.choice(['Return', 'Return', 'Tab', 'Escape', 'shift'])}"
+
+    def _search(self, top):
+        """For a field that is out of sight, or a component, and then types a value."""
+        word, down = self._random.choice(SEARCHES.split()), self._random.randint(0, 8)
+        self._did("search", f"{word!r}, {down} down, then {(text := self._number())!r}")
+        yield self._window.commands["search"].trigger
+        yield f"type --delay 0 {word}"
+        yield f"key --delay 0 {'Down ' * down}Return"
+        yield from [None] * 3
+        if isinstance(QApplication.focusWidget(), QLineEdit):
+            yield f"type --delay 0 -- {shlex.quote(text)}"
+            yield "key --delay 0 Return"
+
+    def _number(self):
+        return self._random.choice(NUMBERS.split())
 
     def _press(self, top):
         self._did("key", key := self._random.choice(KEYS.split()))
