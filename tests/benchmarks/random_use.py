@@ -36,7 +36,7 @@ def options_of(arguments):
         "first", nargs="?", default="sedan", help="A: a preset, or a project's file"
     )
     parser.add_argument("--car", help="which car, in a file with several")
-    parser.add_argument("--compare", default="supercar", help="B: a preset, or a project's file")
+    parser.add_argument("--compare", help="B: a preset, or a file of one car; else a copy of A")
     parser.add_argument("--project", type=Path, help="the folder that the files are in")
     parser.add_argument("--track", nargs="?", const="", help="a scene; by default A's own")
     parser.add_argument("--seed", type=int, default=1)
@@ -173,6 +173,8 @@ def use_window(options):
         return str(file) if (file := options.inside / "project" / name).is_file() else name
 
     def begin(window):
+        if not options.compare:
+            window.session.pin()
         stalls = Stalls(report, options)
         beats = QTimer(window, interval=20)
         beats.timeout.connect(stalls.beat)
@@ -188,9 +190,12 @@ def use_window(options):
         window.live.started.connect(lambda: QTimer.singleShot(0, window, lambda: begin(window)))
 
     faulthandler.enable()
+    faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)  # Each beat puts it off.
     report, watched, build = Report(options), [], MainWindow.__init__
     MainWindow.__init__ = build_and_use
-    arguments = [located(options.first), "--compare", located(options.compare)]
+    arguments = [located(options.first)]
+    if options.compare:
+        arguments += ["--compare", located(options.compare)]
     if options.car:
         arguments += ["--car", options.car]
     if options.track is not None:
