@@ -75,7 +75,7 @@ class Colliders:
             self._add_round(collider, node, pose)
 
     def _add_mesh(self, collider: UnityObject, node: Node, mesh: Mesh, placement: Floats) -> None:
-        self._room -= len(mesh.triangles)
+        self._room -= max(len(mesh.triangles), len(mesh.points) // 3)  # Unused ones are placed too.
         if self._room < 0:
             raise TooLargeError(
                 f"its colliders have over {MOST_TRIANGLES:,} triangles; use a part of the scene"

@@ -10,6 +10,7 @@ import numpy as np
 
 from physics.core.params import InputError
 from physics.core.vectors import UP, Vec3, along
+from physics.parts.mass import Floats
 from physics.world.ground import Terrain
 from physics.world.solids import Solids
 from workbench.cars.car import UNITY_SUFFIXES
@@ -74,8 +75,8 @@ def _solids(contents: Contents, progress: Progress) -> Solids:
     for each in tracked(contents.meshes, progress, every=100):
         mesh, placement = each.piece.mesh, each.piece.placement
         corners = mesh.triangles[:, ::-1] if np.linalg.det(placement) < 0.0 else mesh.triangles
-        points = placed(mesh.points[corners.ravel()], placement)
-        triangles[start : (start := start + len(corners))] = points.reshape(-1, 3, 3)
+        into = triangles[start : (start := start + len(corners))]
+        placed(mesh.points, placement).take(corners, 0, into, "clip")  # That mode needs no copy.
     surfaces = np.repeat(np.array([each.surface for each in contents.meshes], np.int32), counts)
     return Solids(triangles, surfaces, contents.capsules, contents.height_fields)
 
@@ -103,9 +104,7 @@ def _places(
 
 def _tries(solids: Solids) -> list[Vec3]:
     """Points above level ground, spread by area."""
-    a, b, c = solids.triangles.transpose(1, 0, 2)
-    normals = np.cross(b - a, c - a)
-    areas = np.cumsum(normals[:, 1] * (normals[:, 1] > LEVEL * np.linalg.norm(normals, axis=1)))
+    areas = np.cumsum(np.concatenate([[], *map(_level_areas, _blocks(solids.triangles))]))
     shares = (0.5 + _GOLDEN * np.arange(TRIES)) % 1.0
     points = []
     if len(areas) and areas[-1] > 0.0:
@@ -117,6 +116,18 @@ def _tries(solids: Solids) -> list[Vec3]:
             x, z = u * side * field.cell_x, float(v) * side * field.cell_z
             points.append(Vec3(field.corner.x + x, top, field.corner.z + z))
     return points[: 2 * TRIES]
+
+
+def _level_areas(triangles: Floats) -> Floats:
+    """Doubled, as seen from above; 0 for a slope."""
+    a, b, c = triangles.transpose(1, 0, 2)
+    normals = np.cross(b - a, c - a)
+    return np.asarray(normals[:, 1] * (normals[:, 1] > LEVEL * np.linalg.norm(normals, axis=1)))
+
+
+def _blocks(rows: Floats) -> list[Floats]:
+    """Small enough for what is worked out from one to stay in the processor's cache."""
+    return np.array_split(rows, rows.size // 100_000 + 1)
 
 
 def _digest(solids: Solids, contents: Contents) -> str:
@@ -132,6 +143,6 @@ def _digest(solids: Solids, contents: Contents) -> str:
         [(*vars(each.material).values(), each.layer, each.meets) for each in contents.surfaces],
     )
     digest = hashlib.sha256()
-    for each in numbers:
-        digest.update((np.round(np.asarray(each, np.float64), 6).astype("<f4") + 0).tobytes())
+    for block in (block for each in numbers for block in _blocks(np.asarray(each))):
+        digest.update((np.round(np.asarray(block, np.float64), 6).astype("<f4") + 0).tobytes())
     return digest.hexdigest()[:32]
