@@ -1,6 +1,6 @@
 """Loads scenes as tracks and drives the sedan in each: public_tracks.py SCENE...
 
-Times are of the processor. The cache starts empty.
+Times are of the processor: for reading, and then for preparing to draw. The cache starts empty.
 """
 
 import os
@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 from time import process_time
 
+from ui.viewport.models.cached_scenery import CachedScenery
 from workbench import DivergedError, InputError, load
 from workbench.driving.simulation import drive_on
 from workbench.unity.track.loading import load_track
@@ -21,11 +22,13 @@ def row(scene, car):
     for _ in range(2):
         began = process_time()
         track = load_track(scene)
-        times.append(process_time() - began)
+        loaded = process_time()
+        CachedScenery(track.scenery).whole(None)
+        times.append(f"{loaded - began:5.2f} + {process_time() - loaded:5.2f} s")
     run = drive_on(track, car, SECONDS, {"throttle": 0.5}, 0.0)
     drawn = sum(len(piece.mesh.triangles) for piece in track.scenery)
     return (
-        f"first {times[0]:5.2f} s, cached {times[1]:5.2f} s, "
+        f"first {times[0]}, cached {times[1]}, "
         f"{len(track.terrain.solids.triangles):7} solid, {drawn:8} drawn, "
         f"went {run['distance'][-1]:4.1f} m and {run['py'][-1] - run['py'][0]:+5.1f} m up"
     )
