@@ -211,6 +211,23 @@ def track_triangles(folder, count):
     return _first_opening(scene)
 
 
+def track_models(folder, count):
+    (scene := Scene(folder)).floor()
+    for n in range(count):
+        scene.model(f"Rock {n}.fbx", [Node("Rock", _shape(50), materials=[Material("Stone")])])
+    scene.asset("Stone.mat", material("93" * 16, []))
+    return _first_opening(scene)
+
+
+def car_parts(folder, count):
+    """Each hangs under the one before."""
+    part = (prefab := Scene(folder, "Car.prefab")).car()
+    for _ in range(count):
+        prefab.drawn(part := prefab.object("Part", part, (0, 0, 2 / count)))
+    path = prefab.save()
+    return lambda: workbench.load(path).looks()
+
+
 def track_surfaces(folder, count):
     scene = Scene(folder)
     scene.floor()
@@ -309,10 +326,12 @@ CASES = {
     "textures in a material": (material_properties, 50),
     "materials in a file": (materials_in_a_file, 300),
     "pixels in a texture": (texture_pixels, 1024**2),
+    "meshes on a car": (car_parts, 50),
     "objects in a track": (track_objects, 500),
     "objects in a cached track": (track_cached, 500),
     "instances in a track": (track_instances, 300),
     "triangles in a track": (track_triangles, 50_000),
+    "models in a track": (track_models, 30),
     "surfaces in a track": (track_surfaces, 100),
     "lost meshes in a track": (track_lost_meshes, 500),
     "heights in a track": (track_heights, 513**2),
@@ -320,8 +339,8 @@ CASES = {
     "steps in a run": (run_steps, 3000),
     "edits in a run": (run_edits, 30),
     "edited surfaces": (surface_edits, 100),
-    "bytes of track marks": (marks_bytes, 200),
-    "remembered values": (remembered_values, 20),
+    "bytes of track marks": (marks_bytes, 100_000),
+    "remembered values": (remembered_values, 100),
     "assets in a package": (package_assets, 50),
 }
 

@@ -20,7 +20,10 @@ from tests.workbench.unity.conftest import link
 from tests.workbench.unity.test_stored_meshes import PROBUILDER, mesh_fields
 from workbench import InputError, load
 from workbench.common.files import MEGABYTE
+from workbench.storage.remembered import memory_of
+from workbench.storage.track_marks import file_for, read_marks
 from workbench.unity import document
+from workbench.unity.track import terrains
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
 MEMORY, CPU_SECONDS = 1536 * MEGABYTE, 30
@@ -305,3 +308,24 @@ def test_a_package_of_nothing_but_long_names_is_compared_as_an_empty_one(assets,
     header = tarfile.TarInfo("a" * 200).tobuf(tarfile.GNU_FORMAT)[:1024]
     (assets / "a.unitypackage").write_bytes(gzip.compress(header * 5000, 1))
     assert "+++ b/Assets/" in refusal("export sedan -o a.unitypackage --dry-run", expected=0)
+
+
+def test_terrain_past_the_limit_is_left_out_with_a_note(assets, monkeypatch):
+    monkeypatch.setattr(terrains, "MOST_SAMPLES_IN_ALL", 7)
+    (scene := Scene(assets.parent)).floor()
+    scene.terrain(terrain_asset(np.zeros(9), (1, 1, 1)))
+    assert "Not drawn: the terrains have over 7 heights." in scene.track().scene.notes
+
+
+def test_too_many_remembered_values_are_a_note(assets):
+    values = {f"car_controller.f{n}": 1 for n in range(1001)}
+    (file := memory_of(load(assets / "Kart.prefab").source)).parent.mkdir()
+    file.write_text(json.dumps({"format": 1, "values": values}))
+    assert "at most 1,000 values" in load(assets / "Kart.prefab").notes[-1]
+
+
+def test_size_of_track_marks(assets):
+    (file := file_for(assets)).parent.mkdir()
+    file.write_bytes(b" " * (MEGABYTE + 1))
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        read_marks(assets)

@@ -11,7 +11,7 @@ from physics.core.params import InputError
 from physics.parts.chassis import Shape
 from workbench.cars.notes import Note, NoteKind
 from workbench.unity.colliders import WHEEL_NAME
-from workbench.unity.hierarchy import Body, pose_in_world
+from workbench.unity.hierarchy import Body
 from workbench.unity.imported_looks import ImportedLooks
 from workbench.unity.nodes import Node
 from workbench.unity.poses import Pose
@@ -28,11 +28,11 @@ def read_looks(
     body: Body, body_scripts: BodyScripts, vehicle: Vehicle
 ) -> tuple[ImportedLooks | None, list[Note]]:
     """Finds the meshes and reads the materials. The triangles are read when they are drawn."""
-    search, frame = _Search(body, body_scripts), pose_in_world(body.node)
+    search, frame = _Search(body, body_scripts), body.node.pose
     is_ball = not vehicle.wheels and all(c.shape is Shape.SPHERE for c in vehicle.colliders)
     shown, beside = list[Shown](), list[Shown]()
     for top in search.round_ball() if is_ball else ():
-        if shown := search.shown(search.active(top, but=body.node), pose_in_world(top)):
+        if shown := search.shown(search.active(top, but=body.node), top.pose):
             break
     if not (is_on_ball := bool(shown)):
         shown = search.shown(search.active(body.node), frame)
@@ -106,7 +106,7 @@ class _Search:
                 if problem := scene.models.get(node.instance):
                     raise InputError(problem)
                 if node in renderers.on and len(found) < MOST_PIECES:
-                    shown = renderers.shown_on(node, into @ pose_in_world(node).matrix)
+                    shown = renderers.shown_on(node, into @ node.pose.matrix)
                     found += [shown] if shown else []
             except InputError as error:
                 self.problems[str(error)] = None

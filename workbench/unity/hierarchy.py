@@ -67,16 +67,8 @@ class Body:
 
     def pose_of(self, node: Node) -> Pose:
         """In metres from the body's origin, along the body's axes."""
-        own = pose_in_world(self.node).own_frame()
-        return _descended(own, list(node.lineage(below=self.node)))
-
-
-def pose_in_world(node: Node) -> Pose:
-    return _descended(Pose(), list(node.lineage()))
-
-
-def _descended(start: Pose, lineage: list[Node]) -> Pose:
-    return reduce(Pose.child, [n.transform for n in reversed(lineage) if n.transform], start)
+        transforms = [each.transform for each in node.lineage(below=self.node) if each.transform]
+        return reduce(Pose.child, reversed(transforms), self.node.pose.own_frame())
 
 
 def hierarchy_of(scene: Scene, progress: Progress | None) -> tuple[dict[int, Node], list[Body]]:

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import takewhile
 
 from workbench.unity.document import UnityObject
+from workbench.unity.poses import Pose
 
 
 @dataclass(eq=False)
@@ -15,6 +17,7 @@ class Node:
     transform: UnityObject | None = None
     parent: "Node | None" = None
     instance: int = 0  # The id of the record, for a node that stands for the unknown.
+    _pose: Pose | None = field(default=None, init=False, repr=False)
 
     @property
     def name(self) -> str:
@@ -34,6 +37,16 @@ class Node:
     @property
     def is_active(self) -> bool:
         return not self.game_object or self.game_object.flag("m_IsActive", True)
+
+    @property
+    def pose(self) -> Pose:
+        """In the world. An unknown transform is taken to change nothing."""
+        unplaced = list(takewhile(lambda node: not node._pose, self.lineage()))
+        above = unplaced[-1].parent if unplaced else self
+        pose = (above and above._pose) or Pose()
+        for node in reversed(unplaced):
+            pose = node._pose = pose.child(node.transform) if node.transform else pose
+        return pose
 
     def lineage(self, below: "Node | None" = None) -> Iterator["Node"]:
         """This node and its ancestors, nearest first, stopping short of `below`."""

@@ -38,7 +38,7 @@ class Layout:
     def __init__(self, scene: Scene, progress: Progress) -> None:
         self.scene = scene
         self.nodes, self.bodies = hierarchy_of(scene, progress)
-        self._poses: dict[Node | None, Pose | None] = {None: Pose()}
+        self._placed: dict[Node | None, bool] = {None: True}
         self._active: dict[Node | None, bool] = {None: True}
         self._cars = [body for body in self.bodies if _seems_a_car(body)]
         moving = {body.node for body in self.bodies if not _stands_still(body.rigidbody)}
@@ -56,10 +56,9 @@ class Layout:
 
     def pose_of(self, node: Node) -> Pose | None:
         """None under an instance that could not be opened."""
-        for each in _unknown(node, self._poses):
-            above = self._poses[each.parent]
-            self._poses[each] = above.child(each.transform) if above and each.transform else None
-        return self._poses[node]
+        for each in _unknown(node, self._placed):
+            self._placed[each] = self._placed[each.parent] and bool(each.transform)
+        return node.pose if self._placed[node] else None
 
     def is_active(self, node: Node) -> bool:
         for each in _unknown(node, self._active):
