@@ -244,12 +244,21 @@ def test_a_suggestion_takes_one_click_and_is_remembered_until_forgotten(window, 
     assert load(prefab).value(PIN) is True
 
 
-def test_undo_and_redo_across_a_reload_compile_in_a_thread(window, user, prefab, monkeypatch):
-    threads, walk, document = set(), Compiler._compile, window.document
+@pytest.fixture
+def compiles(monkeypatch):
+    """The thread that asked for each."""
+    threads, walk = [], Compiler._compile
+    monkeypatch.setattr(
+        Compiler, "_compile", lambda *given: threads.append(current_thread()) or walk(*given)
+    )
+    return threads
+
+
+def test_undo_and_redo_across_a_reload_compile_in_a_thread(window, user, prefab, compiles):
+    document = window.document
     for value in (False, None):
         window.inspected.edit({"scripts.start.Buggy.raceStarted": value}, "Start")
         settle(user)
-    monkeypatch.setattr(Compiler, "_compile", lambda *a: threads.add(current_thread()) or walk(*a))
     for command, speed, steps in (("undo", 40, 1), ("undo", 50, 0), ("redo", 60, 1)):
         old = document.vehicle.code
         prefab.with_name("Buggy.cs").write_text(BUGGY.replace("speed / 30", f"speed / {speed}"))
@@ -257,7 +266,26 @@ def test_undo_and_redo_across_a_reload_compile_in_a_thread(window, user, prefab,
         window.commands[command].trigger()
         settle(user)
         assert len(document.undo_steps) == steps
-    assert threads and main_thread() not in threads
+    assert compiles and main_thread() not in compiles
+
+
+def test_a_changed_preset_and_restored_edits_compile_in_a_thread(window, user, prefab, compiles):
+    document, preset = window.document, prefab.parents[2] / "mine.toml"
+    document.save(preset)
+    window.files["A"].watch.timer.setInterval(10)
+    changed = document.car.with_values({"scripts.start.Buggy.raceStarted": True})
+    preset.write_text(preset_text(changed, preset))
+    user.wait_until(lambda: document.vehicle == changed.vehicle)
+
+    dying = window.new_recovery()
+    document.edit({TORQUE: 700}, "Torque")
+    dying.finish(keep=True)
+    document.open(load("sedan"), None)
+    user.will_answer("Restore")
+    (recovery := window.new_recovery()).offer()
+    recovery.finish(keep=False)
+    assert document.car.value(TORQUE) == 700
+    assert compiles and main_thread() not in compiles
 
 
 def test_the_window_goes_on_while_it_is_decided_who_drives(window, user, tmp_path, monkeypatch):

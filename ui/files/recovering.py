@@ -4,14 +4,16 @@ import time
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QEventLoop, QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from ui.dialogs import choose
+from ui.dialogs import choose, complain
 from ui.edit_context import EditContext
 from ui.files.file_controller import FileController
+from ui.scripts.status import COMPILING
 from ui.tasks import Tasks
 from workbench import InputError
 from workbench.common.files import delete, make_folder
@@ -24,6 +26,7 @@ from workbench.session.recovery import (
     recovery_folder,
     write_recovery,
 )
+from workbench.session.scripts import compile_scripts, own_scripts
 
 DELAY_MILLISECONDS = 500  # From an edit to its copy. A long drag is copied this often.
 RESTORE, DISCARD, LATER = "Restore", "Discard", "Not Now"
@@ -102,7 +105,7 @@ class Recovery(QObject):
     def _restore(self, cars: list[Unsaved]) -> bool:
         """Whether they are back, and safe in this window's own file."""
         letters = sorted({car.letter for car in cars})
-        if not all(self._files[letter].may_discard() for letter in letters):
+        if not (self._compile(cars) and all(self._files[each].may_discard() for each in letters)):
             return False
         free = {letter: files.document for letter, files in self._files.items()}
         for car in cars:
@@ -113,6 +116,19 @@ class Recovery(QObject):
         self.noted.emit("Restored your unsaved edits.")
         self._writer.wait_for(None)
         return self._keep(self._unsaved())
+
+    def _compile(self, cars: list[Unsaved]) -> bool:
+        """Panels would do it on the window's thread. False if the user cancels."""
+        files, loop, done = self._files["A"], QEventLoop(), list[object]()
+        vehicles = [car.edited.vehicle for car in cars]
+        if not any(map(own_scripts, vehicles)):
+            return True
+        refuse = partial(complain, self._window, "Cannot restore")
+        files.start_job(COMPILING, lambda _: [*map(compile_scripts, vehicles)], done.append, refuse)
+        if files.job:
+            files.job.ended.connect(loop.quit)
+            loop.exec()
+        return bool(done)
 
     def _unsaved(self) -> list[Unsaved]:
         documents = [(letter, files.document) for letter, files in self._files.items()]
