@@ -1,4 +1,6 @@
-"""What ten times a file's size costs its reader: python -m tests.benchmarks.reader_scaling [WORD]
+"""What ten times a file's size costs its reader, with one thread for numpy as in the app:
+
+    OPENBLAS_NUM_THREADS=1 python -m tests.benchmarks.reader_scaling [WORD]
 
 The files are generated. With a word, only the cases that have it in their names are run.
 """

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from physics.core.params import InputError
 from workbench.common.files import digest_of
+from workbench.common.garbage import without_collections
 from workbench.meshes.model import Geometry, ModelFile, ModelMaterial, ModelNode
 from workbench.meshes.reading import read_model
 from workbench.unity.document import ClassId, UnityFile
@@ -19,6 +20,7 @@ from workbench.unity.graphics.model_meta import ModelMeta, read_meta
 class ImportedModel:
     """Of one that cannot be read, there is only the root, and `problem` has the remedy."""
 
+    @without_collections()
     def __init__(self, path: Path, guid: str, is_there: bool = True) -> None:
         self.guid, self.meta, self.problem = guid, ModelMeta(), ""
         self.file = ModelFile(path, (ModelNode(""),))
@@ -40,6 +42,7 @@ class ImportedModel:
         }
 
     @cached_property
+    @without_collections()
     def prefab(self) -> UnityFile:
         text = "".join(_Writer(self).objects())
         file = UnityFile(self.file.path, data=f"%YAML 1.1\n{text}".encode())

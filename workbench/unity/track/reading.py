@@ -12,6 +12,7 @@ import numpy as np
 from physics.core.params import InputError
 from workbench.cars.notes import Note, NoteKind
 from workbench.common.files import blaming
+from workbench.common.garbage import without_collections
 from workbench.common.progress import Progress, share_of, tracked
 from workbench.meshes.looks import Piece
 from workbench.meshes.primitives import built_in_meshes
@@ -33,6 +34,7 @@ MOST_HINTS = 16
 MOST_NAMED = 3  # Causes of one kind.
 
 
+@without_collections()
 def read_contents(path: Path, progress: Progress) -> Contents:
     sources = Sources(path.parent, progress)
     file = sources.open(path, share_of(progress, 0.0, 0.05))
