@@ -3,6 +3,7 @@
 python -m tests.benchmarks.answer_speed FOLDER, which holds that commit. It needs a display.
 """
 
+import gc
 import json
 import os
 import subprocess
@@ -56,6 +57,7 @@ def timed_edits(is_older):
     window.show()
     (window if is_older else window.workspaces).show_dock("Tests")
     wait_until(has_answered)
+    gc.freeze()  # As a launch does.
     figures = {}
     for preset in PRESETS:
         window.document.open(load(preset), None)
