@@ -35,7 +35,7 @@ STALE = "#6A6A6A"
 NUMBER_WIDTH = 68
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CALM_MILLISECONDS = 150
-FILL_MILLISECONDS = 250  # Drawing the table after each test would cost more than the tests.
+FILL_MILLISECONDS = 500  # Drawing the table after each test would cost more than the tests.
 WATCHED_STEP = 0.02  # Finer steps would cost memory and show nothing more, s.
 
 

@@ -14,11 +14,11 @@ from workbench.cars.models import roles_of
 from workbench.common.progress import Progress, tracked
 from workbench.common.sentences import amount, kmh
 from workbench.doctor import edits
+from workbench.doctor.chatter import calming_substeps, chattering_speeds
 from workbench.doctor.rule import (
     WHEEL_DRIVEN,
     Changes,
 )
-from workbench.doctor.rules.chatter import calming_substeps, chattering_speeds
 
 RATES = (30, 50, 100, 200)  # Hz
 CHECKED = ("zero_to_100_s", "top_speed_mps", "braking_100_m", "peak_lateral_g", "yaw_gain_per_s")

@@ -1,7 +1,6 @@
-"""Wheels whose spin is unstable at the car's step, and the substeps that calm them."""
+"""Wheels whose spin is unstable at the car's step."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -10,9 +9,7 @@ import numpy as np
 from physics.car import paths
 from physics.car.scripted import as_started
 from physics.car.vehicle import Vehicle
-from physics.core.params import Model
-from physics.sim.engine import DivergedError
-from workbench.analysis.manoeuvres.trial import HUNDRED, G, Trial, UnfinishedError
+from workbench.analysis.manoeuvres.trial import HUNDRED, G, Trial
 from workbench.cars import derived
 from workbench.cars.intent import Intent
 from workbench.cars.models import roles_of
@@ -20,8 +17,9 @@ from workbench.cars.roles import is_per_wheel
 from workbench.common.rounding import significant
 from workbench.common.sentences import kmh
 from workbench.doctor import edits
+from workbench.doctor.chatter import calming_substeps, chattering_speeds, flicker_at, roll_gently
 from workbench.doctor.drives import held
-from workbench.doctor.figures import reach, resting_load, within_reach
+from workbench.doctor.figures import within_reach
 from workbench.doctor.rule import (
     WHEEL_DRIVEN,
     Changes,
@@ -33,73 +31,12 @@ from workbench.doctor.rule import (
 from workbench.scripting.code import Scripts
 from workbench.scripting.overwritten import lock_on
 
-SPEEDS = (1.0, 2.0, 3.0, 4.5, 6.0, 8.0, 11.0, 15.0, 20.0, HUNDRED)  # m/s
-MOST_FLICKER = 0.3  # Of a wheel's resting load, from one step to the next.
-MOST_IDLE_FORCE = 0.1  # The same, beyond what its torque accounts for.
 FELT = 0.1  # A change in a launch or a coast.
 HEAVIEST_WHEEL = 0.08  # Of the car.
 ROAD_SPEED = 15.0  # Below this even Unity's own wheels lock at a touch, m/s.
 LIGHT_BRAKING = 0.1  # g
 MOST_EXCESS = 2.0  # Of the braking that the torque accounts for.
 USUAL_WHEEL = 20.0 / 1500.0  # Unity's, as a share of the car.
-
-
-def _roll(trial: Trial, speed: float, seconds: float = 0.6) -> None:
-    trial.start(speed)
-    trial.drive(0.2, throttle=0.1)  # Upsets the wheels' spin.
-    trial.drive(0.4, throttle=0.02)
-    trial.drive(seconds, throttle=0.02)
-
-
-def _flicker(trial: Trial, speed: float) -> float:
-    try:
-        _roll(trial, speed)
-    except DivergedError:
-        return np.inf
-    except UnfinishedError:
-        return 0.0
-    if len(force := trial.wheels("long_force")) < 2:
-        return 0.0
-    flicker = float(np.median(np.abs(np.diff(force, axis=0)), axis=0).max()) / resting_load(trial)
-    if trial.vehicle.model is not Model.WHEEL_COLLIDER:
-        return flicker
-    # With an even count of substeps, every step ends on the same side of the flip.
-    wheels = trial.started.wheels
-    torque = np.abs(trial.wheels("motor_torque")) + trial.wheels("brake_torque")
-    torque += np.abs(trial.wheels("omega")) * [wheel.wheel_damping_rate for wheel in wheels]
-    idle = np.abs(force) - torque / [wheel.radius for wheel in wheels]
-    hidden = float(np.median(idle, axis=0).max()) / resting_load(trial)
-    return max(
-        flicker, hidden * MOST_FLICKER / MOST_IDLE_FORCE if hidden > MOST_IDLE_FORCE else 0.0
-    )
-
-
-def chattering_speeds(trial: Trial) -> list[float]:
-    if not trial.vehicle.wheels or trial.vehicle.model not in WHEEL_DRIVEN:
-        return []
-    fastest = trial.speed_cap
-    with suppress(UnfinishedError):
-        fastest = reach(trial.vehicle) or fastest
-    # The fewer substeps are at their worst as soon as they take over.
-    speeds = sorted({*SPEEDS, max(1.01 * trial.started.simulation.speed_threshold, SPEEDS[0])})
-    return [s for s in speeds if s <= fastest and _flicker(trial, s) > MOST_FLICKER]
-
-
-def calming_substeps(vehicle: Vehicle) -> Changes | None:
-    """The fewest at which no wheel chatters: empty if none does, and None if no count will do."""
-    changes: dict[str, int] = {}
-    if lock_on(vehicle, [edits.ABOVE, edits.BELOW]):  # Chatter does not depend on who drives.
-        vehicle = as_started(vehicle)
-    while speeds := chattering_speeds(Trial(car := paths.edited(vehicle, changes))):
-        threshold = as_started(car).simulation.speed_threshold
-        for path in {edits.BELOW if speed < threshold else edits.ABOVE for speed in speeds}:
-            more = [
-                count for count in edits.SUBSTEP_COUNTS if count > paths.values_at(car, path)[0]
-            ]
-            if not more or not roles_of(vehicle).substeps:
-                return None
-            changes[path] = more[0]
-    return dict(sorted(changes.items()))
 
 
 def _braking_asked(trial: Trial) -> float:
@@ -144,8 +81,8 @@ def _chatters(trial: Trial, _: Intent) -> Evidence | None:
     span = kmh(speeds[0])
     if len(speeds) > 1:
         span = kmh(speeds[0], speeds[-1], template="{:.0f} to {:.0f} {unit}")
-    scenario = partial(_roll, speed=speeds[len(speeds) // 2], seconds=5.0)
-    if not np.isfinite(_flicker(trial, speeds[-1])):
+    scenario = partial(roll_gently, speed=speeds[len(speeds) // 2], seconds=5.0)
+    if not np.isfinite(flicker_at(trial, speeds[-1])):
         evidence = "At " + span + " a tyre's force grows until the simulation diverges."
         return Evidence(Severity.WARNING, evidence, scenario)
     slip = float(np.abs(trial.wheels("long_slip")).mean(axis=0).max())
