@@ -25,7 +25,7 @@ class Job(QWidget):
     def __init__(self, parent: QWidget | None, text: str, may_cancel: bool = True) -> None:
         super().__init__(parent)
         self.bar = QProgressBar(maximum=100, textVisible=False)
-        self.bar.setFixedSize(200, 14)
+        self.bar.setFixedWidth(200)
         self.cancel_button = QPushButton("Cancel", autoDefault=False)
         self.cancel_button.setEnabled(may_cancel)
         self.cancel_button.clicked.connect(self.cancel)

@@ -57,7 +57,8 @@ class ResultTasks(QObject):
             # A result stands in while its car is edited, but says nothing of another car.
             if self._opened.get((slot, name)) != slot.document.opened:
                 self._opened[slot, name] = slot.document.opened
-                if not self.holds(slot, name) and slot.results.pop(name, None):
+                if name in slot.results and not self.holds(slot, name):
+                    del slot.results[name]
                     self.changed.emit()
         if wanted != self._wanted:
             self._want(wanted, cars, works)

@@ -49,6 +49,12 @@ def test_the_findings_of_one_car_are_not_shown_for_the_next(window, user, panel)
     assert panel.minimumSizeHint().width() == width
 
 
+def test_every_complaint_fits_its_box(panel):
+    box = panel.asking.complaint
+    widths = [box.fontMetrics().horizontalAdvance(box.itemText(n)) for n in range(box.count())]
+    assert max(widths) + box.height() < box.width()  # Its arrow is about square.
+
+
 def test_show_me_plays_the_fault_beside_the_fixed_car(window, user, panel):
     card = after_edit(window, user, TIPPY)["rollover"]
     broken = window.document.car

@@ -13,6 +13,7 @@ from ui.curves.kinds import Point
 from ui.export.routes import Route, outlook_of
 from ui.files.choosing import CarChooser
 from ui.sound.tone import tone_of
+from ui.tune.starters import first_metric, tuner_targets
 from ui.viewport.scene import SceneCar
 from ui.viewport.tyre_contacts import sliding_steps
 from workbench.driving.drive import Drive
@@ -86,3 +87,9 @@ def test_a_car_without_wheel_colliders_is_not_named_for_them_and_can_give_its_tu
     line = chooser.list.topLevelItem(0)
     assert (line.text(2), line.text(3)) == ("", "Scripts alone")
     assert not outlook_of(car, Route.ONTO, None, window.editing.units, print).problem
+
+
+@pytest.mark.parametrize("source", [KART, RAYCAST], ids=["colliders", "raycast"])
+def test_the_tuner_starts_a_scripted_car_with_no_target_that_needs_part_lock(source, tmp_path):
+    vehicle = scripted_car(tmp_path, source).vehicle
+    assert "understeer_deg_per_g" not in (*tuner_targets(vehicle), first_metric(vehicle))

@@ -258,3 +258,11 @@ def test_convert_shows_each_metric_and_accept_makes_a_the_converted_car(window, 
     assert page.table.topLevelItemCount() == len(page.conversion.metrics)
     user.click(page.accept_button)
     assert (window.document.vehicle, len(window.document.undo_steps)) == (b.vehicle, 1)
+
+
+def test_a_refusal_names_a_metric_as_the_window_does(window, user, panel):
+    window.editing.edit({"car_controller.top_speed": 5}, "Top Speed")
+    user.click(panel.tabs[page := panel.effects])
+    pick(user, page.picker, "mean deceleration")
+    user.wait_until(lambda: not page.job)
+    assert page.message.text().startswith("There is no “") and "_" not in page.message.text()

@@ -25,7 +25,8 @@ class DifferenceList(QWidget):
         self._editing = editing
         self.found: list[Difference] = []
         self.summary = plain_label(role="hint")
-        self.table = QTableWidget(0, 3, showGrid=False)  # Its cells wrap, unlike a tree's.
+        self.table = QTableWidget(0, 3)  # Its cells wrap, unlike a tree's.
+        self.table.setShowGrid(False)
         self.table.setMinimumHeight(130)
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)

@@ -1,13 +1,10 @@
 """The row in which the user tells the doctor what is wrong."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from ui.widgets import keep_keys_driving, plain_label, row, tooltip
 from workbench.doctor.complaints import COMPLAINTS, Recording
-
-RECALL_KEY = "J"
-RECALL_TIP = "Examine the last seconds of your own drive"
 
 
 class AskingRow(QWidget):
@@ -26,13 +23,10 @@ class AskingRow(QWidget):
             self.complaint.addItem(complaint.label, name)
         self.complaint.setToolTip(tooltip("The doctor makes the drive that shows it, and says why"))
         self.complaint.activated.connect(lambda: self.chosen.emit(self.complaint.currentData()))
-        self.recall = QPushButton("It Just Happened")
-        self.recall.setToolTip(f"{RECALL_TIP} ({RECALL_KEY})")
-        keep_keys_driving(self.complaint, self.recall)
+        keep_keys_driving(self.complaint)
         layout = row(self, spacing=6)
         layout.addWidget(plain_label("What is wrong?"))
         layout.addWidget(self.complaint, 1)
-        layout.addWidget(self.recall)
 
     def show_asked(self, asked: str | Recording | None) -> None:
         index = -1 if isinstance(asked, Recording) else self.complaint.findData(asked)

@@ -36,8 +36,10 @@ class Card(QFrame):
         top = row(spacing=8)
         top.addWidget(severity)
         top.addWidget(symptom, 1)
+        buttons = row(spacing=6)  # Beside the symptom, they would leave it a word or two a line.
         for button in (self.fix, self.show_me, self.mute):
-            top.addWidget(button)
+            buttons.addWidget(button)
+        buttons.addStretch()
         layout = column(self, spacing=3, margin=6)
         layout.addLayout(top)
         layout.addWidget(plain_label(unbroken(units.worded(finding.explanation)), wrap=True))
@@ -45,15 +47,12 @@ class Card(QFrame):
         if finding.field:
             label = escape(label_of(finding.field))
             link = f'<a href="field" style="text-decoration:none">{label}</a>'
-            fix = (
-                f" &nbsp;·&nbsp; Fix: {escape(units.worded(finding.fix_words()))}"
-                if finding.fix
-                else ""
-            )
+            fix = f"<br>Fix: {escape(units.worded(finding.fix_words()))}" if finding.fix else ""
             self.field.setTextFormat(Qt.TextFormat.RichText)
             self.field.setText(f"Field: {link}{fix}")
             self.field.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         layout.addWidget(self.field)
+        layout.addLayout(buttons)
         self.field.setVisible(bool(finding.field))
         self.fix.setVisible(bool(finding.fix))
         self.show_me.setVisible(finding.scenario is not None or isinstance(finding, Incident))

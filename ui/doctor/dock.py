@@ -6,9 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QToolButton
 
 from ui.actions import Action
-from ui.doctor.asking import RECALL_KEY, RECALL_TIP
 from ui.doctor.card import COLOURS
-from ui.doctor.panel import DoctorPanel, RateRows
+from ui.doctor.panel import RECALL_KEY, RECALL_TIP, DoctorPanel, RateRows
 from ui.doctor.task import AnswerTask, DoctorTask
 from ui.driving.live import LiveDrive
 from ui.driving.playback import PlaybackController
@@ -79,7 +78,7 @@ class DoctorDock(Lazy):
     def _new_panel(self) -> DoctorPanel:
         panel = DoctorPanel(self._editing, self.findings, self.rates, self.answer)
         panel.asking.chosen.connect(self.ask)
-        panel.asking.recall.clicked.connect(self._recall)
+        panel.recall.clicked.connect(self._recall)
         panel.timesteps.toggled.connect(self._follow_car)
         panel.show_asked.connect(self._show_fault)
         panel.field_asked.connect(self.field_asked)

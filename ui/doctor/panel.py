@@ -30,6 +30,8 @@ from workbench.doctor import RULES, Finding, intent_of
 from workbench.doctor.complaints import in_order_for
 from workbench.doctor.timesteps import MOST_CHANGE, RATES, Cell
 
+RECALL_KEY = "J"
+RECALL_TIP = "Examine the last seconds of your own drive"
 HEALTHY = (
     "No fault was found. The doctor has parked car A, launched it, braked it, and thrown it "
     "into bends; it does so again after every edit."
@@ -64,24 +66,32 @@ class DoctorPanel(QWidget):
         self.muted = QPushButton()
         self.unmute = QMenu(self.muted)
         self.muted.setMenu(self.unmute)
+        self.recall = QPushButton("It Just Happened")
+        self.recall.setToolTip(f"{RECALL_TIP} ({RECALL_KEY})")
         self.timesteps = QPushButton("Timestep Check")
         self.timesteps.setCheckable(True)
         self.timesteps.setToolTip("The same tests at 30, 50, 100 and 200 Hz")
         self.status = plain_label(role="hint", wrap=True)  # Or a long name widens the dock.
+        self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.status.setMinimumWidth(1)
         top = row(spacing=6)
-        for widget in (plain_label("Meant as"), self.intent, self.timesteps, self.muted):
-            top.addWidget(widget)
+        top.addWidget(self.recall)
+        top.addWidget(self.timesteps)
         top.addStretch()
+        below = row(spacing=6)
+        for widget in (plain_label("Meant as"), self.intent, self.muted):
+            below.addWidget(widget)
+        below.addWidget(self.status, 1)
 
         self.pages = QStackedWidget()
         self.pages.addWidget(self._findings_page())
         self.pages.addWidget(self._timestep_page())
         self.timesteps.toggled.connect(self.pages.setCurrentIndex)
-        keep_keys_driving(self.intent, self.muted, self.timesteps, self.table)
+        keep_keys_driving(self.recall, self.intent, self.muted, self.timesteps, self.table)
         layout = column(self, spacing=4, margin=4)
         layout.addWidget(self.asking)
         layout.addLayout(top)
-        layout.addWidget(self.status)
+        layout.addLayout(below)
         self.coupled = CoupledNotice(editing, self)
         layout.addWidget(self.coupled)
         layout.addWidget(self.pages, 1)
@@ -140,7 +150,8 @@ class DoctorPanel(QWidget):
             unmute = partial(self._set_muted, name, False)
             action.triggered.connect(lambda _=False, unmute=unmute: QTimer.singleShot(0, unmute))
         self.asking.show_asked(self._editing.session.concern.asked)
-        self.asking.setEnabled(not car.why_not_measured)
+        for widget in (self.asking, self.recall):
+            widget.setEnabled(not car.why_not_measured)
         tasks: list[DoctorTask[Any] | AnswerTask] = [self._findings, self._answer]
         tasks = [self._rates] if self.timesteps.isChecked() else tasks
         failure = next((task.failure for task in tasks if task.failure), "")

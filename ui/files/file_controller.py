@@ -63,6 +63,7 @@ class FileController(QObject):
             return
         self.stop()
         job = self.job = Job(self._window, text, may_cancel)
+        job.setMaximumWidth(job.sizeHint().width())  # Its words stay beside its bar.
         self._window.statusBar().addPermanentWidget(job)
         job.ended.connect(self._forget_job)
         job.succeeded.connect(then)

@@ -1,5 +1,7 @@
 """Metrics and fields in the units that the rest of the window shows."""
 
+import re
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
@@ -29,6 +31,12 @@ def metric_unit(editing: EditContext, name: str) -> Unit:
 
 def metric_label(editing: EditContext, name: str) -> str:
     return editing.units.worded(MEASURES[name].label)
+
+
+def with_metric_labels(editing: EditContext, text: str) -> str:
+    """For a message that names metrics as the command line does."""
+    words = re.split(r"(\w+)", text)
+    return "".join(f"“{metric_label(editing, w)}”" if w in MEASURES else w for w in words)
 
 
 def metric_title(editing: EditContext, name: str, label: str = "") -> str:

@@ -12,7 +12,8 @@ from physics.car.vehicle import Vehicle
 from ui import theme
 from ui.edit_context import EditContext
 from ui.jobs import Job
-from ui.widgets import column, keep_keys_driving, plain_label, row
+from ui.tune.numbers import with_metric_labels
+from ui.widgets import column, keep_keys_driving, plain_label, row, sentence
 from workbench import Car, InputError
 from workbench.cars.differences import grouped_differences, taken_from
 from workbench.common.progress import Progress
@@ -122,7 +123,7 @@ class Page(QWidget):
 
     def complain(self, problem: object = "") -> None:
         """With no problem, takes the last one back."""
-        self._complaint = str(problem)
+        self._complaint = sentence(with_metric_labels(self.editing, str(problem)))
         self.show_state()
 
     def show_state(self) -> None:

@@ -16,17 +16,21 @@ SWEEP_REACH = 0.4  # To each side of the present value, as a share of its size.
 
 
 def first_metric(vehicle: Vehicle) -> str:
-    return "understeer_deg_per_g" if vehicle.wheels else "top_speed_mps"
+    """Many scripts steer in a way that leaves no understeer to measure."""
+    if not vehicle.wheels:
+        return "top_speed_mps"
+    return "peak_lateral_g" if vehicle.code else "understeer_deg_per_g"
 
 
 def tuner_targets(vehicle: Vehicle) -> dict[str, Callable[[float], float]]:
     """Each wanted value from the present one: a little firmer, and a little safer at the limit."""
-    if not vehicle.wheels:
-        return {"top_speed_mps": lambda now: 1.1 * now}
-    return {
-        "ride_frequency_hz": lambda now: 1.1 * now,
+    wishes: dict[str, Callable[[float], float]] = {
+        "top_speed_mps": lambda now: 1.1 * now,
+        "peak_lateral_g": lambda now: 1.05 * now,
         "understeer_deg_per_g": lambda now: 1.2 * now if now > 0.0 else MILD_UNDERSTEER,
     }
+    wanted = {(name := first_metric(vehicle)): wishes[name]}
+    return {"ride_frequency_hz": lambda now: 1.1 * now, **wanted} if vehicle.wheels else wanted
 
 
 def tuner_fields(vehicle: Vehicle) -> list[Range]:
