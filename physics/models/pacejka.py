@@ -5,14 +5,15 @@ tyre's load.
 """
 
 from collections.abc import Sequence
-from math import asin, ceil, cos, inf, radians, sin, sqrt
-from typing import NamedTuple
+from dataclasses import dataclass
+from math import asin, ceil, cos, degrees, inf, radians, sin, sqrt
 
 from physics.core.channels import Controls
 from physics.core.compiling import kernel
 from physics.core.vectors import (
     ZERO,
     Vec3,
+    VecSlot,
     add,
     along,
     clamp,
@@ -35,10 +36,16 @@ from physics.parts.wheel import (
     leave_ground,
 )
 from physics.tyres.magic_formula import (
+    CombinedSlip,
     Curve,
+    bent_slip,
     combined_forces,
+    combined_slip,
+    force_of,
     lateral_curve,
     longitudinal_curve,
+    phase_of,
+    shared_out,
 )
 from physics.world.ground import Ground, cast_ray
 from physics.world.scene_casts import colliding_with
@@ -49,15 +56,34 @@ LONGEST_SUBSTEP = 0.005  # Without the quirks, s.
 PARKING_SPEED = 0.5  # Without the quirks, a slower tyre has static friction, m/s.
 
 
-class Contact(NamedTuple):
-    """What stays the same through a wheel's substeps. Speeds are the mount's."""
+@dataclass(slots=True)
+class Lookup:
+    """One of a tyre's curves at its load, and a value on its way through the formula's stages."""
 
-    forward_curve: Curve
-    sideways_curve: Curve
+    stiffness: float
+    shape: float
+    peak: float
+    curvature: float
+    shift: float
+    value: float
+
+
+@dataclass(slots=True)
+class Contact:
+    """A wheel's working memory for one step. Speeds are the mount's."""
+
+    forward: Lookup
+    sideways: Lookup
+    velocity: VecSlot
+    heading: VecSlot
     grip: float
     ahead: float
     across: float
     angle: float
+    ratio: float  # The rest changes with each substep.
+    slip: VecSlot  # A CombinedSlip.
+    mean_pull: float
+    mean_side: float
 
 
 @kernel
@@ -93,63 +119,99 @@ def find_ground(wheel: WheelSetup, state: WheelState, ground: Ground, frame: Fra
 
 
 @kernel
-def update_wheel(
-    wheel: WheelSetup,
-    state: WheelState,
+def update_wheels(
+    wheels: Sequence[WheelSetup],
+    states: Sequence[WheelState],
+    contacts: Sequence[Contact],
     body: BodyState,
     frame: Frame,
     mass: float,
     quirks: bool,
     dt: float,
 ) -> None:
-    """Spins the wheel, and adds its suspension and tyre forces to the body."""
-    sample, up, normal = state.sample, frame.axes.up, vec(state.ground_normal)
-    arm, steer = to_world(frame.axes, vec(wheel.force_point)), radians(sample.steer_deg)
-    if not state.ray_hit:
-        leave_ground(state)
-        state.spin = _spun(wheel, state, 0.0, dt)
-    else:
-        load = wheel.declared.suspension_spring.spring * (sample.jounce + wheel.droop_travel)
-        velocity = velocity_at(frame, arm)
-        sample.load, state.rolling_speed = load, dot(velocity, _heading(frame, steer))
-        if quirks:
-            tyre = _grip_as_shipped(wheel, state, frame, velocity, mass, dt)
+    """Spins the wheels, and adds their suspension and tyre forces to the body."""
+    for i in range(len(wheels)):
+        if states[i].ray_hit:
+            _meet_ground(wheels[i], states[i], contacts[i], frame, quirks)
+    if not quirks:
+        _run_substeps(wheels, states, contacts, dt)
+    for i in range(len(wheels)):
+        wheel, state, sample = wheels[i], states[i], states[i].sample
+        if not state.ray_hit:
+            leave_ground(state)
+            state.spin = _spun(wheel, state, 0.0, dt)
+        elif quirks:
+            tyre = _grip_as_shipped(wheel, state, contacts[i], frame, mass, dt)
+            # The original pushes along the strut, so a car that sits nose-down drives itself.
+            _push(wheel, state, contacts[i], body, frame, tyre, frame.axes.up)
         else:
-            tyre = _grip(wheel, state, frame, velocity, dt)
-        # The original pushes along the strut, so a car that sits nose-down drives itself.
-        strut = load - wheel.pacejka.damping * dot(velocity, normal)
-        sample.mean_load = strut
-        add_force_at(body, along(tyre, up if quirks else normal, strut), arm)
-        sample.long_slip_speed = state.spin * wheel.declared.radius - state.rolling_speed
-        sample.skid = clamp(abs(sample.long_slip) - 0.2, 0.0, 1.0)
-        if not quirks:  # The original leaves no mark for side slip alone.
+            tyre = _grip(wheel, state, contacts[i], frame, dt)
+            _push(wheel, state, contacts[i], body, frame, tyre, vec(state.ground_normal))
+            # The original leaves no mark for side slip alone.
             sliding = min(3.0 * abs(sample.lat_slip) - 0.4, abs(sample.lat_slip_speed) - 1.0)
             sample.skid = max(sample.skid, min(sliding, 1.0))
-    state.last_steer = steer
-    sample.omega = state.spin
-    sample.angle += state.spin * dt
+        state.last_steer = radians(sample.steer_deg)
+        sample.omega = state.spin
+        sample.angle += state.spin * dt
+
+
+@kernel
+def _push(
+    wheel: WheelSetup,
+    state: WheelState,
+    contact: Contact,
+    body: BodyState,
+    frame: Frame,
+    tyre: Vec3,
+    way_up: Vec3,
+) -> None:
+    sample, rising = state.sample, dot(vec(contact.velocity), vec(state.ground_normal))
+    sample.mean_load = sample.load - wheel.pacejka.damping * rising
+    arm = to_world(frame.axes, vec(wheel.force_point))
+    add_force_at(body, along(tyre, way_up, sample.mean_load), arm)
+    sample.long_slip_speed = state.spin * wheel.declared.radius - state.rolling_speed
+    sample.skid = clamp(abs(sample.long_slip) - 0.2, 0.0, 1.0)
 
 
 @kernel
 def _heading(frame: Frame, steer: float) -> Vec3:
+    if steer == 0.0:
+        return frame.axes.forward
     return along(scale(frame.axes.forward, cos(steer)), frame.axes.right, sin(steer))
 
 
 @kernel
-def _contact(
-    wheel: WheelSetup, state: WheelState, frame: Frame, velocity: Vec3, steer: float
-) -> Contact:
-    heading = _heading(frame, steer)
+def _meet_ground(
+    wheel: WheelSetup, state: WheelState, contact: Contact, frame: Frame, quirks: bool
+) -> None:
+    sample, p = state.sample, wheel.pacejka
+    sample.load = wheel.declared.suspension_spring.spring * (sample.jounce + wheel.droop_travel)
+    velocity = velocity_at(frame, to_world(frame.axes, vec(wheel.force_point)))
+    heading = _heading(frame, radians(sample.steer_deg))
+    state.rolling_speed = dot(velocity, heading)
+    if quirks:  # The slip angle lags a step behind.
+        heading = _heading(frame, state.last_steer)
     ahead, across = dot(velocity, heading), dot(velocity, cross(frame.axes.up, heading))
-    level, fade = (
-        sqrt(ahead * ahead + across * across),
-        min(length(velocity) / FULL_ANGLE_SPEED, 1.0),
-    )
+    level = sqrt(ahead * ahead + across * across)
+    fade = min(length(velocity) / FULL_ANGLE_SPEED, 1.0)
     angle = asin(clamp(across / level, -1.0, 1.0)) * fade * fade if level > 0.0 else 0.0
-    state.sample.lat_slip, state.sample.lat_slip_speed = angle, across
-    p, load = wheel.pacejka, state.sample.load
-    forward, sideways = longitudinal_curve(p.longitudinal, load), lateral_curve(p.lateral, load)
-    return Contact(forward, sideways, p.grip * state.sample.grip, ahead, across, angle)
+    sample.lat_slip, sample.lat_slip_speed = angle, across
+    _put_curve(contact.forward, longitudinal_curve(p.longitudinal, sample.load))
+    _put_curve(contact.sideways, lateral_curve(p.lateral, sample.load))
+    put(contact.velocity, velocity)
+    put(contact.heading, heading)
+    contact.grip, contact.ahead, contact.across = p.grip * sample.grip, ahead, across
+    contact.angle, contact.mean_pull, contact.mean_side = angle, 0.0, 0.0
+
+
+@kernel
+def _put_curve(slot: Lookup, curve: Curve) -> None:
+    slot.stiffness, slot.shape, slot.peak, slot.curvature, slot.shift = curve
+
+
+@kernel
+def _curve(slot: Lookup) -> Curve:
+    return Curve(slot.stiffness, slot.shape, slot.peak, slot.curvature, slot.shift)
 
 
 @kernel
@@ -186,10 +248,10 @@ def _rolling_direction(state: WheelState, right: Vec3) -> Vec3:
 
 @kernel
 def _grip_as_shipped(
-    wheel: WheelSetup, state: WheelState, frame: Frame, velocity: Vec3, mass: float, dt: float
+    wheel: WheelSetup, state: WheelState, contact: Contact, frame: Frame, mass: float, dt: float
 ) -> Vec3:
-    """Explicit substeps, fewer as the wheel spins faster. The slip angle lags a step behind."""
-    sample, contact = state.sample, _contact(wheel, state, frame, velocity, state.last_steer)
+    """Explicit substeps, fewer as the wheel spins faster."""
+    sample, velocity = state.sample, vec(contact.velocity)
     parts = max(int((100.0 - min(abs(state.spin), 100.0)) / 10.0), 1)
     total, sample.long_force, sample.lat_force = ZERO, 0.0, 0.0
     for part in range(parts):
@@ -198,8 +260,8 @@ def _grip_as_shipped(
         right, ahead = cross(frame.axes.up, heading), dot(velocity, heading)
         sample.long_slip = _slip_ratio(wheel, state, ahead) if ahead != 0.0 else 0.0
         pull, side, _ = combined_forces(
-            contact.forward_curve,
-            contact.sideways_curve,
+            _curve(contact.forward),
+            _curve(contact.sideways),
             wheel.peak_slips,
             sample.long_slip,
             -contact.angle,
@@ -218,34 +280,72 @@ def _grip_as_shipped(
 
 
 @kernel
-def _grip(wheel: WheelSetup, state: WheelState, frame: Frame, velocity: Vec3, dt: float) -> Vec3:
-    """Implicit substeps, which do not chatter, and static friction for a car that stands."""
-    sample, steer = state.sample, radians(state.sample.steer_deg)
-    contact = _contact(wheel, state, frame, velocity, steer)
+def _run_substeps(
+    wheels: Sequence[WheelSetup],
+    states: Sequence[WheelState],
+    contacts: Sequence[Contact],
+    dt: float,
+) -> None:
+    """Implicit substeps, which do not chatter.
+
+    Each stage waits for the one before. Taking all the wheels through it in turn gives the
+    processor other work meanwhile.
+    """
     parts = ceil(dt / LONGEST_SUBSTEP - 1e-9)
-    h, radius, ahead = dt / parts, wheel.declared.radius, contact.ahead
-    most = contact.grip * abs(contact.forward_curve.peak)
-    mean_pull = mean_side = 0.0
     for _ in range(parts):
-        ratio = _slip_ratio(wheel, state, ahead)
-        pull, side, slope = combined_forces(
-            contact.forward_curve,
-            contact.sideways_curve,
-            wheel.peak_slips,
-            ratio,
-            -contact.angle,
-            False,
-        )
-        if ratio * sign(ahead) < LOCKED_SLIP:
-            pull, side = _skidding(pull, side, ahead, contact.across)
-            pull *= contact.grip
-        else:
-            # The force that matches the slip which it leaves, along the curve's secant.
-            stiffness = contact.grip * max(slope, 0.0) / max(abs(ahead), LEAST_SLIP_DIVISOR)
-            pull = _implicit_pull(wheel, state, ahead, stiffness, most, h)
-        state.spin = _spun(wheel, state, pull, h)
-        mean_pull += pull / parts
-        mean_side += contact.grip * side / parts
+        for i in range(len(wheels)):
+            if states[i].ray_hit:
+                _find_slips(wheels[i], states[i], contacts[i])
+        for i in range(len(wheels)):
+            if states[i].ray_hit:
+                for slot in (contacts[i].forward, contacts[i].sideways):
+                    slot.value = bent_slip(_curve(slot), slot.value)
+        for i in range(len(wheels)):
+            if states[i].ray_hit:
+                for slot in (contacts[i].forward, contacts[i].sideways):
+                    slot.value = phase_of(_curve(slot), slot.value)
+        for i in range(len(wheels)):
+            if states[i].ray_hit:
+                for slot in (contacts[i].forward, contacts[i].sideways):
+                    slot.value = force_of(_curve(slot), slot.value)
+        for i in range(len(wheels)):
+            if states[i].ray_hit:
+                _pull(wheels[i], states[i], contacts[i], parts, dt / parts)
+
+
+@kernel
+def _find_slips(wheel: WheelSetup, state: WheelState, contact: Contact) -> None:
+    contact.ratio, peaks = _slip_ratio(wheel, state, contact.ahead), wheel.peak_slips
+    slip = combined_slip(peaks, contact.ratio, -contact.angle)
+    contact.slip.x, contact.slip.y, contact.slip.z = slip
+    contact.forward.value = 100.0 * slip.total * peaks.ratio
+    contact.sideways.value = degrees(slip.total * peaks.angle)
+
+
+@kernel
+def _pull(wheel: WheelSetup, state: WheelState, contact: Contact, parts: int, h: float) -> None:
+    slip, ahead = CombinedSlip(contact.slip.x, contact.slip.y, contact.slip.z), contact.ahead
+    pull, side, slope = shared_out(
+        slip, wheel.peak_slips, contact.forward.value, contact.sideways.value
+    )
+    if contact.ratio * sign(ahead) < LOCKED_SLIP:
+        pull, side = _skidding(pull, side, ahead, contact.across)
+        pull *= contact.grip
+    else:
+        # The force that matches the slip which it leaves, along the curve's secant.
+        stiffness = contact.grip * max(slope, 0.0) / max(abs(ahead), LEAST_SLIP_DIVISOR)
+        most = contact.grip * abs(contact.forward.peak)
+        pull = _implicit_pull(wheel, state, ahead, stiffness, most, h)
+    state.spin = _spun(wheel, state, pull, h)
+    contact.mean_pull += pull / parts
+    contact.mean_side += contact.grip * side / parts
+
+
+@kernel
+def _grip(wheel: WheelSetup, state: WheelState, contact: Contact, frame: Frame, dt: float) -> Vec3:
+    """The substeps' mean force, and static friction for a car that stands."""
+    sample, radius, ahead = state.sample, wheel.declared.radius, contact.ahead
+    mean_pull, mean_side = contact.mean_pull, contact.mean_side
     sample.long_slip = _slip_ratio(wheel, state, ahead)
 
     # At low speed a tyre is stiff enough to throw the body back and forth within a step.
@@ -254,17 +354,15 @@ def _grip(wheel: WheelSetup, state: WheelState, frame: Frame, velocity: Vec3, dt
     if state.spin == 0.0:
         gentlest = wheel.side_mass * abs(ahead) / dt
         mean_pull = clamp(mean_pull, -gentlest, gentlest)
-    right = cross(frame.axes.up, _heading(frame, steer))
-    forward = _rolling_direction(state, right)
+    forward = _rolling_direction(state, cross(frame.axes.up, vec(contact.heading)))
     right = cross(vec(state.ground_normal), forward)
     if abs(ahead) < PARKING_SPEED and abs(contact.across) < PARKING_SPEED:
         mean_side = 0.0
-        ask_to_hold(
-            state.sideways_hold, contact.grip * abs(contact.sideways_curve.peak), right, 0.0
-        )
+        ask_to_hold(state.sideways_hold, contact.grip * abs(contact.sideways.peak), right, 0.0)
         if state.spin == 0.0:
             mean_pull = 0.0
             spare = _resisting_torque(wheel, state) - abs(sample.motor_torque)
+            most = contact.grip * abs(contact.forward.peak)
             ask_to_hold(state.forward_hold, min(most, spare / radius), forward, 0.0)
     sample.long_force, sample.lat_force = mean_pull, mean_side
     return along(scale(forward, mean_pull), right, mean_side)

@@ -5,6 +5,7 @@ velocities are kept: the real body then moves once, from where it stood.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import atan, cos, inf, radians, sin
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from physics.core.vectors import (
     ZERO,
     Quat,
     Vec3,
+    VecSlot,
     add,
     along,
     axes_of,
@@ -63,11 +65,35 @@ class Substep(NamedTuple):
     driving: bool  # Some wheel has motor torque, and none at all has brake torque.
 
 
+@dataclass(slots=True)
+class Patch:
+    """A wheel's contact patch during one substep."""
+
+    touches: bool
+    grips: bool
+    forward: VecSlot
+    right: VecSlot
+    ahead: float  # The body's speeds there.
+    across: float
+    stuck: bool
+    stuck_across: bool
+    free_speed: float  # These two are as in `Slip`.
+    compliance: float
+
+
 @kernel
 def update_wheels(
-    setup: Setup, wheels: Sequence[WheelSetup], states: Sequence[WheelState], frame: Frame
+    setup: Setup,
+    wheels: Sequence[WheelSetup],
+    states: Sequence[WheelState],
+    patches: Sequence[Patch],
+    frame: Frame,
 ) -> Motion:
-    """The body's velocities after one step's worth of suspension and tyre forces."""
+    """The body's velocities after one step's worth of suspension and tyre forces.
+
+    A wheel's stages wait for each other. Taking all the wheels through each in turn gives the
+    processor other work meanwhile.
+    """
     motor = brake = False
     for i in range(len(wheels)):
         motor |= states[i].sample.motor_torque != 0.0
@@ -75,21 +101,34 @@ def update_wheels(
     settings = setup.simulation
     slow = abs(dot(frame.velocity, frame.axes.forward)) < settings.speed_threshold
     substeps = settings.steps_below_threshold if slow else settings.steps_above_threshold
-    h = settings.fixed_timestep / substeps
+    h, motion = settings.fixed_timestep / substeps, Motion(frame.velocity, frame.angular_velocity)
 
     for n in range(substeps):
         substep = Substep(h, 1.0 / substeps, n == 0, motor and not brake)
-        force = torque = ZERO
+        force = torque = normal = straight = ZERO
         for i in range(len(wheels)):
-            push = _push_of_wheel(setup, wheels[i], states[i], frame, substep)
+            found = vec(states[i].ground_normal)
+            if found.x != normal.x or found.y != normal.y or found.z != normal.z:
+                normal, straight = found, unit(cross(frame.axes.right, found))
+            _suspend(setup, wheels[i], states[i], patches[i], frame, substep, straight)
+        for i in range(len(wheels)):
+            if patches[i].grips:
+                _find_slips(wheels[i], states[i], patches[i], substep)
+        for i in range(len(wheels)):
+            if patches[i].grips:
+                _grip(wheels[i], states[i], patches[i], substep)
+        for i in range(len(wheels)):
+            push = _push_on_body(states[i], patches[i])
             force = add(force, push)
             torque = add(torque, cross(to_world(frame.axes, vec(wheels[i].force_point)), push))
             _spin(wheels[i], states[i], h)
-        frame = _moved_scratch(setup, frame, force, torque, h)
+        motion = _sped_up(setup, frame, force, torque, h)
+        if n + 1 < substeps:
+            frame = _moved_scratch(frame, motion, h)
     for i in range(len(wheels)):
         _report_spin(wheels[i], states[i], settings.fixed_timestep)
         _report_skid(wheels[i], states[i])
-    return Motion(frame.velocity, frame.angular_velocity)
+    return motion
 
 
 @kernel
@@ -115,10 +154,17 @@ def find_ground(wheel: WheelSetup, state: WheelState, ground: Ground, frame: Fra
 
 
 @kernel
-def _push_of_wheel(
-    setup: Setup, wheel: WheelSetup, state: WheelState, frame: Frame, substep: Substep
-) -> Vec3:
-    """The force of one wheel's suspension and tyre on the body."""
+def _suspend(
+    setup: Setup,
+    wheel: WheelSetup,
+    state: WheelState,
+    patch: Patch,
+    frame: Frame,
+    substep: Substep,
+    straight: Vec3,
+) -> None:
+    """Finds the load and the contact patch. Unsteered, the wheel would roll `straight`."""
+    patch.touches = patch.grips = False
     p, sample, h = wheel.declared, state.sample, substep.seconds
     up, normal, start = frame.axes.up, vec(state.ground_normal), _ray_start(wheel, frame)
     upright = dot(normal, up)
@@ -133,7 +179,7 @@ def _push_of_wheel(
     state.has_jounce = True
     if not touching:
         leave_ground(state)
-        return ZERO
+        return
     if substep.is_first and raw_jounce > wheel.bump_travel:
         state.overtravel = upright * (raw_jounce - wheel.bump_travel)
 
@@ -144,7 +190,7 @@ def _push_of_wheel(
         fastest = h * (spring.spring * (before + wheel.droop_travel) / p.mass + gravity_down)
         if rate < -fastest:
             leave_ground(state)
-            return ZERO
+            return
 
     # The preload carries the weight. Only the spring is clamped: the damper may pull.
     strut = max(wheel.sprung_mass * max(gravity_down, 0.0) + spring.spring * jounce, 0.0)
@@ -154,31 +200,32 @@ def _push_of_wheel(
     sample.load, sample.grounded = load, 1.0
     sample.mean_load += load * substep.share
 
-    straight = unit(cross(frame.axes.right, normal))
     square = cross(normal, straight)
     forward = along(scale(straight, state.steer_cos), square, state.steer_sin)
     right = along(scale(square, state.steer_cos), straight, -state.steer_sin)
     velocity = velocity_at(frame, along(start, up, -distance))
-    _grip(wheel, state, forward, right, velocity, substep)
-    return along(along(scale(normal, load), forward, sample.long_force), right, sample.lat_force)
+    put(patch.forward, forward)
+    put(patch.right, right)
+    patch.ahead, patch.across = dot(velocity, forward), dot(velocity, right)
+    state.rolling_speed, patch.touches = patch.ahead, True
+    if sample.grip * wheel.rest_load <= 0.0:
+        lose_grip(state)
+    else:
+        patch.grips = True
 
 
 @kernel
-def _grip(
-    wheel: WheelSetup,
-    state: WheelState,
-    forward: Vec3,
-    right: Vec3,
-    velocity: Vec3,
-    substep: Substep,
-) -> None:
-    """Leaves the slips and the tyre's forces in the wheel's sample."""
-    sample = state.sample
-    ahead, across = dot(velocity, forward), dot(velocity, right)
-    state.rolling_speed = ahead
-    if sample.grip * wheel.rest_load <= 0.0:
-        lose_grip(state)
-        return
+def _push_on_body(state: WheelState, patch: Patch) -> Vec3:
+    if not patch.touches:
+        return ZERO
+    sample, strut = state.sample, scale(vec(state.ground_normal), state.sample.load)
+    lengthwise = along(strut, vec(patch.forward), sample.long_force)
+    return along(lengthwise, vec(patch.right), sample.lat_force)
+
+
+@kernel
+def _find_slips(wheel: WheelSetup, state: WheelState, patch: Patch, substep: Substep) -> None:
+    sample, ahead, across = state.sample, patch.ahead, patch.across
     rim = state.spin * wheel.declared.radius
     creeping = abs(ahead) < STICKY_SPEED and not substep.driving
     still = creeping and abs(rim) < STICKY_SPEED
@@ -199,17 +246,24 @@ def _grip(
     sample.long_slip = 0.0 if stuck else (rim - ahead) / divisor
     sample.lat_slip = 0.0 if stuck_across else atan(across / (abs(ahead) + 1.0))
     sample.long_slip_speed, sample.lat_slip_speed = rim - ahead, across
+    patch.stuck, patch.stuck_across = stuck, stuck_across
+    patch.free_speed, patch.compliance = free_speed, compliance
 
+
+@kernel
+def _grip(wheel: WheelSetup, state: WheelState, patch: Patch, substep: Substep) -> None:
+    """Leaves the tyre's forces in the wheel's sample."""
+    sample, stuck, ahead, across = state.sample, bool(patch.stuck), patch.ahead, patch.across
     lengthwise, sideways = tyre_forces(
         wheel,
-        Slip(sample.long_slip, rim - ahead, stuck, free_speed, compliance),
-        Slip(-sample.lat_slip, -across, stuck_across, 0.0, 0.0),
+        Slip(sample.long_slip, sample.long_slip_speed, stuck, patch.free_speed, patch.compliance),
+        Slip(-sample.lat_slip, -across, bool(patch.stuck_across), 0.0, 0.0),
         sample.load,
         sample.grip,
     )
     sample.long_force, sample.lat_force = lengthwise.force, sideways.force
-    _hold(state.forward_hold, lengthwise, forward, STICKY_FORWARD_KEEP * ahead, substep)
-    _hold(state.sideways_hold, sideways, right, STICKY_SIDEWAYS_KEEP * across, substep)
+    _hold(state.forward_hold, lengthwise, vec(patch.forward), STICKY_FORWARD_KEEP * ahead, substep)
+    _hold(state.sideways_hold, sideways, vec(patch.right), STICKY_SIDEWAYS_KEEP * across, substep)
 
 
 @kernel
@@ -255,12 +309,17 @@ def _spin(wheel: WheelSetup, state: WheelState, h: float) -> None:
 
 
 @kernel
-def _moved_scratch(setup: Setup, frame: Frame, force: Vec3, torque: Vec3, h: float) -> Frame:
+def _sped_up(setup: Setup, frame: Frame, force: Vec3, torque: Vec3, h: float) -> Motion:
     """PhysX ignores the inertia tensor's rotation here."""
     body = setup.body
     velocity = along(frame.velocity, times(vec(body.free_axes), force), h / body.mass)
     turning = times(vec(body.inverse_inertia), to_local(frame.axes, torque))
-    spin = along(frame.angular_velocity, to_world(frame.axes, turning), h)
+    return Motion(velocity, along(frame.angular_velocity, to_world(frame.axes, turning), h))
+
+
+@kernel
+def _moved_scratch(frame: Frame, motion: Motion, h: float) -> Frame:
+    velocity, spin = motion
     half = scale(spin, 0.5 * h)
     rotation = normalised(compose(Quat(half.x, half.y, half.z, 1.0), frame.rotation))
     return Frame(along(frame.centre, velocity, h), rotation, axes_of(rotation), velocity, spin)

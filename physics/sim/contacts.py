@@ -29,7 +29,8 @@ from physics.sim.scene_touches import find_touches
 from physics.sim.state import BodyContact
 from physics.world.ground import Ground, Hit
 from physics.world.materials import bounce_between, friction_between
-from physics.world.touching import NO_SOLID, SKIN, MovingBox, next_solid, touch_solid
+from physics.world.shape_grid import listed_near
+from physics.world.touching import SKIN, MovingBox, may_touch, touch_solid
 
 SLIDING_SPEED = 0.02  # A slower contact has static friction, m/s.
 RECOVERY = 0.8  # The share of an overlap that one step takes out.
@@ -54,9 +55,13 @@ def add_contacts(
     half, offset = vec(setup.bounds.half_size), sub(vec(setup.bounds.centre), moved)
     middle = add(frame.centre, to_world(frame.axes, offset))
     sweep = SKIN + dt * length(motion.angular_velocity) * (length(offset) + length(half))
-    box = MovingBox(middle, frame.axes, half, sweep, motion.velocity, dt)
-    solid = next_solid(ground, box, NO_SOLID)
-    while solid != NO_SOLID:
+    reach = length(half) + sweep + dt * length(motion.velocity)
+    box = MovingBox(middle, frame.axes, half, sweep, motion.velocity, dt, reach)
+    nearest, end = listed_near(ground.grid, len(ground.shapes), middle, reach)
+    for k in range(nearest - 1, end):
+        solid = ground.shapes[ground.grid.listed[k] if k >= nearest else 0]  # The plane is first.
+        if not may_touch(solid, box):
+            continue
         first = count
         for i in range(len(rig.probes)):
             probe = rig.probes[i]
@@ -70,7 +75,6 @@ def add_contacts(
                 count += 3
         if count > first + 3 and _shares_load(rig, mobility):
             _share_load(rows, first, count, SKIN / dt)
-        solid = next_solid(ground, box, solid)
     return count
 
 

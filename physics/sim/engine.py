@@ -1,6 +1,6 @@
 """A running car: its rig, its ground and its state, around the compiled stepper."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import ceil
 from typing import Any, NamedTuple, cast
@@ -13,6 +13,7 @@ from physics.car.scripted import as_started, on_ground, program_of
 from physics.car.vehicle import Vehicle
 from physics.components.drivetrain import cruising_gear
 from physics.core.channels import BodySample, Controls, WheelSample
+from physics.core.entry import Call
 from physics.core.records import Records, copied, joined, layout, packed, restarting_words, zeroed
 from physics.core.vectors import (
     UP,
@@ -36,6 +37,8 @@ from physics.core.vectors import (
     to_world,
     vec,
 )
+from physics.models.pacejka import Contact
+from physics.models.wheel_collider import Patch
 from physics.parts.body import Frame
 from physics.parts.chassis import Shape
 from physics.parts.solver import Row
@@ -53,6 +56,7 @@ from physics.sim.script_state import (
 )
 from physics.sim.scripts import as_seen
 from physics.sim.state import State
+from physics.sim.stepper import Inputs, Log, Scratch, advance
 from physics.vm.program import Program
 from physics.world.ground import FLAT, Terrain
 
@@ -108,8 +112,8 @@ class Engine:
         self, vehicle: Vehicle, terrain: Terrain = FLAT, outside_aero: Sequence[OutsideAero] = ()
     ) -> None:
         self._terrain = terrain
+        self._advance: Call | None = None  # Made for a run, and kept until an argument changes.
         self.states = zeroed(State, 1)  # Copy this to remember a moment; assign to go back to it.
-        self._touches = zeroed(Touch, MOST_CONTACTS + 1)  # The last is a spare.
         self._outside_aero = tuple(outside_aero)
         self._fit(vehicle)
         self.place(ZERO, about(UP, 0.0))
@@ -121,6 +125,7 @@ class Engine:
     @terrain.setter
     def terrain(self, terrain: Terrain) -> None:
         was_scene, self._terrain = self._terrain.is_scene, terrain
+        self._advance = None
         if terrain.is_scene != was_scene:
             self.change(self.vehicle)
 
@@ -135,9 +140,12 @@ class Engine:
     @property
     def rig(self) -> Rig:
         """With what scripts have set."""
+        self._follow_settings()
+        return self._rig
+
+    def _follow_settings(self) -> None:
         if len(self._machine.settings):
             follow_settings(self._machine, self._rig, self.states)
-        return self._rig
 
     @property
     def acting(self) -> Acting:
@@ -163,7 +171,7 @@ class Engine:
         self._started = as_started(vehicle)
         self.vehicle, self.program = vehicle, program
         self._machine, self._rig = machine_for(program, rig) if program else (NO_MACHINE, rig)
-        self._rows = zeroed(Row, 3 * (len(vehicle.wheels) + MOST_CONTACTS))
+        self._advance = None
 
     def change(self, vehicle: Vehicle) -> None:
         """Takes effect from the next step; the car goes on from where it is."""
@@ -238,31 +246,31 @@ class Engine:
         are_keys: bool = False,
         driver: Driver | None = None,
         line: Records = _NO_LINE,
+        is_cancelled: Callable[[], bool] = lambda: False,
     ) -> Samples:
         """Commands, by step and wheel, bypass the controller. Keys go through the car's ramps."""
-        from physics.sim.stepper import Inputs, Log, advance  # Imports numba, which takes a while.
-
         count = len(self.vehicle.wheels)
         if not len(controls) or (len(commands) and commands.shape[1] != count):
             raise ValueError("give at least one set of controls, and a command for every wheel")
         drivers = packed(Driver, [driver]) if driver else _NO_DRIVER
         body = np.empty(steps, layout(BodySample))
         wheels = np.empty((steps, count), layout(WheelSample))
-        with np.errstate(all="ignore"):
-            done = cast(Any, advance)(
-                self.rig,
-                self.terrain.ground,
-                self._machine,
-                self.states,
-                Inputs(*cast(Any, (controls, are_keys, commands, drivers, line))),
-                self._rows,
-                self._touches,
-                Log(cast(Any, body), cast(Any, wheels)),
-            )
+        inputs = Inputs(*cast(Any, (controls, are_keys, commands, drivers, line)))
+        self._follow_settings()
+        self._advance = self._advance or self._new_call()
+        log = Log(cast(Any, body), cast(Any, wheels))
+        done = self._advance(self.states, inputs, log, is_cancelled=is_cancelled)
         if done < steps:
             message = f"the simulation diverged at {self.state.time:.2f} s: {self._likely_cause()}"
             raise DivergedError(message, Samples(body[:done], wheels[:done]))
         return Samples(body, wheels)
+
+    def _new_call(self) -> Call:
+        count = len(self.vehicle.wheels)
+        rows = zeroed(Row, 3 * (count + MOST_CONTACTS))
+        touches = zeroed(Touch, MOST_CONTACTS + 1)  # The last is a spare.
+        scratch: Any = (rows, touches, zeroed(Patch, count), zeroed(Contact, count))
+        return Call(advance, self._rig, self.terrain.ground, self._machine, Scratch(*scratch))
 
     def _likely_cause(self) -> str:
         car = self._started
@@ -318,11 +326,9 @@ def _settled(vehicle: Vehicle, terrain: Terrain, spot: Vec3, heading: float) -> 
 
 def is_compiled() -> bool:
     """Whether the first step will come without a long wait."""
-    from physics.sim.stepper import advance
-
     return advance.is_ready
 
 
-def warm_up() -> None:
+def warm_up(is_cancelled: Callable[[], bool] = lambda: False) -> None:
     """Loads the stepper's machine code, compiling it first if need be."""
-    Engine(Vehicle()).run(1, controls_of())
+    Engine(Vehicle()).run(1, controls_of(), is_cancelled=is_cancelled)

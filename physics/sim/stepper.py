@@ -6,7 +6,8 @@ from typing import NamedTuple
 from physics.car.rig import Rig, Setup
 from physics.components import aerodynamics, anti_roll_bar, flip_reset, surface_grip
 from physics.core.channels import BodySample, Controls, WheelSample
-from physics.core.compiling import Entry, kernel
+from physics.core.compiling import kernel
+from physics.core.entry import Entry
 from physics.core.params import Model
 from physics.core.vectors import Vec3, along, dot, length, scale, sub, to_local, vec
 from physics.models import arcade, pacejka, wheel_collider
@@ -31,6 +32,15 @@ class Inputs(NamedTuple):
     commands: Sequence[Sequence[WheelCommand]]  # By step and wheel. Any bypass the controller.
     drivers: Sequence[Driver]  # None or one, who takes over some of the controls.
     line: Sequence[LinePoint]
+
+
+class Scratch(NamedTuple):
+    """Working memory, of which nothing outlives a step."""
+
+    rows: Sequence[Row]
+    touches: list[Touch]
+    patches: Sequence[wheel_collider.Patch]
+    contacts: Sequence[pacejka.Contact]
 
 
 class Log(NamedTuple):
@@ -68,7 +78,7 @@ def add_air(rig: Rig, state: State, frame: Frame) -> None:
 
 
 @kernel
-def _run_wheels(rig: Rig, ground: Ground, state: State, frame: Frame) -> Motion:
+def _run_wheels(rig: Rig, ground: Ground, state: State, frame: Frame, scratch: Scratch) -> Motion:
     setup, wheels, states = rig.setup[0], rig.wheels, state.wheels
     for i in range(len(wheels)):
         wheel = states[i]
@@ -87,10 +97,10 @@ def _run_wheels(rig: Rig, ground: Ground, state: State, frame: Frame) -> Motion:
     if setup.has.anti_roll_bar:
         anti_roll_bar.push_body(setup.anti_roll_bar, wheels, states, state.body, frame)
     if setup.model != Model.PACEJKA:
-        return wheel_collider.update_wheels(setup, wheels, states, frame)
+        return wheel_collider.update_wheels(setup, wheels, states, scratch.patches, frame)
     mass, dt = setup.body.mass, setup.simulation.fixed_timestep
-    for i in range(len(wheels)):
-        pacejka.update_wheel(wheels[i], states[i], state.body, frame, mass, bool(setup.quirks), dt)
+    quirks = bool(setup.quirks)
+    pacejka.update_wheels(wheels, states, scratch.contacts, state.body, frame, mass, quirks, dt)
     return Motion(frame.velocity, frame.angular_velocity)
 
 
@@ -102,8 +112,7 @@ def _step(
     state: State,
     inputs: Inputs,
     step: int,
-    rows: Sequence[Row],
-    touches: list[Touch],
+    scratch: Scratch,
 ) -> None:
     setup = rig.setup[0]
     frame = frame_of(setup.body, state.body)
@@ -123,7 +132,8 @@ def _step(
 
     frame = frame_of(setup.body, state.body)  # A script may have set the pose or the velocity.
     add_air(rig, state, as_seen(setup, state, frame) if setup.scripts.has_facing else frame)
-    move_body(rig, ground, state, frame, _run_wheels(rig, ground, state, frame), rows, touches)
+    motion = _run_wheels(rig, ground, state, frame, scratch)
+    move_body(rig, ground, state, frame, motion, scratch.rows, scratch.touches)
     state.dents += aerodynamics.damage_from(state.impact)
     if setup.model == Model.ARCADE:
         arcade.dress_wheels(setup.arcade, rig.wheels, state.wheels, state.controls)
@@ -161,10 +171,9 @@ def advance(
     rig: Rig,
     ground: Ground,
     machine: Machine,
+    scratch: Scratch,
     states: Sequence[State],
     inputs: Inputs,
-    rows: Sequence[Row],
-    touches: list[Touch],
     log: Log,
 ) -> int:
     """Runs the one state in `states`, and returns the steps done: fewer if it diverged."""
@@ -173,7 +182,7 @@ def advance(
     load_variables(setup, state, machine.registers)
     for step in range(len(log.body)):
         before = as_seen(setup, state, frame_of(setup.body, body)).velocity
-        _step(rig, ground, machine, state, inputs, step, rows, touches)
+        _step(rig, ground, machine, state, inputs, step, scratch)
         size = abs(body.angular_velocity.x) + abs(body.position.y) + abs(state.systems.rpm)
         size += abs(body.position.x) + abs(body.position.z)
         for i in range(len(rig.wheels)):

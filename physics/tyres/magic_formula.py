@@ -75,7 +75,7 @@ def _curve(slope: float, shape: float, peak: float, curvature: float, shift: flo
 @kernel
 def longitudinal_curve(b: Longitudinal, load: float) -> Curve:
     z = load / 1000.0
-    slope = (b.b3 * z + b.b4) * z * exp(min(-b.b5 * z, 50.0))
+    slope = (b.b3 * z + b.b4) * z * (exp(min(-b.b5 * z, 50.0)) if b.b5 != 0.0 else 1.0)
     return _curve(
         slope, b.b0, (b.b1 * z + b.b2) * z, (b.b6 * z + b.b7) * z + b.b8, b.b9 * z + b.b10
     )
@@ -90,9 +90,25 @@ def lateral_curve(a: Lateral, load: float) -> Curve:
 
 
 @kernel
-def magic(curve: Curve, slip: float) -> float:
+def bent_slip(curve: Curve, slip: float) -> float:
+    """The first of the formula's three stages."""
     x = curve.stiffness * (slip + curve.shift)
-    return curve.peak * sin(curve.shape * atan(x - curve.curvature * (x - atan(x))))
+    return x - curve.curvature * (x - atan(x)) if curve.curvature != 0.0 else x
+
+
+@kernel
+def phase_of(curve: Curve, bent: float) -> float:
+    return curve.shape * atan(bent)
+
+
+@kernel
+def force_of(curve: Curve, phase: float) -> float:
+    return curve.peak * sin(phase)
+
+
+@kernel
+def magic(curve: Curve, slip: float) -> float:
+    return force_of(curve, phase_of(curve, bent_slip(curve, slip)))
 
 
 def longitudinal_force(b: Longitudinal, load: float, ratio: float) -> float:
@@ -142,19 +158,37 @@ class Combined(NamedTuple):
     forward_slope: float  # Forward force over slip ratio.
 
 
+class CombinedSlip(NamedTuple):
+    """Each slip over its own peak slip, and the length of the two."""
+
+    along: float
+    across: float
+    total: float
+
+
+@kernel
+def combined_slip(peaks: PeakSlips, ratio: float, angle: float) -> CombinedSlip:
+    along, across = ratio / peaks.ratio, angle / peaks.angle
+    return CombinedSlip(along, across, max(sqrt(along * along + across * across), 1e-9))
+
+
+@kernel
+def shared_out(slip: CombinedSlip, peaks: PeakSlips, pull: float, side: float) -> Combined:
+    """From what each curve gives at the total slip."""
+    pull, side = pull / slip.total, side / slip.total
+    return Combined(slip.along * pull, slip.across * side, pull / peaks.ratio)
+
+
 @kernel
 def combined_forces(
     forward: Curve, sideways: Curve, peaks: PeakSlips, ratio: float, angle: float, as_shipped: bool
 ) -> Combined:
-    """Both forces follow one slip: the length of the two, each over its own peak slip.
+    """Both forces follow the total slip.
 
     As shipped, the side force comes from the longitudinal formula, fed radians as a slip ratio.
     """
-    along, across = ratio / peaks.ratio, angle / peaks.angle
-    total = max(sqrt(along * along + across * across), 1e-9)
-    pull = magic(forward, 100.0 * total * peaks.ratio) / total
+    slip = combined_slip(peaks, ratio, angle)
+    pull = magic(forward, 100.0 * slip.total * peaks.ratio)
     if as_shipped:
-        side = magic(forward, 100.0 * total * peaks.angle) / total
-    else:
-        side = magic(sideways, degrees(total * peaks.angle)) / total
-    return Combined(along * pull, across * side, pull / peaks.ratio)
+        return shared_out(slip, peaks, pull, magic(forward, 100.0 * slip.total * peaks.angle))
+    return shared_out(slip, peaks, pull, magic(sideways, degrees(slip.total * peaks.angle)))

@@ -28,6 +28,7 @@ from physics.world.ground import (
     plane_surface,
 )
 from physics.world.scene_casts import EVERY_LAYER, Layers, cast_at_solids
+from physics.world.shape_grid import listed_near
 from physics.world.tree import Sweep
 
 TOUCHING = 1e-9  # m
@@ -57,8 +58,9 @@ def cast_ball(
     to_plane = height / descent if height > 0.0 and descent > 0.0 else inf
     if to_plane <= reach:
         nearest = Hit(to_plane, normal, plane_surface(ground, along(start, direction, to_plane)))
-    for i in range(1, len(shapes)):
-        solid = shapes[i]
+    first, end = listed_near(ground.grid, len(shapes), start, reach + radius)
+    for i in range(first, end):
+        solid = shapes[ground.grid.listed[i]]
         if solid.form == Form.PATCH or not is_near(solid, start, reach + radius):
             continue
         hit = Hit(inf, normal, 0)

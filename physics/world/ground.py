@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from math import atan2, cos, inf, pi, sin, sqrt
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -35,6 +35,7 @@ from physics.core.vectors import (
 from physics.world.materials import Combine, PhysicsMaterial
 from physics.world.pieces import NO_SOLIDS, PackedSolids, packed_solids, unpacked
 from physics.world.scene_casts import EVERY_LAYER, Layers, cast_at_solids
+from physics.world.shape_grid import NO_GRID, Footprint, ShapeGrid, grid_of, listed_near
 from physics.world.solids import Solids
 from physics.world.tree import Sweep
 
@@ -91,6 +92,23 @@ class GroundShape:
     half_size: Vec3
     reach: float  # The radius of a ball that holds it.
     bend_radius: float = 0.0  # A strip runs along its z, and may bend: positive to the right.
+    end_cosine: float = field(init=False, repr=False, compare=False)  # Of half its bend.
+
+    def __post_init__(self) -> None:
+        angle = self.half_size.z / abs(self.bend_radius) if self.bend_radius else 0.0
+        object.__setattr__(self, "end_cosine", cos(angle) if angle < pi else -2.0)
+
+
+def _gaps_to(solid: GroundShape, x: Any, z: Any) -> Any:
+    """Seen from above. A level strip is far smaller than the ball that holds it."""
+    x, z, (right, up, forward) = x - solid.center.x, z - solid.center.z, solid.axes
+    to_ball = np.hypot(x, z) - solid.reach
+    if up != UP:
+        return to_ball
+    x, z, radius = x * right.x + z * right.z, x * forward.x + z * forward.z, solid.bend_radius
+    if radius:
+        return np.maximum(to_ball, abs(np.hypot(x - radius, z) - abs(radius)) - solid.half_size.x)
+    return np.maximum(abs(x) - solid.half_size.x, abs(z) - solid.half_size.z)
 
 
 def plane(normal: Vec3 = UP, surface: int = 0) -> GroundShape:
@@ -125,6 +143,7 @@ class Ground(NamedTuple):
 
     shapes: Sequence[GroundShape]
     surfaces: Sequence[Surface]
+    grid: ShapeGrid
     solids: PackedSolids
 
 
@@ -145,7 +164,11 @@ class Terrain:
         used = solids.pieces["surface"]
         if not 0 <= used.min(initial=0) <= used.max(initial=0) < len(self.surfaces):
             raise InputError("a solid of the scene has a surface that the scene does not list")
-        return Ground(packed(GroundShape, self.shapes), packed(Surface, self.surfaces), solids)
+        grid = grid_of(
+            [Footprint(s.center, s.reach, partial(_gaps_to, s)) for s in self.shapes[1:]]
+        )
+        shapes, surfaces = packed(GroundShape, self.shapes), packed(Surface, self.surfaces)
+        return Ground(shapes, surfaces, grid, solids)
 
     @property
     def is_scene(self) -> bool:
@@ -169,11 +192,11 @@ class Terrain:
             return self._unpacked_scene  # Its tree finds what is near.
         gaps = np.linalg.norm(self._balls[:, :3] - point, axis=1) - self._balls[:, 3]
         shapes = [self.shapes[i] for i in np.flatnonzero(gaps <= distance)]
-        return Ground(shapes, self.surfaces, NO_SOLIDS)
+        return Ground(shapes, self.surfaces, ShapeGrid((), range(len(shapes))), NO_SOLIDS)
 
     @cached_property
     def _unpacked_scene(self) -> Ground:
-        return Ground((), self.surfaces, unpacked(self.ground.solids))
+        return Ground((), self.surfaces, NO_GRID, unpacked(self.ground.solids))
 
     @cached_property
     def _balls(self) -> NDArray[np.float64]:
@@ -200,31 +223,49 @@ def is_near(solid: GroundShape, point: Vec3, distance: float) -> bool:
     return dot(offset, offset) <= (solid.reach + distance) * (solid.reach + distance)
 
 
+class _Place(NamedTuple):
+    """A point in a strip's axes, as seen from the centre of its bend if it has one."""
+
+    across: float  # To the right of its middle line.
+    inwards: float
+    ahead: float
+    from_centre: float
+
+
 @kernel
-def _on_strip(strip: GroundShape, point: Vec3) -> tuple[float, float, Vec3]:
-    """How far right of the strip's middle line and how far along it, and which way is right."""
-    axes = axes_of_shape(strip)
-    x, _, z = to_local(axes, sub(point, vec(strip.center)))
-    radius = strip.bend_radius
+def _place_on(strip: GroundShape, point: Vec3) -> _Place:
+    offset, radius = sub(point, vec(strip.center)), strip.bend_radius
+    x, z = dot(vec(strip.axes.right), offset), dot(vec(strip.axes.forward), offset)
     if radius == 0.0:
-        return x, z, axes.right
+        return _Place(x, 0.0, z, 0.0)
     side = 1.0 if radius > 0.0 else -1.0
     inwards = side * (radius - x)
     from_centre = max(sqrt(inwards * inwards + z * z), 1e-9)
-    right = to_world(axes, Vec3(inwards / from_centre, 0.0, -side * z / from_centre))
-    return radius - side * from_centre, abs(radius) * atan2(z, inwards), right
+    return _Place(radius - side * from_centre, inwards, z, from_centre)
+
+
+@kernel
+def _covers(strip: GroundShape, place: _Place) -> bool:
+    if not abs(place.across) <= strip.half_size.x:
+        return False
+    if strip.bend_radius == 0.0:
+        return abs(place.ahead) <= strip.half_size.z
+    return place.inwards >= place.from_centre * strip.end_cosine
 
 
 @kernel
 def plane_surface(ground: Ground, point: Vec3) -> int:
     """The plane's surface beneath a point. A later patch covers an earlier one."""
     shapes = ground.shapes
-    for i in range(len(shapes) - 1, 0, -1):
-        patch = shapes[i]
-        if patch.form == Form.PATCH and is_near(patch, point, PATCH_MARGIN):
-            across, lengthwise, _ = _on_strip(patch, point)
-            if abs(across) <= patch.half_size.x and abs(lengthwise) <= patch.half_size.z:
-                return patch.surface
+    first, end = listed_near(ground.grid, len(shapes), point, 0.0)
+    for i in range(end - 1, first - 1, -1):
+        patch = shapes[ground.grid.listed[i]]
+        if (
+            patch.form == Form.PATCH
+            and _covers(patch, _place_on(patch, point))
+            and is_near(patch, point, PATCH_MARGIN)
+        ):
+            return patch.surface
     return shapes[0].surface if len(shapes) > 0 else 0
 
 
@@ -239,7 +280,15 @@ def ridge_height(ridge: GroundShape, across: float, lengthwise: float) -> float:
 @kernel
 def above_ridge(ridge: GroundShape, point: Vec3) -> Hit:
     """The gap to the slope beneath a point; a miss beside the ridge."""
-    across, lengthwise, right = _on_strip(ridge, point)
+    place, radius = _place_on(ridge, point), ridge.bend_radius
+    if not _covers(ridge, place):
+        return Hit(inf, ZERO, 0)
+    across, inwards, lengthwise, from_centre = place
+    right = vec(ridge.axes.right)
+    if radius != 0.0:
+        turned = (-lengthwise if radius > 0.0 else lengthwise) / from_centre
+        right = to_world(axes_of_shape(ridge), Vec3(inwards / from_centre, 0.0, turned))
+        lengthwise = abs(radius) * atan2(lengthwise, inwards)
     height, half = ridge_height(ridge, across, lengthwise), ridge.half_size
     if height <= 0.0:
         return Hit(inf, ZERO, 0)
@@ -286,8 +335,9 @@ def cast_ray(
     to_plane = height / descent if height > 0.0 and descent > 0.0 else inf
     if to_plane <= reach:
         nearest = Hit(to_plane, normal, plane_surface(ground, along(start, direction, to_plane)))
-    for i in range(1, len(shapes)):
-        solid = shapes[i]
+    first, end = listed_near(ground.grid, len(shapes), start, reach)
+    for i in range(first, end):
+        solid = shapes[ground.grid.listed[i]]
         if solid.form == Form.PATCH or not is_near(solid, start, reach):
             continue
         hit = Hit(inf, normal, 0)

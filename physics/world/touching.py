@@ -1,6 +1,6 @@
 """What a moving body may touch: the solids that are near it, and the gap to each."""
 
-from math import inf
+from math import inf, pi, sqrt
 from typing import NamedTuple
 
 from physics.core.compiling import kernel
@@ -32,7 +32,6 @@ from physics.world.ground import (
 )
 
 SKIN = 0.01  # Unity's contact offset, m.
-NO_SOLID = -1
 
 
 class MovingBox(NamedTuple):
@@ -44,34 +43,33 @@ class MovingBox(NamedTuple):
     margin: float  # The skin, and how far its turning may carry a corner.
     velocity: Vec3
     seconds: float
+    reach: float  # From its centre to all that it may touch.
 
 
 @kernel
-def next_solid(ground: Ground, box: MovingBox, after: int) -> int:
-    """The next solid that the box may touch, or `NO_SOLID`. Start with `after` as `NO_SOLID`."""
-    half = box.half_size
-    for index in range(after + 1, len(ground.shapes)):
-        solid = ground.shapes[index]
-        if solid.form == Form.PLANE:
-            normal = vec(solid.axes.up)
-            tilt = to_local(box.axes, normal)
-            depth = abs(tilt.x) * half.x + abs(tilt.y) * half.y + abs(tilt.z) * half.z
-            fall = box.seconds * max(-dot(normal, box.velocity), 0.0)
-            if height_above(solid, box.centre) - depth <= box.margin + fall:
-                return index
-        elif solid.form != Form.PATCH and is_near(
-            solid, box.centre, length(half) + box.margin + box.seconds * length(box.velocity)
-        ):
-            return index
-    return NO_SOLID
+def may_touch(solid: GroundShape, box: MovingBox) -> bool:
+    if solid.form == Form.PATCH:
+        return False
+    if solid.form == Form.BLOCK:
+        return is_near(solid, box.centre, box.reach)
+    normal, half = vec(solid.axes.up), box.half_size
+    tilt = to_local(box.axes, normal)
+    depth = abs(tilt.x) * half.x + abs(tilt.y) * half.y + abs(tilt.z) * half.z
+    fall = box.seconds * max(-dot(normal, box.velocity), 0.0)
+    clearance = height_above(solid, box.centre) - depth
+    if solid.form == Form.PLANE:
+        return clearance <= box.margin + fall
+    # A gap to a ridge counts square to its slope, from the centre of a probe's ball.
+    ball, slope = min(half.x, half.y, half.z), pi * solid.half_size.y / solid.half_size.x
+    widest = (ball + 2.0 * (box.margin + fall)) * sqrt(1.0 + slope * slope) - ball
+    return clearance - 2.0 * solid.half_size.y <= widest and is_near(solid, box.centre, box.reach)
 
 
 @kernel
 def touch_solid(
-    ground: Ground, index: int, centre: Vec3, radius: float, is_corner: bool, travel: Vec3
+    ground: Ground, solid: GroundShape, centre: Vec3, radius: float, is_corner: bool, travel: Vec3
 ) -> Hit:
     """The gap between a ball and a solid that it touches, or that its travel will take it into."""
-    solid = ground.shapes[index]
     if solid.form == Form.BLOCK:
         return _touch_block(solid, centre, radius, travel)
     normal, is_plane = vec(solid.axes.up), solid.form == Form.PLANE

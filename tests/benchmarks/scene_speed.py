@@ -13,6 +13,7 @@ from time import process_time
 import numba
 import numpy as np
 
+from physics.core.compiler import register_kernels
 from physics.core.vectors import Vec3
 from physics.sim.engine import Engine, controls_of, warm_up
 from physics.world.ground import cast_ray
@@ -98,6 +99,7 @@ def ray_costs(terrains, places):
 
 def main(*scenes):
     warm_up()
+    register_kernels()
     car, ratios = load("sedan"), []
     for scene in map(Path, scenes):
         try:

@@ -7,7 +7,7 @@ from itertools import count
 from unittest.mock import patch
 
 import workbench
-from physics.sim import stepper
+from physics.core.entry import Call
 from tests.benchmarks.step_speed import ours
 from workbench.tuning.sweep import Grid, chosen_metrics, parsed_axis, rows_of
 from workbench.tuning.workers import Workers, in_order
@@ -40,15 +40,15 @@ def seconds(work, workers, clock=time.perf_counter):
 
 def share_outside_stepper(work):
     """Of one thread's CPU time. Unlike wall time, this means something on a busy machine."""
-    advance, inside = stepper.advance, []
+    advance, inside = Call.__call__, []
 
-    def timed(*arguments):
+    def timed(*arguments, **named):
         start = time.thread_time()
-        done = advance(*arguments)
+        done = advance(*arguments, **named)
         inside.append(time.thread_time() - start)
         return done
 
-    with patch.object(stepper, "advance", timed):
+    with patch.object(Call, "__call__", timed):
         whole = seconds(work, 1, time.process_time)
     return 1.0 - sum(inside) / whole
 

@@ -45,8 +45,8 @@ def test_a_cold_cache_compiles_in_a_subprocess_behind_a_note(watch_app, tmp_path
     assert later["progress"]
     assert "Compiling" in later["banner"]
     assert compilers() == compiler
-    assert b"warm_up" in Path(f"/proc/{compiler[0]}/cmdline").read_bytes()
+    assert b"physics.core.compiler" in Path(f"/proc/{compiler[0]}/cmdline").read_bytes()
 
     ready = app.until(lambda state: state["time"] and not state["progress"], seconds=900)
     assert ready["banner"] == ""
-    assert list(cache.rglob("*.nbc"))
+    assert list(cache.rglob("*.code"))

@@ -1,18 +1,17 @@
 """The `workbench` command. Only opening the window imports Qt."""
 
+import gc
 import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from threading import Timer
-from traceback import walk_stack
-from types import FrameType
 
 from ui.cli.streams import note, prepare_streams
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-RETRY_SECONDS = 0.02
+# New objects between collections. Python's 700 would have it look over the imports many times.
+YOUNG_OBJECTS = 100_000
 
 
 def _complain(text: str) -> None:
@@ -23,8 +22,8 @@ def main(
     arguments: Sequence[str] | None = None, complain: Callable[[str], None] = _complain
 ) -> int:
     """With no arguments it takes the process's own, and the process is to end after it."""
-    if arguments is None and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, _interrupt)
+    if arguments is None:
+        gc.set_threshold(YOUNG_OBJECTS)
     try:
         return _run(sys.argv[1:] if arguments is None else arguments, complain)
     except KeyboardInterrupt:
@@ -32,6 +31,7 @@ def main(
     finally:
         if arguments is None:  # Python now waits for the workers, and Ctrl+C would break into that.
             signal.signal(signal.SIGINT, signal.SIG_IGN)
+            gc.freeze()  # Or it would spend a fifth of a short command freeing what is left.
 
 
 def main_without_console() -> int:
@@ -46,14 +46,6 @@ def main_without_console() -> int:
     if not sys.argv[1:]:  # Or file dialogs would open in the install, or in the disk's root.
         os.chdir(Path.home())
     return main(complain=complain)
-
-
-def _interrupt(number: int, frame: FrameType | None) -> None:
-    """Waits while LLVM is at work: its callbacks would print the exception, and carry on."""
-    modules = (each.f_globals.get("__name__") or "" for each, _ in walk_stack(frame))
-    if not any(name.startswith("llvmlite.binding") for name in modules):
-        raise KeyboardInterrupt
-    Timer(RETRY_SECONDS, signal.raise_signal, [number]).start()
 
 
 def _run(arguments: Sequence[str], complain: Callable[[str], None]) -> int:

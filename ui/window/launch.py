@@ -20,18 +20,19 @@ from workbench.unity.materials import is_material, read_material
 DRAWING_MILLISECONDS = 400  # Long enough for the camera and the plots to have drawn.
 SIGNAL_MILLISECONDS = 200
 # A thread that reads a file keeps the interpreter this long each time that the window wants it.
-SWITCH_SECONDS = 0.0002
+# Windows waits in whole milliseconds, and a thread that waits for none spins.
+SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
 STARTING_THRESHOLD = 500_000  # New objects between collections, while nearly all are there to stay.
+RUNNING_THRESHOLD = 2000  # Few enough for a collection to go unnoticed in a frame.
 
 
 def _collect_seldom() -> Callable[[], None]:
     """Until the result is called. Later collections then pass over all that the start made."""
-    usual = gc.get_threshold()
     gc.set_threshold(STARTING_THRESHOLD)
 
     def collect_as_usual() -> None:
         gc.freeze()
-        gc.set_threshold(*usual)
+        gc.set_threshold(RUNNING_THRESHOLD)
 
     return collect_as_usual
 

@@ -1,26 +1,45 @@
+import copy
 import os
-import shutil
 import struct
 import subprocess
 import sys
-from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from physics.car.vehicle import Vehicle
 from physics.core import compiling
+from physics.sim.engine import Engine, controls_of
 
-ENTRY = """
-from toy.core import compiling
+pytestmark = pytest.mark.long
+
+STEPPER = """
+from typing import NamedTuple
+from toy.core.entry import Entry
 from toy.tyres import law
 
-@compiling.Entry
-def step(x):
-    return law.force(x)
+class Job(NamedTuple):
+    given: object
+    is_on: bool
+    offset: int
 
-print(step.is_ready, step(1.0))
+@Entry
+def step(job, results):
+    for i in range(len(results)):
+        results[i][1] = (law.force(job.given[i]) if job.is_on else 0.0) + job.offset
+    return len(results)
 """
-LAW = "from toy.core.compiling import kernel\n@kernel\ndef force(x):\n    return {} * x\n"
+START = """
+import numpy as np
+from toy.core.entry import Call
+from toy.stepper import Job, step
+
+results, was_ready = np.zeros((2, 3)), step.is_ready
+call = Call(step, Job(np.array([0.0, 1.0]), True, -1))
+"""
+REPORT = "print(was_ready, call(results), *results.ravel())"
+LAW = "import math\nfrom toy.core.compiling import kernel\n@kernel\ndef force(x):\n    return {}\n"
 
 
 @pytest.fixture
@@ -28,56 +47,84 @@ def package(tmp_path):
     package = tmp_path / "toy"
     for name in ("core", "tyres"):
         (package / name).mkdir(parents=True)
-    shutil.copy(Path(compiling.__file__), package / "core")
-    (package / "stepper.py").write_text(ENTRY)
+    for name in ("compiling", "compiler", "entry", "machine_code"):
+        source = Path(compiling.__file__).with_stem(name).read_text(encoding="utf-8")
+        (package / "core" / f"{name}.py").write_text(source.replace("physics.", "toy."))
+    (package / "stepper.py").write_text(STEPPER)
     return package
 
 
-def start(package, factor, **variables):
-    (package / "tyres" / "law.py").write_text(LAW.format(factor))
+def run(package, law, then=REPORT, **variables):
+    (package / "tyres" / "law.py").write_text(LAW.format(law))
     clean = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA")} | variables
-    command = [sys.executable, "-B", "-c", "import toy.stepper"]
-    return subprocess.check_output(command, cwd=package.parent, env=clean, text=True).split()
+    command = [sys.executable, "-B", "-c", START + then]
+    return subprocess.run(command, cwd=package.parent, env=clean, text=True, capture_output=True)
 
 
-@pytest.mark.long
+def start(package, factor, **variables):
+    """Whether it was ready, and the force for 1."""
+    done = run(package, f"{factor} * x", **variables)
+    assert not done.stderr
+    was_ready, count, *results = done.stdout.split()
+    force = float(results.pop(4)) + 1.0
+    assert [count, *map(float, results)] == ["2", 0.0, -1.0, 0.0, 0.0, 0.0]
+    return was_ready == "True", force
+
+
 def test_cache_is_used_until_a_callee_in_another_package_changes(package):
-    assert start(package, 2) == ["False", "2.0"]
-    assert start(package, 2) == ["True", "2.0"]
-    assert start(package, 3) == ["False", "3.0"]
-    assert len(list(package.rglob("*.nbc"))) == 1
+    assert start(package, 2) == (False, 2.0)
+    assert start(package, 2) == (True, 2.0)
+    assert start(package, 3) == (False, 3.0)
+    assert len(list(package.rglob("*.code"))) == 1
 
 
 def other_machine_code(data):
-    """Still unpickles and runs, but multiplies by 5 where the source says 3.3."""
-    old = struct.pack("d", 3.3)
+    """It still loads and runs, but multiplies by 5 where the source says 3.25."""
+    old = struct.pack("d", 3.25)
     assert old in data
     return data.replace(old, struct.pack("d", 5.0))
 
 
-@pytest.mark.long
-@pytest.mark.parametrize(
-    ("suffix", "damage"),
-    [
-        *product(("nbi", "nbc"), (lambda data: data[: len(data) // 2], lambda data: data[::-1])),
-        ("nbi", lambda data: b""),
-        ("nbc", other_machine_code),
-    ],
-)
-def test_a_damaged_cache_is_dropped_and_compiled_again(package, suffix, damage):
-    start(package, 3.3)
-    (file,) = package.rglob(f"*.{suffix}")
-    file.write_bytes(damage(file.read_bytes()))
-
-    assert start(package, 3.3) == ["False", "3.3"]
-    assert start(package, 3.3) == ["True", "3.3"]
+def test_a_damaged_cache_is_compiled_again(package):
+    start(package, 3.25)
+    (file,) = package.rglob("*.code")
+    for damage in (lambda data: data[: len(data) // 2], lambda data: b"", other_machine_code):
+        file.write_bytes(damage(file.read_bytes()))
+        assert start(package, 3.25) == (False, 3.25)
+    assert start(package, 3.25) == (True, 3.25)
 
 
-@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="the user's cache folder is elsewhere")
-def test_it_runs_with_nowhere_to_keep_a_cache(package):
-    blocked = package / "__pycache__"
+def test_a_read_only_install_uses_the_users_cache_and_runs_without_any(package, tmp_path):
+    blocked, users = package / "__pycache__", tmp_path / "cache"
     blocked.touch()  # A file in the way stops root too.
 
-    assert start(package, 2, XDG_CACHE_HOME=str(blocked)) == ["False", "2.0"]
-    assert not any(package.parent.rglob("*.nbc"))
+    assert start(package, 2, XDG_CACHE_HOME=str(blocked)) == (False, 2.0)
+    assert not any(tmp_path.rglob("*.code"))
+    assert start(package, 2, XDG_CACHE_HOME=str(users)) == (False, 2.0)
+    assert start(package, 2, XDG_CACHE_HOME=str(users)) == (True, 2.0)
+
+
+@pytest.mark.parametrize(
+    ("law", "then", "complaint"),
+    [
+        ("math.erf(x)", REPORT, "a kernel calls erf"),
+        ("x.length", REPORT, "Unknown attribute 'length'"),
+        ("x", "call(results[:, :2])", "not C-contiguous"),
+        ("x", "call(results, is_cancelled=lambda: True)", "CancelledError"),
+    ],
+)
+def test_what_cannot_run_raises_and_leaves_no_cache(package, law, then, complaint):
+    assert complaint in run(package, law, then).stderr
+    assert not any(package.rglob("*.code"))
+
+
+def test_a_copy_of_an_engine_runs_in_its_own_memory():
+    engine, controls = Engine(Vehicle()), controls_of(throttle=1.0, steer=0.3)
+    engine.run(20, controls)
+    twin = copy.deepcopy(engine)
+    expected = engine.run(50, controls).body["px"]
+    engine.rig.setup[0].body.mass *= 2.0
+
+    assert np.array_equal(twin.run(50, controls).body["px"], expected)
+    engine.rig.setup[0].body.mass /= 2.0  # Engines of equal cars share a rig.

@@ -33,21 +33,12 @@ if __name__ != "__main__":
 WHILE_IMPORTING = """
 sys.addaudithook(lambda event, about: event == "import" and about[0] == "numpy" and press())
 """
-INSIDE_THE_COMPILER = """
-from llvmlite.binding import ExecutionEngine
+WHILE_COMPILING = """
+import subprocess
 
-hook, presses = ExecutionEngine.set_object_cache, [press]
-
-def with_a_press(engine, notify, find):
-    def pressing(module):
-        while presses:
-            presses.pop()()
-            time.sleep(0.01)
-        return find(module)
-
-    hook(engine, notify, pressing)
-
-ExecutionEngine.set_object_cache = with_a_press
+os.environ["NUMBA_CACHE_DIR"] = "empty"
+wait = subprocess.Popen.communicate
+subprocess.Popen.communicate = lambda *given, **named: press() or wait(*given, **named)
 """
 
 
@@ -56,7 +47,7 @@ ExecutionEngine.set_object_cache = with_a_press
     [
         (WHILE_WORKERS_START, f"{SWEEP} --workers 3"),
         (WHILE_IMPORTING, SWEEP),
-        (INSIDE_THE_COMPILER, "run sedan --inputs in.csv -o out.csv"),
+        (WHILE_COMPILING, "run sedan --inputs in.csv -o out.csv"),
     ],
     ids=["workers", "imports", "compiler"],
 )

@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[3]
 KART = ROOT / "tests" / "data" / "unity" / "Kart.prefab"
 HEAVY = {"numba", "llvmlite", "PySide6", "pyqtgraph", "OpenGL", "sdl2", "scipy", "dask"}
-HEAVY |= {"distributed", "physics.sim.stepper"}
+HEAVY |= {"distributed"}
 HEAVY |= {"workbench.analysis.manoeuvres", "workbench.doctor", "workbench.tuning"}
 
 
@@ -44,8 +44,10 @@ def test_a_quick_command_imports_nothing_heavy(arguments, tmp_path):
     assert not HEAVY & imported_by(arguments, tmp_path)
 
 
-def test_a_command_that_drives_is_seen_to_import_the_compiler(tmp_path):
-    assert "numba" in imported_by(["test", "sedan", "--only", "braking"], tmp_path)
+def test_a_command_that_drives_loads_machine_code_without_the_compiler(tmp_path):
+    imported = imported_by(["test", "sedan", "--only", "braking"], tmp_path)
+    assert "llvmlite" in imported
+    assert "numba" not in imported
 
 
 @pytest.mark.parametrize("name", sorted(HEAVY))
