@@ -54,7 +54,7 @@ def test_no_hint_names_ctrl_or_alt_on_every_system():
 
 @pytest.fixture
 def desktop(tmp_path, monkeypatch):
-    monkeypatch.setattr(shortcut, "user_desktop_path", lambda: tmp_path / "Desktop")
+    monkeypatch.setattr(shortcut, "desktop_folder", lambda: tmp_path / "Desktop")
     return tmp_path / "Desktop"
 
 

@@ -12,8 +12,7 @@ from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from platformdirs import user_desktop_path
-from PySide6.QtCore import QBuffer, QFile
+from PySide6.QtCore import QBuffer, QFile, QStandardPaths
 from PySide6.QtGui import QImageReader
 from PySide6.QtWidgets import QWidget
 
@@ -28,7 +27,7 @@ ICON, ICON_PIXELS = theme.ASSETS / "app.svg", 1024
 
 def offer_shortcut(window: QWidget, say: Callable[[str], None]) -> None:
     suffix, write = _BY_SYSTEM.get(sys.platform, _BY_SYSTEM["linux"])
-    path = user_desktop_path() / f"{NAME}{suffix}"
+    path = desktop_folder() / f"{NAME}{suffix}"
     text = f"The desktop already has {path.name}. Replace it?"
     if path.exists() and choose(window, "Replace shortcut?", text, "Replace", "Cancel") == "Cancel":
         return
@@ -37,6 +36,11 @@ def offer_shortcut(window: QWidget, say: Callable[[str], None]) -> None:
         make_folder(path.parent)
         write(path, program)
         say(f"Created {path}")
+
+
+def desktop_folder() -> Path:
+    """Qt asks the system, which knows when OneDrive has moved it."""
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DesktopLocation))
 
 
 def _installed_program() -> Path:
