@@ -13,11 +13,14 @@ from types import SimpleNamespace
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QFile
+from PySide6.QtCore import QFile, QSize
 
 from tests.places import ROOT
 from ui import cli, dialogs, key_names
 from ui.window import engine_loader, shortcut
+from ui.window.main_window import MainWindow
+from workbench import load
+from workbench.session.document import Document
 
 posix = pytest.mark.skipif(os.name != "posix", reason="runs a shell script")
 # `native` words a hint. The others hand their keys to Qt, which words them itself.
@@ -50,6 +53,20 @@ def test_no_hint_names_ctrl_or_alt_on_every_system():
     trees = (ast.parse(text) for text in texts if re.search("Ctrl|Alt", text))
     assert [text for tree in trees for text in untranslated(tree)] == []
     assert list(untranslated(ast.parse("Action('a', tip='Hold Alt')"))) == ["Hold Alt"]
+
+
+@pytest.mark.parametrize(("height", "is_maximised"), [(728, True), (1400, False)])
+def test_a_first_window_leaves_room_for_its_title_bar(
+    themed, compiled, monkeypatch, height, is_maximised
+):
+    screen = SimpleNamespace(availableSize=lambda: QSize(2560, height))
+    monkeypatch.setattr(MainWindow, "screen", lambda _: screen)
+    window = MainWindow(Document(load("sedan")))
+    try:
+        assert window.isMaximized() is is_maximised
+    finally:
+        window.close()
+        window.deleteLater()
 
 
 @pytest.fixture

@@ -314,7 +314,10 @@ class MainWindow(QMainWindow):
         self.inspector.show_field(path)
 
     def _restore_size(self) -> None:
-        self.resize(self.screen().availableSize().boundedTo(QSize(1920, 1080)))
+        room = self.screen().availableSize()
+        self.resize(size := room.boundedTo(QSize(1920, 1080)))
+        if size.height() == room.height():  # The title bar would push its foot off the screen.
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         if isinstance(geometry := settings().value("window/geometry"), QByteArray):
             self.restoreGeometry(geometry)
 

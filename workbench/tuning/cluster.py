@@ -44,7 +44,7 @@ def cluster_at(address: str) -> Iterator[Pool]:
         from distributed import Client, KilledWorker
     except ImportError:
         raise InputError(
-            "--scheduler needs Dask; in the workbench's folder, run pip install '.[dask]'"
+            '--scheduler needs Dask; in the workbench\'s folder, run pip install ".[dask]"'
         ) from None
     if not address.strip():
         raise InputError("--scheduler needs an address, such as tcp://HOST:8786")

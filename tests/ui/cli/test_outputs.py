@@ -69,7 +69,7 @@ def test_a_folder_that_cannot_be_written_is_found_before_the_work(command, monke
     ],
 )
 def test_a_file_that_is_not_ours_needs_force_and_is_backed_up(command, name, user_folder, capsys):
-    Path(name).write_text(MINE[name])
+    Path(name).write_text(MINE[name], newline="\n")
     assert main(command.split()) == 2
     assert name in (said := capsys.readouterr().err) and "--force" in said
     assert {file.name: file.read_text() for file in Path().glob(f"{name[:4]}*")} == {

@@ -8,7 +8,6 @@ from physics.car.scripted import as_started, program_of
 from tests.workbench.scripting.games import LOCK, TORQUE, USUAL, Game, link
 from ui.cli import main
 from workbench.analysis.probe import suggestions_for, verdict_of
-from workbench.scripting import code
 
 ALL_PASS = {"goes": True, "steers": True, "brakes": True}
 READ = """float gas = Input.GetAxis("Vertical"), turn = Input.GetAxis("Horizontal");
@@ -295,5 +294,5 @@ def test_a_worker_is_sent_the_decision(game, monkeypatch):
     car = game.kart().car()
     program_of(car.vehicle)
     sent = pickle.loads(pickle.dumps(car.with_values({"scripts.Kart.torque": 2 * TORQUE}).vehicle))
-    monkeypatch.delattr(code, "decide")
+    monkeypatch.delattr("workbench.scripting.decision.decide")
     assert program_of(sent)

@@ -100,7 +100,7 @@ def test_a_new_file_follows_the_cars_project(prefab, tmp_path, version, kind):
 
 @pytest.mark.parametrize(
     "name",
-    ["a: b", 'say "hi"', "it's #1", "x\n  bounciness: 1", "null", "12", "Ⅲ 🚗", "end ", "\u2028"],
+    ["Ice: b", 'say "hi"', "it's #1", "x\n  bounciness: 1", "null", "12", "Ⅲ 🚗", "end ", "\u2028"],
 )
 def test_names_stay_text(car, tmp_path, name):
     path = tmp_path / f"{name}.physicMaterial"
