@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow
 from ui.dialogs import choose, complain, reporting
 from ui.edit_context import EditContext
 from ui.export.backups import BackupsDialog
+from ui.export.draft import Chosen, Draft, draft_of, with_notes
 from ui.export.places import last_folder, remember_folder
-from ui.export.review import Chosen, Draft, ReviewDialog, draft_of, with_notes
+from ui.export.review import ReviewDialog
 from ui.files.choosing import choose_among
 from ui.files.file_controller import FileController
 from ui.files.recent import remember_written, written_files

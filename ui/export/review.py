@@ -1,10 +1,9 @@
 """The changes to a Unity file, each with a tick box, before any is written."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -20,7 +19,8 @@ from PySide6.QtWidgets import (
 
 from physics.car.paths import AUTOMATIC
 from ui.export import rows
-from ui.export.overwritten import Overwritten, messages_of, overwritten_in, taken_back
+from ui.export.draft import Chosen, Draft, chosen_from
+from ui.export.overwritten import messages_of, taken_back
 from ui.export.parts import OPEN_IN_UNITY, DiffView, heading, warning_label
 from ui.jobs import UNSEEN_SECONDS
 from ui.tasks import Tasks
@@ -28,52 +28,12 @@ from ui.units import Units
 from ui.widgets import column, literal, plain_label, row, sentence, tooltip
 from workbench import Car
 from workbench.common.outputs import backup_folder
-from workbench.common.progress import Progress
-from workbench.export.formats import plan_export
-from workbench.export.plan import Export
 from workbench.scripting.overwritten import source_label
-from workbench.session.saved_scripts import check_saved_scripts
-from workbench.session.scripts import compile_scripts
-from workbench.storage.applying import ApplyPlan, plan_apply, plan_override
 from workbench.unity.notes import counted
 from workbench.unity.overrides import Override, overridden
 
 INDENT = 20
 _AXES = (".x", ".y", ".z")
-
-
-class Draft(NamedTuple):
-    """All of a car's edits, on their way into its own file or a copy of that."""
-
-    car: Car
-    path: Path
-    export: Export
-    plan: ApplyPlan
-    overwritten: Mapping[str, Overwritten]  # By path.
-    donor: Car | None = None  # If the edits are another car's tune.
-
-
-class Chosen(NamedTuple):
-    export: Export | None  # None if no change to the file is ticked.
-    scenes: Sequence[ApplyPlan] = ()
-
-    @property
-    def diff(self) -> str:
-        own = self.export.diff() if self.export else ""
-        return own + "".join(plan.patch.diff for plan in self.scenes)
-
-
-def draft_of(car: Car, path: Path, progress: Progress) -> Draft:
-    check_saved_scripts(car)
-    export = plan_export(car, path, progress=progress)
-    plan = export.apply_plan or plan_apply(car, progress)
-    if plan.is_stale:  # The window may be about to take this new import.
-        compile_scripts(plan.tuned)
-    return Draft(car, path, export, plan, overwritten_in(car, plan))
-
-
-def with_notes(draft: Draft, notes: Sequence[str]) -> Draft:
-    return draft._replace(export=replace(draft.export, notes=(*notes, *draft.export.notes)))
 
 
 class ReviewDialog(QDialog):
@@ -243,7 +203,7 @@ class ReviewDialog(QDialog):
             overrides += found if tick.isChecked() and each in ticked else []
         only = None if is_all else [p for r in ticked for p in r.paths]
         self.write_button.setEnabled(False)
-        work = partial(_chosen, self._draft, only, overrides)
+        work = partial(chosen_from, self._draft, only, overrides)
         self._tasks.submit(None, work, self._show, self._refuse)
         self._tasks.wait_for(None, UNSEEN_SECONDS)
 
@@ -298,13 +258,3 @@ class ReviewDialog(QDialog):
                     notes.addWidget(tick)
                 under.show()
         self._plan()
-
-
-def _chosen(
-    draft: Draft, only: list[str] | None, overrides: list[Override], progress: Progress
-) -> Chosen:
-    """`only` is None for every change."""
-    export = draft.export if only is None else None
-    if only:
-        export = plan_export(draft.car, draft.path, only=tuple(only), progress=progress)
-    return Chosen(export, plan_override(draft.car, overrides) if overrides else ())

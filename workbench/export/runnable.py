@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from physics.car.scripted import as_started
+from physics.car.scripted import as_started, program_of
 from physics.core.params import InputError, Model
 from physics.tyres.curves import CurveType
 from workbench.cars.car import Car
@@ -33,12 +33,19 @@ def without_own_scripts(car: Car) -> tuple[Car, tuple[str, ...]]:
     if vehicle.scripts is None:
         return car, ()
     text = "The car's own scripts are left out, and the built-in controller drives in their place"
-    if any(path.startswith("car_controller") for path in car.guesses):
+    is_guessed = any(path.startswith("car_controller") for path in car.guesses)
+    plain = as_started(vehicle)
+    if is_guessed and program_of(vehicle):
+        from workbench.tuning.conversion.scripted import without_scripts  # Slow to import.
+
+        plain = without_scripts(vehicle)
+        text += ", with the torques, lock and top speed that were measured under them"
+    elif is_guessed:
         text += ", with values that are guessed"
     notes = [f"{text}. To keep the scripts, write the tune into the car's own prefab."]
     if vehicle.code:
         notes.append("What they set at the start, such as the centre of mass, is exported.")
-    return replace(car, vehicle=replace(as_started(vehicle), scripts=None)), tuple(notes)
+    return replace(car, vehicle=replace(plain, scripts=None)), tuple(notes)
 
 
 class NotRunnableError(InputError):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.ui.scripted_project import write_project
 from tests.workbench.unity.conftest import Prefab
 from tests.workbench.unity.scripted import MEMBERS, scripted_car
 from ui.cli import main
@@ -79,6 +80,16 @@ def test_a_package_takes_what_the_scripts_set_and_says_that_it_leaves_them_out(p
     prefab.source("Engine", "void Start() { GetComponent<Rigidbody>().mass = 777; }")
     export = plan_export(load(prefab.path), tmp_path / "Car.unitypackage")
     assert "m_Mass: 777\n" in export.diff() and "own scripts are left out" in export.notes[0]
+
+
+def test_the_controller_that_stands_in_for_scripts_in_an_export_has_their_figures(tmp_path):
+    car = load(write_project(tmp_path))  # 600 N·m at each rear wheel.
+    export = plan_export(car, tmp_path / "Kart.cs")
+    controller = json.loads(export.files[tmp_path / "Kart.json"])["car_controller"]
+    assert controller["drive_type"] == "rear_wheel_drive" and "measured" in export.notes[0]
+    assert controller["motor_torque"] == pytest.approx(1200, rel=0.05)
+    # Its lock falls from 25° to 10° at 30 m/s, and steering is checked at 5 m/s.
+    assert controller["maximum_steer_angle"] == pytest.approx(22.5, rel=0.05)
 
 
 def test_a_preset_follows_its_scripts_fields(prefab, tuned, tmp_path):
