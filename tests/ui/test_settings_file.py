@@ -12,7 +12,7 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from tests.readers.damage import damaged, seeded
 from tests.readers.opening import STORED
 from ui.analysis.layouts import BUILT_IN, Layout, last_layout, save_layout, saved_layouts
-from ui.files.file_controller import recent_files
+from ui.files.recent import recent_files
 from ui.settings import LARGEST, settings
 from ui.units import remembered_units
 

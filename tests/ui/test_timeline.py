@@ -79,7 +79,7 @@ def test_arcade_and_pacejka_part_and_a_dragged_spring_moves_the_marked_stretch(w
 def test_skid_marks_rewind_with_the_timeline(window, user):
     def marks():
         window.live.redraw()
-        return len(window.viewport._scene.marks.mesh.vertices)
+        return len(window.viewport.panes["A"].scene.marks.mesh.vertices)
 
     user.drive(3, "W")
     user.drive(0.5, "Space")
@@ -105,14 +105,14 @@ def test_opened_run_has_its_skid_marks_and_an_old_one_says_that_it_is_replayed(
 
     user.drive(3, "W")
     user.drive(1, "Space")
-    marks = window.viewport._scene.marks.mesh.vertices.tolist()
+    marks = window.viewport.panes["A"].scene.marks.mesh.vertices.tolist()
     user.will_answer("Save", tmp_path / "skid.hwrun")
     user.choose(window.commands["save_run"])
     user.wait_for_files()
     assert "were driven again" in open_run(STORED / "drive.hwrun")
     assert open_run(tmp_path / "skid.hwrun") == "Opened skid.hwrun"
     window.live.scrub(9.0)
-    assert marks and window.viewport._scene.marks.mesh.vertices.tolist() == marks
+    assert marks and window.viewport.panes["A"].scene.marks.mesh.vertices.tolist() == marks
 
 
 def test_user_is_told_how_much_of_a_long_drive_was_saved(window, user, tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow
 
 from physics.sim.engine import Samples
 from ui.viewport import create_viewport
-from ui.viewport.widget import ORBIT_PER_PIXEL
+from ui.viewport.mouse import ORBIT_PER_PIXEL
 
 
 class Window(QMainWindow):
