@@ -24,6 +24,7 @@ class DifferenceList(QWidget):
         super().__init__()
         self._editing = editing
         self.found: list[Difference] = []
+        self._subject: object = None
         self.summary = plain_label(role="hint")
         self.table = QTableWidget(0, 3)  # Its cells wrap, unlike a tree's.
         self.table.setShowGrid(False)
@@ -78,7 +79,10 @@ class DifferenceList(QWidget):
         if not self.isVisible():
             return
         a, b = self._editing.session.a, self._editing.session.b
-        cars, idle = (a.document.vehicle, b.document.vehicle), map(idle_components, (a, b))
+        cars, idle = (a.document.vehicle, b.document.vehicle), [*map(idle_components, (a, b))]
+        if (subject := (cars, idle, bool(b.car), self._editing.units)) == self._subject:
+            return  # Qt shows it several times whenever the docks are arranged.
+        self._subject = subject
         found = acting_differences(*cars, *idle) if b.car else []
         count = {0: "No value differs", 1: "1 value differs"}.get(
             len(found), f"{len(found)} values differ"

@@ -64,6 +64,8 @@ class LiveDrive(QObject):
         self._last_frame = self._last_plots = self._began = self.driving.clock
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._frame)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self.redraw)
         self.gamepad = Gamepad(self)
         self.gamepad.moved.connect(self._follow_pad)
         self.gamepad.noted.connect(self.noted)
@@ -115,6 +117,7 @@ class LiveDrive(QObject):
     def stop(self) -> None:
         self.driving.set_paused(True)
         self._timer.stop()
+        self._soon.stop()
         self._speaker.close()
         self.gamepad.stop()
 
@@ -169,6 +172,10 @@ class LiveDrive(QObject):
         self._last_plots = 0.0
         self._frame()
 
+    def redraw_soon(self) -> None:
+        """Once, after every panel has seen what is changing."""
+        self._soon.start()
+
     @property
     def _dragged(self) -> Document:
         session = self._session
@@ -200,12 +207,12 @@ class LiveDrive(QObject):
         self._viewport.set_vehicle(*_drawn(self._session.a))
         self._follow_drive()
         if self.paused:
-            QTimer.singleShot(0, self, self.redraw)  # Once every panel has seen the edit.
+            self.redraw_soon()
 
     def _follow_b(self) -> None:
         b = self._session.b
         self._viewport.set_rival(*_drawn(b) if b.car else (None, None))
-        QTimer.singleShot(0, self, self.redraw)
+        self.redraw_soon()
 
     def _follow_drive(self) -> None:
         if (drive := self.drive) and drive is not self._shown.get("A", (None,))[0]:

@@ -107,8 +107,12 @@ class FieldBinding:
 
     def values(self, vehicle: Vehicle | None = None) -> list[Any]:
         """One for each selected wheel, or none where that car lacks the field."""
+        vehicle = vehicle or self.editing.document.vehicle
+        scripts = vehicle.scripts.by_name if vehicle.scripts else {}
+        if self.is_of_script and self.pattern.split(".")[1] not in scripts:
+            return []  # The error would search every field for the nearest names, which is slow.
         try:
-            return paths.values_at(vehicle or self.editing.document.vehicle, self.path)
+            return paths.values_at(vehicle, self.path)
         except InputError:
             return []
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog
 
 from ui.actions import Action
@@ -147,7 +147,7 @@ class SurfacesController(QObject):
         if driving.place in before.values() and driving.place not in self._places.values():
             driving.reset(now.track.places[0])  # Its patch is gone.
         if self._live.paused:
-            QTimer.singleShot(0, self, self._live.redraw)
+            self._live.redraw_soon()
 
     def _draw_ground(self) -> None:
         """Not for an edit of a material, which looks the same, so that skid marks stay."""

@@ -171,7 +171,7 @@ class MainWindow(QMainWindow):
         self.workspaces = Workspaces(self, panels)
         self.docks = self.workspaces.docks
         for dock in self.docks.values():
-            dock.visibilityChanged.connect(self.live.redraw)
+            dock.visibilityChanged.connect(self.live.redraw_soon)
 
     def _add_menus(self) -> None:
         live, session = self.live, self.session
