@@ -5,7 +5,13 @@ import time
 from functools import partial
 
 import workbench
+from physics.core.vectors import Vec3
+from physics.sim.driver import Driver
+from physics.sim.engine import Engine, controls_of
+from physics.world.ground import FLAT
 from tests.benchmarks.bullet_car import BulletCar
+from workbench.tracks.driving_line import driving_line
+from workbench.tracks.proving_ground import LAP, PROVING_GROUND
 
 SPEED = 15.0  # m/s
 SECONDS = 300.0
@@ -26,6 +32,15 @@ def microseconds(work, steps):
     start = time.process_time()
     work()
     return (time.process_time() - start) / steps * 1e6
+
+
+def lap_microseconds(car, terrain, steps=3000):
+    """A driver follows the circuit's line, whether or not the circuit is there."""
+    engine, line = Engine(car.vehicle, terrain), driving_line(LAP, 0.6, 40.0)
+    engine.settle(Vec3(line["x"][0], 0.0, line["z"][0]))
+    engine.set_speed(SPEED)
+    driver = Driver(keeps_lines_speed=True)
+    return microseconds(lambda: engine.run(steps, controls_of(), driver=driver, line=line), steps)
 
 
 def main():
@@ -51,6 +66,10 @@ def main():
             f"{statistics.median(ratios):4.1f} (from {min(ratios):.1f} to {max(ratios):.1f}); "
             f"ends at {ends[name][0]:.1f} m/s and {ends[name][1]:.2f} rad/s"
         )
+    grounds = (PROVING_GROUND.terrain, FLAT)
+    laps = [[lap_microseconds(sedan, each) for each in grounds] for _ in range(4 * ROUNDS)]
+    ratio = statistics.median(circuit / plain for circuit, plain in laps)
+    print(f"A step on the circuit costs {ratio:.2f} of one on the plain")
 
 
 if __name__ == "__main__":

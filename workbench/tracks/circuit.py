@@ -1,8 +1,10 @@
 """The circuit: its middle line, and the road, kerbs and paint that follow from that."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import cos, degrees, radians, sin
+from itertools import accumulate
+from math import copysign, cos, degrees, radians, sin
 
 import numpy as np
 
@@ -62,7 +64,7 @@ def _laid(west: float, home: float) -> list[Stretch]:
     for piece in plan:
         if isinstance(piece, tuple):
             angle, radius = piece
-            stretch = Stretch(point, heading, radians(abs(angle)) * radius, np.sign(angle) * radius)
+            stretch = Stretch(point, heading, radians(abs(angle)) * radius, copysign(radius, angle))
         else:
             assert isinstance(piece, float)
             stretch = Stretch(point, heading, piece)
@@ -81,17 +83,17 @@ STRETCHES = _closed()
 LENGTH = sum(stretch.length for stretch in STRETCHES)
 
 
-_STARTS = np.cumsum([0.0, *(stretch.length for stretch in STRETCHES)])
+_STARTS = list(accumulate((stretch.length for stretch in STRETCHES), initial=0.0))
 
 
 def pose_at(distance: float, right: float = 0.0) -> tuple[Vec3, float]:
     """The point and the heading this far round the lap, and this far to the right."""
-    index = int(np.searchsorted(_STARTS, distance, side="right")) - 1
+    index = bisect_right(_STARTS, distance) - 1
     return STRETCHES[index].pose(distance - _STARTS[index], right)
 
 
 def _middle_line() -> np.ndarray[tuple[int, int], np.dtype[np.float64]]:
-    distances = np.linspace(0.0, LENGTH, round(LENGTH), endpoint=False)
+    distances = np.linspace(0.0, LENGTH, round(LENGTH), endpoint=False).tolist()
     return np.array([pose_at(distance)[0][::2] for distance in distances])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from math import ceil, pi
+from math import ceil, pi, sqrt
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from workbench.tracks import circuit
 BARRIER_OFFSET, BARRIER_LENGTH = circuit.WIDTH / 2 + 8.0, 4.0  # m
 TREE_TRIES, TREE_BELT = 620, (4.0, 60.0)  # How far behind the barriers trees stand, m.
 STAND_LENGTH, STAND_OFFSET = 70.0, BARRIER_OFFSET + 3.0
+_ROAD_X, _ROAD_Z = circuit.MIDDLE_LINE.T.copy()
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,8 @@ def round_the_circuit() -> Iterator[Prop]:
 
 
 def _gap_to_road(point: Vec3) -> float:
-    return float(np.hypot(*(circuit.MIDDLE_LINE - (point.x, point.z)).T).min())
+    x, z = _ROAD_X - point.x, _ROAD_Z - point.z
+    return sqrt((x * x + z * z).min())
 
 
 def _barriers() -> Iterator[Barrier]:
