@@ -70,6 +70,7 @@ def test_only_a_drag_makes_the_tests_wait(qtbot, themed, compiled, ran, monkeypa
     qtbot.addWidget(panel)
     with qtbot.waitExposed(panel):
         panel.show()
+    panel.follow_cars()
     editing.session.a.results |= dict.fromkeys(table.TESTS, Result(None, None))
     editing.cars_changed.connect(panel.follow_cars)
     for mass in (1500, 1600):
