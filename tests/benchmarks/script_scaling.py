@@ -173,7 +173,8 @@ PAST_A_LIMIT = {
     "60 files of 0.9 MB": (long_files, 60),
     "400 files that a car uses": (files_used, 400),
     "0.9 MB of opening brackets": (noise("({["), 300_000),
-    "0.9 MB of broken declarations": (noise("a < b , "), 110_000),
+    "0.9 MB of open type arguments": (noise("a<"), 450_000),
+    "0.9 MB of open comments": (noise("/* "), 300_000),
     "0.9 MB of #ifs": (directives, 50_000),
     "ifs nested 3,000 deep": (nested("if (x > 1) {", "}"), 3000),
     "calls nested 1,000 deep": (calls, 1000),
@@ -187,7 +188,7 @@ PAST_A_LIMIT = {
     "a serialized list of 100,000 rows": (rows, 100_000),
     "an enum of 50,000 members": (enum_members, 50_000),
     "an .inputactions of 3 MB": (actions, 10_000),
-    "100,000 axes": (axes, 100_000),
+    "an Input Manager of 6 MB": (axes, 100_000),
 }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 from workbench.scripting.csharp.classes import Class, Method
 from workbench.scripting.csharp.classes import Field as Declared
@@ -78,8 +78,7 @@ class Ref:
         self.place.set(value)
 
 
-@dataclass(frozen=True)
-class Arguments:
+class Arguments(NamedTuple):
     values: tuple[Value, ...] = ()
     names: tuple[str, ...] = ()  # Empty, or one for each value, which is empty unless it is named.
     types: tuple[Type, ...] = ()

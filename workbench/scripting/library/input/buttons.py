@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from physics.vm.operations import Op
-from workbench.scripting.graph.nodes import FALSE, Kind, Node, least, most, select
+from workbench.scripting.graph.nodes import FALSE, Kind, Leaf, Node, least, most, select
 from workbench.scripting.library.input.pulses import is_on
 from workbench.scripting.runtime.context import Run
 from workbench.scripting.runtime.values import Object, Value
@@ -17,8 +17,12 @@ class Button(Object):
         self._before = run.cell(FALSE, name=f"input.{name}.was_held")
 
     def latch(self, run: Run, level: Node) -> None:
-        run.flow.write(self._before, self._now.value)
-        run.flow.write(self._now, is_on(level, run.port("frame_count", Kind.DOUBLE)))
+        before, now = self._now.value, is_on(level, run.port("frame_count", Kind.DOUBLE))
+        if now.known is None and before.known is not None:
+            # It will change too, and finding that out would cost a walk of all the scripts.
+            before = Node(Leaf.MARK, (before,), Kind.BOOL)
+        run.flow.write(self._before, before)
+        run.flow.write(self._now, now)
 
     @property
     def is_held(self) -> Node:
