@@ -5,29 +5,28 @@ python -m tests.benchmarks.script_scaling [WORD ...]    Only the cases that have
 
 import json
 import resource
-import statistics
 import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
-from tests.benchmarks.scaling import cpu_seconds, peak_megabytes
+from tests.benchmarks.scaling import measure
 from tests.workbench.scripting.games import Game, composite
 from workbench import load
 from workbench.scripting.csharp import project
 
-ROUNDS = 3
 MOST_BYTES, MOST_SECONDS = 4 << 30, 60  # Of address space and of CPU time, for each refusal.
 
 
 def repeated(text, count):
-    return "".join(text.replace("§", str(index)) for index in range(count))
+    return "".join(text.replace("§", str(index)) for index in range(count if text else 0))
 
 
 def in_step(text, members="", before="", after=""):
-    """The text is repeated in FixedUpdate, with § for its number. It works on a float `x`."""
+    """The text is repeated in FixedUpdate, and works on `x`. § is its number, and ¶ the count."""
 
     def write(game, count):
         code = f"float x = fl.rpm; {before}\n{repeated(text, count)}{after} pull = x;"
@@ -40,21 +39,15 @@ def lines_unused(game, count):
     game.kart(members=repeated("float F§(float x) {\n  x += §f;\n  return x * 2;\n}\n", count // 4))
 
 
-def files_unused(game, count):
-    methods = repeated("float F§(float x) {\n  return x * §f;\n}\n", 30)
+def files(game, count, start=""):
+    methods = repeated("public float F§(float x) {\n  return x * §f;\n}\n", 30)
     for index in range(count):
         game.asset(f"C{index}.cs", f"class C{index} {{ {methods} }}")
-    game.kart()
+    game.kart(members=f"void Start() {{ {repeated(start, count)} }}")
 
 
 def files_used(game, count):
-    files_unused(game, count)
-    game.script(
-        "User",
-        "class User : MonoBehaviour { void Start() { "
-        + repeated("new C§().F1(2);\n", count)
-        + "} }",
-    )
+    files(game, count, "pull += new C§().F1(2);\n")
 
 
 def components(game, count):
@@ -80,6 +73,26 @@ def rows(game, count):
 def enum_members(game, count):
     members = f"public enum Kind {{ {repeated('K§, ', count)} }} public Kind kind;"
     game.kart(members=members, fixed="pull = (int)kind * fl.rpm;")
+
+
+def chained(game, count):
+    """Each takes the next one's value, as in a delay line."""
+    steps = "".join(f"v{index} = v{index + 1};\n" for index in range(count))
+    game.kart(
+        members=repeated("float v§;\n", count + 1),
+        fixed=f"{steps} v{count} = fl.rpm * torque; pull = v0;",
+    )
+
+
+def yields(game, count):
+    steps = repeated("pull = §; yield return new WaitForSeconds(1);\n", count)
+    game.kart(members=f"System.Collections.IEnumerator Start() {{ {steps} }}")
+
+
+def dictionary(game, count):
+    pairs = repeated('{ "k§", §f },\n', count)
+    members = f"Dictionary<string, float> table = new Dictionary<string, float> {{ {pairs} }};"
+    game.kart(members=members, fixed='pull = table["k1"];')
 
 
 def nested(opening, closing):
@@ -139,10 +152,13 @@ CASES = {
         ),
         25,
     ),
+    "variables in a chain": (chained, 30),
+    "yields in a coroutine": (yields, 10),
+    "entries of a dictionary": (dictionary, 30),
     "levels of nested ifs": (nested("if (x > 1) {", "}"), 8),
     "levels of nested calls": (calls, 3),
     "levels of nested #ifs": (directives, 1000),
-    "files in a project": (files_unused, 200),
+    "files in a project": (files, 200),
     "files that a car uses": (files_used, 25),
     "scripts on a car": (components, 10),
     "serialized fields": (fields, 100),
@@ -206,19 +222,11 @@ def compiled(path):
     return build, build.findings
 
 
-def print_growth(name, write, size):
-    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
-        paths = written(one, write, size), written(other, write, 10 * size)
-        small, large = (lambda path=path: compiled(path) for path in paths)
-        for build, findings in (small(), large()):
-            assert build.program and not findings.faults, (build.failure, findings.faults)
-        rounds = [(cpu_seconds(small, 2), cpu_seconds(large, 1)) for _ in range(ROUNDS)]
-        less, more = peak_megabytes(small), peak_megabytes(large)
-    print(
-        f"{10 * size:6,} {name:32}{statistics.median(b for _, b in rounds):5.2f} s, ratio "
-        f"{statistics.median(b / a for a, b in rounds):4.1f}; "
-        f"{more:5.1f} MB, ratio {more / less:4.1f}"
-    )
+def prepared(write, folder, size):
+    path = written(folder, write, size)
+    build, findings = compiled(path)
+    assert build.program and not findings.faults, (build.failure, findings.faults)
+    return partial(compiled, path)
 
 
 def refusal(path):
@@ -243,14 +251,13 @@ def print_refusal(name, write, size):
 
 def main():
     def chosen(cases):
-        return [name for name in cases if any(word in name for word in sys.argv[1:] or [""])]
+        words = sys.argv[1:] or [""]
+        return {name: case for name, case in cases.items() if any(w in name for w in words)}
 
-    print(f"Ten times the size: CPU time, median of {ROUNDS} interleaved rounds, and peak memory")
-    for name in chosen(CASES):
-        print_growth(name, *CASES[name])
+    measure({name: (partial(prepared, w), size) for name, (w, size) in chosen(CASES).items()})
     print("Past a limit: CPU time, the process's peak memory, and what the user is told")
-    for name in chosen(PAST_A_LIMIT):
-        print_refusal(name, *PAST_A_LIMIT[name])
+    for name, (write, size) in chosen(PAST_A_LIMIT).items():
+        print_refusal(name, write, size)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Reads from a folded graph what reaches physics: guesses, fields, and what scripts overwrite."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -111,16 +111,7 @@ def _overwritten(folded: Folded, live: Sequence[int]) -> dict[str, Overwrite]:
     paths = list(dict.fromkeys(tag.path for tag in tags.values() if type(tag) is Parameter))
     bits = {path: 1 << position for position, path in enumerate(paths)}
     masks = {i: bits[tag.path] if type(tag) is Parameter else 0 for i, tag in tags.items()}
-    causes, is_growing = [(index, folded.causes(index)) for index in live], True
-    while is_growing:
-        is_growing = False
-        for index, earlier in causes:
-            mask = masks[index]
-            for each in earlier:
-                mask |= masks[each]
-            is_growing |= mask != masks[index]
-            masks[index] = mask
-
+    _spread(folded, masks)
     found: dict[str, Overwrite] = {}
     for index, tag in tags.items():
         if type(tag) is not Written or masks[index] & (own := bits.get(tag.path, 0)):
@@ -139,6 +130,22 @@ def _overwritten(folded: Folded, live: Sequence[int]) -> dict[str, Overwrite]:
             None if value is None else float(value),
         )
     return found | dict(_implied(found))
+
+
+def _spread(folded: Folded, masks: dict[int, int]) -> None:
+    """Gives each node the bits of all that has a say in it."""
+    users, waiting, is_waiting = defaultdict(list), deque(masks), dict.fromkeys(masks, True)
+    for index in masks:
+        for cause in folded.causes(index):
+            users[cause].append(index)
+    while waiting:
+        is_waiting[index := waiting.popleft()] = False
+        for user in users[index]:
+            if masks[index] & ~masks[user]:
+                masks[user] |= masks[index]
+                if not is_waiting[user]:
+                    is_waiting[user] = True
+                    waiting.append(user)
 
 
 def _set_bits(mask: int) -> Iterator[int]:

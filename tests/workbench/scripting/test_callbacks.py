@@ -114,3 +114,9 @@ def test_invoke_repeats_until_it_is_cancelled():
     assert car.step(20)[:2] == [0, 4]
     assert car.step(30)[:2] == [1, 10]
     assert car.step(30, velocity=(1, 0, 0))[:2] == [1, 10]
+
+
+def test_a_coroutine_may_have_a_hundred_yields():
+    steps = "".join(f"stage = {n}; yield return new WaitForFixedUpdate();" for n in range(100))
+    car = bench(f"int stage; IEnumerator Start() {{ {steps} }} void FixedUpdate() => Out(stage);")
+    assert [car.step(count)[0] for count in (1, 60, 60)] == [1, 61, 99]

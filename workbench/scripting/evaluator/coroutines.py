@@ -1,5 +1,6 @@
 """A coroutine is the yield that it waits at, a timer, and its locals. Each call site has one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -51,7 +52,7 @@ class Coroutine(Object):
         """From a wait of this kind; None for the waits that end with a frame."""
         run, stage = self._run, self.stage.value
         is_due = run.port("time", Kind.DOUBLE) >= self._due.value
-        for number, awaited in list(self._awaited.items()):
+        for number, awaited in self._waits():
             if (type(awaited) if type(awaited) in _APART else None) is not kind:
                 continue
 
@@ -60,6 +61,13 @@ class Coroutine(Object):
                 run.flow.branch(is_over, lambda: self._go_on(self.method.yields[number - 1]))
 
             run.flow.branch(stage.equals(number), go_on)
+
+    def _waits(self) -> Iterator[tuple[int, Value]]:
+        """Also those that are found meanwhile, or each yield would cost a walk of its own."""
+        done = 0
+        while more := list(self._awaited.items())[done:]:
+            done += len(more)
+            yield from more
 
     def _is_over(self, awaited: Value, is_due: Node) -> Node:
         if isinstance(awaited, Coroutine):

@@ -52,6 +52,8 @@ def is_one_object(value: Value) -> bool:
 
 def equal(run: Run, a: Value, b: Value) -> Node:
     """As `Equals` has it, which is exact for vectors."""
+    if type(a) is type(b) is str:  # Filling a table asks this of every two keys.
+        return TRUE if a == b else FALSE
     if isinstance(a, Struct) and a.is_like(b):
         if is_one_object(a):
             return TRUE
