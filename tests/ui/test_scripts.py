@@ -18,7 +18,7 @@ from ui.tasks import Tasks
 from workbench import load
 from workbench.cars.notes import ImportReport, Note, NoteKind
 from workbench.preset_file import preset_text
-from workbench.scripting import code
+from workbench.scripting import decision
 from workbench.scripting.compiler import Compiler
 
 TORQUE, PULL, GRIP = "scripts.Buggy.torque", "scripts.Buggy.pull", "scripts.Tyre.*.grip"
@@ -289,14 +289,14 @@ def test_a_changed_preset_and_restored_edits_compile_in_a_thread(window, user, p
 
 
 def test_the_window_goes_on_while_it_is_decided_who_drives(window, user, tmp_path, monkeypatch):
-    may_go, threads, decide = Event(), [], code.decide
+    may_go, threads, decide = Event(), [], decision.decide
 
     def held(*arguments):
         threads.append(current_thread())
         assert current_thread() is main_thread() or may_go.wait(120)
         return decide(*arguments)
 
-    monkeypatch.setattr(code, "decide", held)
+    monkeypatch.setattr(decision, "decide", held)
     try:
         window.document.open(load(write_project(tmp_path / "Game")), None)
         user.wait_until(lambda: threads)
