@@ -1,9 +1,7 @@
 """From a car's scripts and its values to a program."""
 
-import gc
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property
 from threading import RLock
@@ -12,6 +10,7 @@ import numpy as np
 
 from physics.car.vehicle import Vehicle
 from physics.vm.program import Program
+from workbench.common.garbage import without_collections
 from workbench.scripting import library
 from workbench.scripting.assembling import built
 from workbench.scripting.attempts import Compiled, Levels, attempt, exceptions_in, failure_of
@@ -40,18 +39,6 @@ _PYTHON_DEPTH = 20_000  # Calls 32 deep of syntax 200 deep, at several frames ea
 def _prepare() -> None:
     library.register_all()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_DEPTH))
-
-
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """Nearly all that a compile makes is still in use, and looking it over takes a third longer."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 class Compiler:
@@ -113,7 +100,7 @@ class Compiler:
             if folded.keeps_guards and not (is_new or may_be_mended):
                 self._kept.insert(0, self._kept.pop(position))
                 return compiled, folded
-        with _without_collections():
+        with without_collections():
             compiled, folded = self._compile(overrides, levels, values, joined)
         self._kept = [(key, compiled), *self._kept[: _KEPT - 1]]
         return compiled, folded
