@@ -22,6 +22,8 @@ from collections import Counter, deque
 from contextlib import suppress
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 ROOT = Path(__file__).resolve().parents[2]
 SCREEN = "-screen 0 1366x768x24"
 LAST_ACTIONS = 12
@@ -221,6 +223,8 @@ def main(arguments):
     options = options_of(arguments)
     if options.inside:
         return use_window(options)
+    compile_first = "from physics.sim.engine import warm_up; warm_up()"  # Or it would seem to hang.
+    subprocess.run([sys.executable, "-c", compile_first], cwd=ROOT, check=True)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
         if options.project:
@@ -235,6 +239,7 @@ def main(arguments):
         }
         variables = {
             "HOME": str(folder),
+            "XDG_CACHE_HOME": str(user_cache_path()),  # It may hold the engine.
             "WORKBENCH_HOME": str(folder / "home"),
             "PYTHONPATH": str(ROOT),
             "SDL_AUDIODRIVER": "dummy",
