@@ -48,6 +48,7 @@ def no_leaked_threads():
 def no_compile_clock(monkeypatch):
     """Only the counted limits act, so that a slow machine gives the same results."""
     monkeypatch.setattr(limits, "MOST_SECONDS", inf)
+    monkeypatch.setattr(limits, "MOST_PARSING_SECONDS", inf)
     monkeypatch.setattr(search, "_MOST_SECONDS", inf)
 
 

@@ -11,8 +11,10 @@ from physics.vm.checking import check_program
 from tests.workbench.scripting.harness import FIRST_LINE, built, compiler_for
 from tests.workbench.scripting.mutations import library_calls, mutated, originals
 from workbench.scripting import compiler, limits
+from workbench.scripting.csharp.project import Project, SourceFiles
 from workbench.scripting.evaluator.core import Budget
 from workbench.scripting.graph.nodes import constant
+from workbench.scripting.remarks import ScriptError
 
 
 def step(body):
@@ -166,6 +168,17 @@ def test_text_that_would_keep_the_parser_busy_for_hours_is_refused(monkeypatch):
     build = built(step("x = " + "a<" * 400_000))
 
     assert str(build.failure) == "Car.cs: The script takes over 0.05 s to parse"
+
+
+def test_no_more_files_are_parsed_once_the_time_is_up(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_SECONDS", 0.01)
+    slow = b"class A { int x = " + b"a<" * 2000
+    project = Project(SourceFiles({"A.cs": slow, "B.cs": b"class B { }"}), frozenset())
+
+    with pytest.raises(ScriptError, match="syntax error"):
+        project.script_in("A.cs")
+    with pytest.raises(ScriptError, match=r"take over 0\.01 s to parse"):
+        project.script_in("B.cs")
 
 
 def test_a_stored_list_that_is_too_long_fails_only_where_it_matters():

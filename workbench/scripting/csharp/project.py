@@ -7,9 +7,10 @@ from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from time import thread_time
 
+from workbench.scripting import limits
 from workbench.scripting.csharp.classes import Class, Field, Method, Property, classes_in
 from workbench.scripting.csharp.syntax import Syntax, Type, parse
-from workbench.scripting.limits import MOST_FILE_BYTES, MOST_FILES, MOST_PARSED_BYTES, MOST_SECONDS
+from workbench.scripting.limits import MOST_FILE_BYTES, MOST_FILES, MOST_PARSED_BYTES
 from workbench.scripting.remarks import Remark, ScriptError, Where
 
 _DECLARATION = re.compile(rb"(?:class|struct|interface|enum|record)\s+@?(\w+)")
@@ -179,8 +180,9 @@ class Project:
         if self._bytes + len(text) > MOST_PARSED_BYTES:
             why = f"needs over {MOST_PARSED_BYTES >> 20} MB of scripts"
             raise ScriptError("The car", why, Where(file))
-        if self._seconds > MOST_SECONDS:
-            raise ScriptError("The scripts", f"take over {MOST_SECONDS:g} s to parse", Where(file))
+        if self._seconds > limits.MOST_SECONDS:
+            why = f"take over {limits.MOST_SECONDS:g} s to parse"
+            raise ScriptError("The scripts", why, Where(file))
         start, found = thread_time(), _parsed(text, file, self._symbols)
         self._bytes, self._seconds = self._bytes + len(text), self._seconds + thread_time() - start
         if isinstance(found, Remark):
