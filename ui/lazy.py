@@ -4,6 +4,7 @@ Qt also shows a dock that is behind another's tab, but it never paints one.
 """
 
 from collections.abc import Callable
+from pkgutil import resolve_name
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QPaintEvent
@@ -19,6 +20,11 @@ class Lazy(QWidget):
         super().__init__()
         self.panel: QWidget | None = None
         self._build = build
+
+    @classmethod
+    def of(cls, panel: str, *arguments: object) -> "Lazy":
+        """Even its import waits. `panel` is its module and its class, with a colon between."""
+        return cls(lambda: resolve_name(panel)(*arguments))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.panel:

@@ -1,14 +1,15 @@
-"""Plots that look and behave alike in every panel."""
+"""Plots that look and behave alike in every panel.
 
-from math import ceil, floor, log10
+pyqtgraph is slow to import, so the window imports whatever uses this only as it is first shown.
+"""
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont
 
-LABEL_PIXELS = 14
-AXIS_COLOUR = "#5A5A5A"
-ROUND_STEPS = 1, 1.5, 2, 3, 4, 6, 8, 10
+from ui import theme
+from ui.axes import AXIS_COLOUR, LABEL_PIXELS, round_up, tick_font
+
+pg.setConfigOptions(background=theme.FIELD, foreground=theme.DIM)
 
 
 class RoomyAxis(pg.AxisItem):
@@ -42,26 +43,3 @@ def style_plot(plot: pg.PlotWidget) -> None:
         axis.enableAutoSIPrefix(False)
         axis.setZValue(-1000)  # Its grid goes behind the data.
     plot.getAxis("left").setWidth(32)
-
-
-def tick_font() -> QFont:
-    font = QFont()
-    font.setPixelSize(10)
-    return font
-
-
-def round_ticks(low: float, high: float, least_gap: float) -> list[float]:
-    decade = 10.0 ** floor(log10(least_gap))
-    step = next(each * decade for each in (1, 2, 5, 10) if each * decade >= least_gap)
-    return [step * count for count in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]
-
-
-def round_down(value: float) -> float:
-    decade = 10.0 ** floor(log10(max(value, 1e-9)))
-    return max((step * decade for step in ROUND_STEPS if step * decade <= value), default=decade)
-
-
-def round_up(value: float) -> float:
-    """The next round number, so that an axis changes seldom."""
-    decade = 10.0 ** floor(log10(max(value, 1e-9)))
-    return next(step * decade for step in ROUND_STEPS if step * decade >= value)

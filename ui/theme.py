@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import pyqtgraph as pg
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -24,6 +23,7 @@ FRONT, REAR, BOTH_AXLES = "#F0E442", "#F07A3C", "#E8E8E8"
 PLAIN_SERIES = ("#E8E8E8", "#F07A3C", "#F0E442", "#8C9BFF", "#9BE8D8")  # For what is not a wheel.
 CAR_A, CAR_B = "#3D8FF0", "#E69F00"  # Two cars that are compared.
 CAR_COLOURS = {"A": CAR_A, "B": CAR_B}
+GHOST, RERUN = "#B8B8B8", WARNING  # A stretch as it was driven, and with the car as it is now.
 _CORNERS = {"fl": 0, "fr": 1, "rl": 2, "rr": 3, "fc": 0, "rc": 2}
 ASSETS = Path(__file__).with_name("assets")
 
@@ -64,4 +64,3 @@ def apply_theme(app: QApplication) -> None:
     app.setPalette(palette)
     sheet = (ASSETS / "theme.qss").read_text(encoding="utf-8")
     app.setStyleSheet(sheet.replace("ASSETS", ASSETS.as_posix()))
-    pg.setConfigOptions(background=FIELD, foreground=DIM)

@@ -15,7 +15,7 @@ import numpy as np
 from physics.core import machine_code
 
 _BYTE = np.dtype(np.uint8)
-_bytes_in = (ctypes.c_char * 0).from_buffer
+_bytes_in: Any = (ctypes.c_char * 0).from_buffer
 
 
 class Entry:

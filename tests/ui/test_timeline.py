@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from tests.readers.opening import STORED
-from ui.timeline.what_if_panel import RERUN
+from ui.theme import RERUN
 from workbench.storage.loading import locate
 from workbench.storage.run_file import writing
 

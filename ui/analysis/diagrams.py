@@ -12,7 +12,8 @@ from ui import theme
 from ui.analysis.capture import Capture, thinned
 from ui.analysis.lane import CURSOR_COLOURS, figure
 from ui.analysis.overlay import LEG, of_b
-from ui.plots import round_up, still_plot
+from ui.axes import round_up
+from ui.plots import still_plot
 from ui.telemetry.quantities import Quantity, trace_name
 from ui.widgets import column, legend
 

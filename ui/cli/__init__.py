@@ -38,7 +38,7 @@ def main_without_console() -> int:
     """`workbench-window`, which a shortcut starts. Nobody would see what it prints."""
 
     def complain(text: str) -> None:
-        from ui.cli.commands import show_complaint
+        from ui.cli.window import show_complaint
 
         _complain(text)
         show_complaint(text)

@@ -10,36 +10,17 @@ from ui.cli.common import (
     table,
     track_of,
     warn_of_compiling,
-    with_settings,
 )
 from ui.cli.streams import note
 from workbench import InputError, load
-from workbench.common.outputs import check_output, write_output
+from workbench.common.outputs import write_output
 from workbench.common.tables import write_columns
 from workbench.export.csharp import RECORDER_NAME, recorder_source
 from workbench.storage import replay as replays
 from workbench.storage.input_file import run_inputs
 from workbench.storage.library import bundled_presets, user_presets
-from workbench.storage.loading import locate
 from workbench.tracks.track import FLAT_GROUND
 from workbench.tyres.push_rig import measure_wheel
-
-
-def window(options: Namespace) -> None:
-    if options.quit_after is not None and not 0 <= options.quit_after <= 1e6:
-        raise InputError(f"--quit-after is {options.quit_after:g}; use 0 to 1000000 seconds")
-    for target, suffix in ((options.screenshot, ".png"), (options.record, ".csv")):
-        if target:
-            check_output(target, suffix)
-    from ui.window.launch import launch  # Imports Qt.
-
-    launch(locate(options.source or "sedan"), lambda car: with_settings(car, options), options)
-
-
-def show_complaint(text: str) -> None:
-    from ui.window.preflight import show_refusal
-
-    show_refusal(text)
 
 
 def presets(options: Namespace) -> None:

@@ -10,8 +10,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from tabulate import tabulate
-
 from physics.car import paths
 from physics.core.params import Kind
 from physics.sim import engine
@@ -70,6 +68,8 @@ def answer(options: Namespace, value: object, text: str) -> None:
 def table(rows: Sequence[Sequence[str]], align: str, headings: Sequence[str] = ()) -> str:
     """`align` has < or > for each column. A cell that looks like a number stays as it is."""
     sides = ["left" if side == "<" else "right" for side in align]
+    from tabulate import tabulate  # The window has no use for it.
+
     return tabulate(rows, headings, "plain", disable_numparse=True, colalign=sides) if rows else ""
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NoReturn
 
-from ui.cli import commands, export, inspect
 from ui.cli.common import Handler, takes_car, takes_output, takes_track
 from workbench import InputError
 from workbench.storage.loading import locate
@@ -67,17 +66,17 @@ def _recorder(parser: ArgumentParser) -> None:
 
 
 COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, Handler]] = {
-    "presets": ("list the presets", None, commands.presets),
+    "presets": ("list the presets", None, _lazy("commands:presets")),
     "new": ("make a car from a spec sheet", _lazy("new:flags"), _lazy("new:new")),
-    "inspect": ("show the cars in a file", inspect.flags, inspect.inspect),
+    "inspect": ("show the cars in a file", _lazy("inspect:flags"), _lazy("inspect:inspect")),
     "probe": ("say who drives a car, and what is guessed", _car_and_track, _lazy("probe:probe")),
     "export": (
         "write a car as a preset, as JSON, or into its Unity file",
-        export.flags,
-        export.export,
+        _lazy("export:flags"),
+        _lazy("export:export"),
     ),
-    "run": ("replay driver inputs and write telemetry", _run, commands.run),
-    "rig": ("measure the sideways friction curve with the push rig", _rig, commands.rig),
+    "run": ("replay driver inputs and write telemetry", _run, _lazy("commands:run")),
+    "rig": ("measure the sideways friction curve with the push rig", _rig, _lazy("commands:rig")),
     "test": ("run the standard handling tests", _test, _lazy("compare:test")),
     "compare": ("compare two cars' parameters and tests", _compare, _lazy("compare:compare")),
     "tune": (
@@ -105,8 +104,12 @@ COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None] | None, Handler]
         _lazy("convert:flags"),
         _lazy("convert:convert"),
     ),
-    "recorder": ("write the C# that records a drive in Unity", _recorder, commands.recorder),
-    "replay": ("replay a recording and print our errors", _replay, commands.replay),
+    "recorder": (
+        "write the C# that records a drive in Unity",
+        _recorder,
+        _lazy("commands:recorder"),
+    ),
+    "replay": ("replay a recording and print our errors", _replay, _lazy("commands:replay")),
 }
 
 
@@ -131,7 +134,7 @@ def _window_parser() -> ArgumentParser:
         help="counted from when the car can be driven",
     )
     parser.add_argument("--version", action="version", version=version("handling-workbench"))
-    parser.set_defaults(handler=commands.window)
+    parser.set_defaults(handler=_lazy("window:window"))
     return parser
 
 

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QWidget
 from physics.core.channels import WheelSample
 from physics.parts.axles import Corner
 from ui import theme
+from ui.axes import tick_font
 from ui.curves.kinds import Graph
 from ui.curves.traces import DOT_SIZES
-from ui.plots import tick_font
 from ui.widgets import blank_picture, tooltip
 
 FURTHEST = 1.15  # A Legacy curve rises past its peak; its dot stops here.

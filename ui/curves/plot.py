@@ -16,6 +16,7 @@ from physics.car.vehicle import Vehicle
 from physics.parts.axles import corners, selected
 from physics.sim.telemetry import Series
 from ui import theme
+from ui.axes import round_down, round_up
 from ui.curves.canvas import CurveCanvas
 from ui.curves.handle import HANDLES, Handle
 from ui.curves.kinds import ColliderGraph, Direction, Graph, Point, SlipAxis, graphs_of
@@ -23,7 +24,6 @@ from ui.curves.locks import edit_unless_locked
 from ui.curves.traces import TyreTraces
 from ui.edit_context import EditContext
 from ui.lazy import WhenSeen
-from ui.plots import round_down, round_up
 from ui.widgets import column, keep_keys_driving, legend, row
 from workbench.scripting.overwritten import lock_on, origin_of
 from workbench.tyres.measured import Measured

@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
 from ui import theme
+from ui.axes import AXIS_COLOUR, round_ticks, tick_font
 from ui.dragging import DragWatch
 from ui.inspector.binding import FieldBinding
 from ui.inspector.curve_keys import (
@@ -31,7 +32,6 @@ from ui.inspector.curve_keys import (
     values_at,
     with_key,
 )
-from ui.plots import AXIS_COLOUR, round_ticks, tick_font
 
 CURVE_COLOUR, GRID_COLOUR = "#4CD964", "#383838"
 HEIGHT, REACH, TANGENT_LENGTH, DEAD_PIXELS = 190, 9, 38, 3  # In pixels.

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from physics.car.vehicle import Vehicle
 from ui.edit_context import EditContext
 from ui.inspector import drawings
 from ui.inspector.axles import Axles
 from ui.inspector.derived_fields import DerivedRow
-from ui.inspector.graphs import Graph
 from ui.units import Units
 from workbench.cars import calculated
 from workbench.cars.calculated import AIR_COMPONENTS, DerivedField
 
-ExtraWidget = Axles | Graph | DerivedRow
+if TYPE_CHECKING:
+    from ui.inspector.graphs import Graph
+
+ExtraWidget: TypeAlias = "Axles | Graph | DerivedRow"
 
 
 class Extra(NamedTuple):
@@ -40,7 +42,12 @@ def _row(derived_field: DerivedField, before: str = "") -> Extra:
 
 
 def _graph(title: str, draw: Callable[[Vehicle, Units], drawings.Drawing]) -> Extra:
-    return Extra(title, partial(Graph, title=title, draw=draw))
+    def make(editing: EditContext) -> ExtraWidget:
+        from ui.inspector.graphs import Graph
+
+        return Graph(editing, title=title, draw=draw)
+
+    return Extra(title, make)
 
 
 _GEARS = _graph("Gear Speeds", drawings.gear_speeds)

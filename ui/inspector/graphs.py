@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from physics.car.vehicle import Vehicle
 from ui import theme
+from ui.axes import round_up
 from ui.dragging import DragWatch
 from ui.edit_context import EditContext
 from ui.inspector.drawings import Drawing, Handle
 from ui.inspector.rows import MARGIN
-from ui.plots import round_up, still_plot
+from ui.plots import still_plot
 from ui.units import Units
 from ui.widgets import column, legend, plain_label, row
 

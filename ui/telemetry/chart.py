@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QWidget
 
 from physics.sim.telemetry import Series
 from ui import theme
-from ui.plots import AXIS_COLOUR, LABEL_PIXELS, round_ticks, round_up, tick_font
+from ui.axes import AXIS_COLOUR, LABEL_PIXELS, polyline, prefixed, round_ticks, round_up, tick_font
 from ui.telemetry.readout import Readout
 from ui.units import figure
 from ui.widgets import blank_picture
@@ -70,7 +69,7 @@ class Chart(QWidget):
         low, high = least_range
         for line in lines:
             low, high = float(line.values.min(initial=low)), float(line.values.max(initial=high))
-        self._lines = [line for line in lines if len(line.ages)]  # pyqtgraph fails on an empty one.
+        self._lines = [line for line in lines if len(line.ages)]
         self._range = -round_up(-low) if low < 0 else 0.0, round_up(high)
         self.update()
 
@@ -133,7 +132,7 @@ class Chart(QWidget):
             painter.setTransform(self.to_pixels)
             for ages, values, colour, style in self._lines:
                 painter.setPen(QPen(QColor(colour), 0.0, style))  # One pixel, whatever the scale.
-                painter.drawPolyline(pg.functions.arrayToQPolygonF(ages, values))
+                painter.drawPolyline(polyline(ages, values))
 
     def _paint_cursor(self, painter: QPainter, age: float) -> None:
         area, x = self._area, self.to_pixels.map(QPointF(age, 0.0)).x()
@@ -180,9 +179,9 @@ def ticks(low: float, high: float, pixels: float) -> list[float]:
 def _reading(value: float, size: float) -> str:
     """To the third digit of the axis, and short enough for its column."""
     if abs(value) >= 1e4:
-        return str(pg.siFormat(value, precision=2, space=False))
+        return prefixed(value, 2)
     return figure(value, max(size * 0.999, 1.0) if size >= 0.5 else size)
 
 
 def _short(value: float) -> str:
-    return f"{value:g}" if abs(value) < 1e4 else pg.siFormat(value, space=False)
+    return f"{value:g}" if abs(value) < 1e4 else prefixed(value)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from ui import theme
-from ui.plots import tick_font
+from ui.axes import tick_font
 
 ROW, CELL, GAP = 12, 34, 4  # In pixels.
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

@@ -1,18 +1,18 @@
 """The marked stretch, which is rerun whenever the car is edited."""
 
 from functools import partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from physics.car.vehicle import Vehicle
 from physics.sim.telemetry import Run
+from ui import theme
 from ui.edit_context import EditContext
 from ui.lazy import Lazy
 from ui.tasks import Tasks
 from ui.timeline.scrubber import Span
-from ui.timeline.what_if_panel import GHOST, MOST_POINTS, RERUN, WhatIfPanel
 from ui.viewport import Viewport
 from ui.viewport.proportions import proportions_of
 from ui.viewport.strokes import Stroke
@@ -21,6 +21,10 @@ from workbench.driving.tape import Tape
 from workbench.driving.what_if import Outcome, Stretch
 from workbench.tracks.surfaces import Surfaces
 
+if TYPE_CHECKING:
+    from ui.timeline.what_if_panel import WhatIfPanel
+
+MOST_POINTS = 600  # In a path on the ground.
 LEAP = 2.0  # A step that is this much longer than the distance driven was a reset, m.
 
 
@@ -30,7 +34,7 @@ class RangeSelection(QObject):
     def __init__(self, editing: EditContext, viewport: Viewport) -> None:
         super().__init__(viewport)
         self._document, self._viewport = editing.document, viewport
-        self.dock = Lazy(lambda: WhatIfPanel(editing))
+        self.dock = Lazy.of("ui.timeline.what_if_panel:WhatIfPanel", editing)
         self.span: Span | None = None
         self._stretch: Stretch | None = None
         self._tape: Tape | None = None
@@ -40,8 +44,8 @@ class RangeSelection(QObject):
         editing.surfaces_changed.connect(self._rerun)
 
     @property
-    def panel(self) -> WhatIfPanel:
-        return cast(WhatIfPanel, self.dock.fill())
+    def panel(self) -> "WhatIfPanel":
+        return cast("WhatIfPanel", self.dock.fill())
 
     def mark(self, drive: Drive, start: float, end: float) -> None:
         """With no step between the two, the marks wait for one of them to move."""
@@ -92,8 +96,8 @@ class RangeSelection(QObject):
             return
         recorded, rerun = outcomes
         self.panel.show_outcomes((recorded, rerun))
-        ghost = _path(recorded.run, stretch.vehicle, GHOST, 6.0)
-        self._viewport.set_paths(ghost + _path(rerun.run, vehicle, RERUN, 3.0))
+        ghost = _path(recorded.run, stretch.vehicle, theme.GHOST, 6.0)
+        self._viewport.set_paths(ghost + _path(rerun.run, vehicle, theme.RERUN, 3.0))
 
 
 def _path(run: Run, vehicle: Vehicle, colour: str, width: float) -> list[Stroke]:

@@ -5,15 +5,14 @@ from math import ceil
 from typing import TypeVar
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from physics.sim.telemetry import Series
 from ui import theme
+from ui.axes import polyline, tick_font
 from ui.driving.watched import Plotted, Watched
-from ui.plots import tick_font
 from ui.widgets import tooltip
 
 HEIGHT, LANE, MARGIN, REACH = 32, 12, 6, 8  # In pixels.
@@ -122,7 +121,7 @@ class Scrubber(QWidget):
             if len(self._speeds):
                 scale = (floor - 3) / max(self._speeds[:, 1].max(), 5.0)
                 times, speeds = self._speeds.T
-                line = pg.functions.arrayToQPolygonF(self.x_of(times), floor - 1 - scale * speeds)
+                line = polyline(self.x_of(times), floor - 1 - scale * speeds)
                 painter.setPen(QColor(theme.DIM))
                 painter.drawPolyline(line)
             if self._marks:

@@ -15,7 +15,6 @@ from ui.plots import still_plot
 from ui.widgets import column, legend, plain_label, row, tooltip
 from workbench.driving.what_if import Outcome
 
-GHOST, RERUN = "#B8B8B8", theme.WARNING
 MOST_POINTS = 600
 TABLE_WIDTH, PLOT_WIDTH = 280, 130  # In pixels.
 HINT = (
@@ -40,7 +39,7 @@ class WhatIfPanel(QWidget):
         self.note = plain_label(HINT, wrap=True)
         table = QGridLayout()
         table.setHorizontalSpacing(12)
-        for place, entry in enumerate((("Driven", GHOST), ("Now", RERUN)), 1):
+        for place, entry in enumerate((("Driven", theme.GHOST), ("Now", theme.RERUN)), 1):
             heading = plain_label(legend([entry]))
             heading.setTextFormat(Qt.TextFormat.RichText)
             table.addWidget(heading, 0, place, Qt.AlignmentFlag.AlignRight)
@@ -59,7 +58,7 @@ class WhatIfPanel(QWidget):
         self._lines = []
         self._boxes: list[QWidget] = []
         for title, plot in self._plots:
-            pens = pg.mkPen(GHOST, style=Qt.PenStyle.DashLine), pg.mkPen(RERUN)
+            pens = pg.mkPen(theme.GHOST, style=Qt.PenStyle.DashLine), pg.mkPen(theme.RERUN)
             self._lines.append([plot.plot(pen=pen) for pen in pens])
             plot.setMinimumWidth(60)
             title.setMinimumWidth(1)

@@ -1,9 +1,10 @@
 """Starts the Tune panel once the physics engine is ready."""
 
+from PySide6.QtWidgets import QWidget
+
 from ui.driving.live import LiveDrive
 from ui.edit_context import EditContext
 from ui.lazy import Lazy
-from ui.tune.panel import TunePanel
 from workbench.session.proposal import Proposal
 
 
@@ -12,7 +13,9 @@ class TuneDock(Lazy):
         super().__init__(self._new_panel)
         self._editing, self._live, self._proposal = editing, live, proposal
 
-    def _new_panel(self) -> TunePanel:
+    def _new_panel(self) -> QWidget:
+        from ui.tune.panel import TunePanel  # With the tuner, which few starts need.
+
         panel = TunePanel(self._editing, self._proposal)
         if self._live.drive:
             panel.begin()

@@ -7,6 +7,7 @@ from importlib.resources import files
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 
 from ui.viewport.gl import GL
@@ -87,13 +88,15 @@ class Texture:
         GL.glBindTexture(GL.GL_TEXTURE_2D, self._handle)
 
     def fill(self, image: QImage) -> None:
-        """From four bytes a pixel, red first."""
-        self.bind()
-        flat, pixels = GL.GL_TEXTURE_2D, np.frombuffer(image.constBits(), np.uint8)
-        size, data = (image.width(), image.height()), ctypes.c_void_p(pixels.ctypes.data)
-        GL.glTexImage2D(flat, 0, GL.GL_RGBA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, data)
-        GL.glGenerateMipmap(flat)
-        GL.glTexParameteri(flat, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
+        """Shrunk here, since software OpenGL would take a tenth of a second over it."""
+        sizes = [image]
+        while (size := sizes[-1].size()) != QSize(1, 1):
+            half = QSize(max(size.width() // 2, 1), max(size.height() // 2, 1))
+            sizes.append(sizes[-1].scaled(half, mode=Qt.TransformationMode.SmoothTransformation))
+        sizes = [each.convertToFormat(QImage.Format.Format_RGBA8888) for each in sizes]
+        rows = [np.frombuffer(each.constBits(), np.uint8) for each in sizes]
+        self.fill_sizes([r.reshape(s.height(), -1, 4) for r, s in zip(rows, sizes, strict=True)])
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
 
     def fill_sizes(self, sizes: Sequence[NDArray[np.uint8]]) -> None:
         """From an image at every size down to one pixel."""

@@ -28,11 +28,12 @@ class ZonedMesh:
 
 
 def zoned(mesh: Mesh) -> ZonedMesh:
-    corners = mesh.vertices[mesh.triangles, :3].astype(float)
-    x, _, z = np.floor(corners[:, 0] / ZONE_SIZE).T
-    _, zones, counts = np.unique(x + 1j * z, return_inverse=True, return_counts=True)
-    order, edges = np.argsort(zones, kind="stable"), np.append(0, np.cumsum(counts))
-    low = np.minimum.reduceat(corners.min(axis=1)[order], edges[:-1])
-    high = np.maximum.reduceat(corners.max(axis=1)[order], edges[:-1])
+    a, b, c = mesh.vertices[:, :3].astype(float)[mesh.triangles.T]
+    x, _, z = np.floor(a / ZONE_SIZE).astype(np.int64).T
+    zones = (x << 32) + z
+    order = np.argsort(zones, kind="stable")
+    edges = np.append(0, np.cumsum(np.unique(zones, return_counts=True)[1]))
+    low = np.minimum.reduceat(np.minimum(np.minimum(a, b), c)[order], edges[:-1])
+    high = np.maximum.reduceat(np.maximum(np.maximum(a, b), c)[order], edges[:-1])
     radii = np.linalg.norm(high - low, axis=1) / 2
     return ZonedMesh(Mesh(mesh.vertices, mesh.triangles[order]), edges, (low + high) / 2, radii)

@@ -1,7 +1,7 @@
 """The window: the viewport in the middle, and the panels in docks around it."""
 
 from functools import partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent
@@ -13,10 +13,8 @@ from PySide6.QtWidgets import (
 
 from ui import theme
 from ui.actions import Action, Actions, Menu
-from ui.analysis.panel import AnalysisPanel
 from ui.compare.comparer import Comparer
 from ui.compare.panel import ComparePanel
-from ui.curves.panel import CurveEditor
 from ui.doctor.dock import DoctorDock
 from ui.driving.bindings import KeyBindings
 from ui.driving.keys import DrivingKeys
@@ -44,7 +42,6 @@ from ui.search import entries
 from ui.search.dialog import SearchDialog
 from ui.settings import settings
 from ui.surfaces.controller import SurfacesController
-from ui.surfaces.panel import SurfacesPanel
 from ui.tasks import Tasks
 from ui.telemetry.panel import TelemetryPanel
 from ui.tests_panel.dock import MetricsDock
@@ -67,6 +64,10 @@ from workbench.driving.drive import Drive
 from workbench.session.document import Document
 from workbench.session.proposal import Proposal
 from workbench.session.session import Session
+
+if TYPE_CHECKING:
+    from ui.analysis.panel import AnalysisPanel
+    from ui.curves.panel import CurveEditor
 
 STATUS_MILLISECONDS = 8000
 
@@ -92,17 +93,19 @@ class MainWindow(QMainWindow):
         self.live = live = LiveDrive(editing, self.viewport)
         self.playback = PlaybackController(editing, live, self.viewport, self.view)
         self.surfaces = SurfacesController(self.inspected, live, self.viewport)
-        self.surfaces_panel = Lazy(lambda: SurfacesPanel(self.surfaces))
+        self.surfaces_panel = Lazy.of("ui.surfaces.panel:SurfacesPanel", self.surfaces)
         self.tracks = TrackController(editing, live, self.files["A"], self.viewport)
         self.presets = PresetsPanel(self.inspected, self.files)
         self.inspector = Inspector(self.inspected)
         self.telemetry = TelemetryPanel(editing)
-        self._curves = Lazy(lambda: CurveEditor(self.inspected))
+        self._curves = Lazy.of("ui.curves.panel:CurveEditor", self.inspected)
         b_files = self.files["B"]
         self.comparer = Comparer(self, self.inspected, b_files.may_discard, b_files.open)
         self.differences = ComparePanel(editing, self.comparer)
         self.report = ReportPanel(self.inspected)
-        self.analysis = Lazy(lambda: AnalysisPanel(editing, self.files["A"].ask_path))
+        self.analysis = Lazy.of(
+            "ui.analysis.panel:AnalysisPanel", editing, self.files["A"].ask_path
+        )
         for lazy in (self._curves, self.analysis):
             lazy.built.connect(live.redraw)
         self.metrics = MetricsDock(editing, live, self.playback)
@@ -150,8 +153,8 @@ class MainWindow(QMainWindow):
         self._load_engine()
 
     @property
-    def curves(self) -> CurveEditor:
-        return cast(CurveEditor, self._curves.fill())
+    def curves(self) -> "CurveEditor":
+        return cast("CurveEditor", self._curves.fill())
 
     def _add_docks(self) -> None:
         panels = {
@@ -355,7 +358,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name}{mark} — Handling Workbench")
 
     def _show_drive(self, drive: Drive) -> None:
-        if isinstance(analysis := self.analysis.panel, AnalysisPanel):
+        if analysis := cast("AnalysisPanel | None", self.analysis.panel):
             analysis.show_drive(drive, self.live.paused, self.session.driving.follower)
         if (edited := self.session.selected.drive) and not self.inspector.visibleRegion().isEmpty():
             self.inspector.show_drive(edited)
@@ -364,7 +367,7 @@ class MainWindow(QMainWindow):
         self.telemetry.follow_drive(shown)
         if not self.telemetry.visibleRegion().isEmpty():
             self.telemetry.show_drive(shown)
-        curves = cast(CurveEditor | None, self._curves.panel)
+        curves = cast("CurveEditor | None", self._curves.panel)
         tyres = self.playback.watched or self.session.selected.drive
         if tyres and curves and not curves.visibleRegion().isEmpty():
             curves.show_drive(tyres)

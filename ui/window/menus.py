@@ -17,7 +17,6 @@ from ui.export.controller import ExportController
 from ui.files.file_controller import FileController
 from ui.files.recent import recent_files
 from ui.files.run_controller import RunController
-from ui.files.unity_check import UnityCheck
 from ui.surfaces.controller import SurfacesController
 from ui.tracks.controller import TrackController
 from ui.units import unit_actions
@@ -78,6 +77,8 @@ def file_menu(
             yield Action("", "No recent files", lambda: None, enabled=lambda: False)
 
     def check_unity() -> None:
+        from ui.files.unity_check import UnityCheck
+
         check = window.findChild(UnityCheck) or UnityCheck(window)
         check.show()
         check.raise_()

@@ -53,3 +53,10 @@ def test_a_command_that_drives_loads_machine_code_without_the_compiler(tmp_path)
 @pytest.mark.parametrize("name", sorted(HEAVY))
 def test_every_module_that_is_named_as_heavy_exists(name):
     assert find_spec(name)
+
+
+def test_the_window_opens_without_what_only_other_panels_need():
+    program = "import sys, ui.window.main_window; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
+    assert "ui.viewport.widget" in imported
+    assert not {"pyqtgraph", "numba", "scipy", "ui.tune.panel"} & set(imported)
