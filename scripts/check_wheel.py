@@ -127,7 +127,7 @@ def use(user: User) -> None:
     require("class WingedGt" in (user.home / "WingedGt.cs").read_text(), "it exports no C#")
 
     def machine_code() -> dict[str, int]:
-        return {name: when for name, when in files_in(user.home).items() if name.endswith(".nbc")}
+        return {name: when for name, when in files_in(user.home).items() if name.endswith(".code")}
 
     user.workbench("test", "sedan", "--only", "braking")
     require(first := machine_code(), "the compiled engine is not in the user's folder")

@@ -15,11 +15,14 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QFile, QSize
 
+from physics.core import machine_code
 from tests.places import ROOT
+from tests.ui.conftest import activated
 from ui import cli, dialogs, key_names
-from ui.window import engine_loader, shortcut
+from ui.window import key_sheet, shortcut
 from ui.window.main_window import MainWindow
 from workbench import load
+from workbench.driving.keyboard import Key
 from workbench.session.document import Document
 
 posix = pytest.mark.skipif(os.name != "posix", reason="runs a shell script")
@@ -33,6 +36,24 @@ def test_a_mac_s_hints_name_its_own_keys(monkeypatch):
     assert key_names.native(hint) == hint
     monkeypatch.setattr(key_names, "sys", SimpleNamespace(platform="darwin"))
     assert key_names.native(hint) == "⌘ + ⌥ + drag, or Alternate (⌘F)"
+
+
+def test_the_key_sheet_sorts_a_mac_s_chords_and_takes_its_delete_key(window, user, monkeypatch):
+    def as_on_a_mac(keys):
+        return ", ".join(key.toString().replace("Ctrl+", "⌘") for key in keys)
+
+    monkeypatch.setattr(key_sheet, "_written", as_on_a_mac)
+    _, single, chords, _ = key_sheet._columns(window.commands)
+    assert "⌘S" in chords["Files and edits"]
+    assert "⌘" not in "".join(single["View and time"])
+
+    window.commands["keys"].trigger()
+    sheet = window.findChild(key_sheet.KeySheet)
+    user.wait_until(lambda: activated(sheet))
+    user.click(sheet.buttons[Key.ACCELERATE, 0])
+    user.press("Backspace")
+    sheet.close()
+    assert window.bindings.positions[Key.ACCELERATE] == ("", "Up")
 
 
 def untranslated(node, caller=""):
@@ -152,13 +173,12 @@ def test_with_no_console_a_refusal_comes_in_a_dialog(qapp, monkeypatch):
     assert "Missing.prefab" in complaints[0]
 
 
-def test_ctrl_c_does_not_reach_the_compiler_on_windows(qapp, monkeypatch):
-    started = []
-    windows = SimpleNamespace(
-        CREATE_NEW_PROCESS_GROUP=0x200,
-        DEVNULL=subprocess.DEVNULL,
-        Popen=lambda command, **options: started.append(options) or SimpleNamespace(wait=int),
-    )
-    monkeypatch.setattr(engine_loader, "subprocess", windows)
-    engine_loader.EngineLoader()._compile()
-    assert started[0]["creationflags"] == 0x200
+def test_the_compiler_has_no_console_on_windows_and_so_gets_no_ctrl_c(monkeypatch, tmp_path):
+    def refuse(command, creationflags, **_):
+        raise LookupError(creationflags)
+
+    windows = SimpleNamespace(CREATE_NO_WINDOW="no window", PIPE=subprocess.PIPE, Popen=refuse)
+    monkeypatch.setattr(machine_code, "subprocess", windows)
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    with pytest.raises(LookupError, match="no window"):
+        machine_code.load(untranslated, (), lambda: False)
