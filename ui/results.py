@@ -55,7 +55,7 @@ class ResultTasks(QObject):
         wanted = {(s, name): self._subject_of(car) for name in works for s, car in cars.items()}
         for slot, name in wanted:
             # A result stands in while its car is edited, but says nothing of another car.
-            if self._opened.get((slot, name)) != slot.document.opened:
+            if self._opened.setdefault((slot, name), slot.document.opened) != slot.document.opened:
                 self._opened[slot, name] = slot.document.opened
                 if name in slot.results and not self.holds(slot, name):
                     del slot.results[name]

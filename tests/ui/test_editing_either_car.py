@@ -117,17 +117,17 @@ def test_replacing_either_car_goes_back_to_a(editing, replace):
     assert branch.document is editing.document
 
 
-def test_the_compare_dock_names_unitys_component_only_for_unitys_model(qtbot, editing):
+def test_the_compare_dock_names_a_wheels_field_alike_on_every_model(qtbot, editing):
     panel = DifferenceList(editing)
     qtbot.addWidget(panel)
     panel.show()
     editing.session.pin()
     editing.edit({"wheels.all.radius": 0.5}, "Radius")
-    assert panel.table.topLevelItem(0).text(0).startswith("Wheel Collider › ")
+    assert panel.table.item(0, 0).text() == "All wheels › Radius"
     for model in (Model.ARCADE, Model.PACEJKA):
         editing.edit({"model": model}, "Model")
         editing.copy_to_other({"model": model})
-        assert panel.table.topLevelItem(0).text(0).startswith("Wheels › ")
+        assert panel.table.item(0, 0).text() == "All wheels › Radius"
 
 
 def test_the_curve_editor_says_when_it_leaves_the_other_car_out(qtbot, editing):
@@ -148,13 +148,3 @@ def test_a_curves_type_is_copied_with_its_numbers(window, user):
     mark.add_actions(menu)
     next(each for each in menu.actions() if each.text() == "Copy to B").trigger()
     assert window.editing.other_car.vehicle == window.document.vehicle
-
-
-def test_the_compare_dock_ends_a_line_after_the_wheels_name(qtbot, editing):
-    panel = DifferenceList(editing)
-    qtbot.addWidget(panel)
-    panel.show()
-    editing.session.pin()
-    editing.edit({"wheels.rear.sideways_friction.stiffness": 1.3}, "Stiffness")
-    lines = panel.table.topLevelItem(0).text(0).splitlines()
-    assert lines == ["Wheel Collider › Rear ›", "Sideways Friction ›", "Stiffness"]

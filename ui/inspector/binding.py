@@ -11,7 +11,6 @@ from physics.tyres.curves import CurveType, FrictionCurve
 from ui.edit_context import EditContext
 from ui.units import Unit
 from workbench.cars.labels import follows_units
-from workbench.cars.models import formulas_of
 from workbench.cars.searching import other_words
 from workbench.scripting.build import Overwrite
 from workbench.tyres.curve_shapes import curve_of_type
@@ -19,12 +18,6 @@ from workbench.tyres.curve_shapes import curve_of_type
 WHEELS = "wheels.*"  # Stands for whichever wheels are selected.
 INSTANCES = ".*"  # After a script's class, it stands for whichever uses of that are selected.
 SLIP_SPEED_SPAN = 4.0  # How much further a slider runs for a slip in m/s.
-
-
-def wheels_title(*vehicles: Vehicle) -> str:
-    """The wheels go by Unity's name only where they are Unity's."""
-    titles = {formulas_of(vehicle).wheels_title for vehicle in vehicles}
-    return titles.pop() if len(titles) == 1 else "Wheels"
 
 
 def search_words(field: Field) -> str:

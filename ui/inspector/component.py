@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 from physics.core.params import Field, InputError
 from ui import theme
 from ui.edit_context import EditContext
-from ui.inspector.binding import WHEELS, FieldBinding, wheels_title
+from ui.inspector.binding import WHEELS, FieldBinding
 from ui.inspector.extras import EXTRAS, Extra, ExtraWidget
 from ui.inspector.foldouts import Fields, Foldout, component_header
 from ui.inspector.rows import MARGIN, Line
@@ -18,6 +18,7 @@ from ui.inspector.surfaces import GripTable, MaterialTable
 from ui.wheel_picker import WheelPicker
 from ui.widgets import keep_keys_driving
 from workbench.cars.components import copied, is_removable, pasted, reset
+from workbench.cars.models import formulas_of
 
 TABLES = {"physics_material": MaterialTable, "surface_grip": GripTable}
 
@@ -82,7 +83,9 @@ class Component(Titled):
 
     def show_values(self, values: list[Any], saved: list[Any]) -> None:
         if self.binding.pattern == WHEELS:
-            self.header.title.setText(wheels_title(self.binding.editing.document.vehicle))
+            self.header.title.setText(
+                formulas_of(self.binding.editing.document.vehicle).wheels_title
+            )
         super().show_values(values, saved)
         self._show_extras()
 
