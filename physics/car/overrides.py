@@ -4,8 +4,9 @@ A car has a field for an override only while that is set.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import accumulate
 from math import isfinite
 from numbers import Integral, Real
 from typing import Any
@@ -31,6 +32,7 @@ SINGLES = {
     ),
 }
 NAMES = (*GROUPS, *SINGLES)
+MOST_OVERRIDES = 1000
 _NAME = re.compile(r"[^.\x00-\x1f]{1,200}(?:\.[^.\x00-\x1f]{1,200}){0,11}")
 _WORDS = {"true": True, "false": False, "on": True, "off": False, "yes": True, "no": False}
 
@@ -73,27 +75,41 @@ def with_overrides(scripts: OwnGroup | None, overrides: Mapping[str, Any]) -> Ow
 
 
 def _tree(above: str, values: Mapping[str, Any]) -> OwnGroup:
-    found = {}
-    for head in sorted({name.partition(".")[0] for name in values}):
-        inner = {n[len(head) + 1 :]: v for n, v in values.items() if n.startswith(f"{head}.")}
-        found[head] = _tree(f"{above}{head}.", inner) if inner else values[head]
+    inner: dict[str, dict[str, Any]] = {}
+    for name, value in values.items():
+        head, _, rest = name.partition(".")
+        inner.setdefault(head, {})[rest] = value
+    found = {
+        head: below[""] if "" in below else _tree(f"{above}{head}.", below)
+        for head, below in sorted(inner.items())
+    }
     fields = (override_field(above + name, value) for name, value in found.items())
     return OwnGroup(tuple(fields), tuple(found.values()))
 
 
-def overridden(scripts: OwnGroup | None, path: str, value: object) -> OwnGroup:
-    """With one override set. None or "none" removes it, or all that are below the path."""
+def overridden(scripts: OwnGroup | None, changes: Iterable[tuple[str, object]]) -> OwnGroup:
+    """With overrides set by their paths. None or "none" removes all at or below a path."""
+    found = overrides_in(scripts)
+    for path, value in changes:
+        _set(found, path, value)
+    return with_overrides(scripts, found)
+
+
+def _set(found: dict[str, Any], path: str, value: object) -> None:
     name = path.removeprefix("scripts.")
-    found = {n: v for n, v in overrides_in(scripts).items() if not f"{n}.".startswith(f"{name}.")}
-    if value is None or value == {} or (isinstance(value, str) and value.strip() in ("none", "")):
-        return with_overrides(scripts, found)
+    below = f"{name}."
+    for each in [each for each in found if each == name or each.startswith(below)]:
+        del found[each]
     if isinstance(value, OwnGroup):
-        scripts = with_overrides(scripts, found)
         for inner, member in value.by_name.items():
-            scripts = overridden(scripts, f"{path}.{inner}", member)
-        return scripts
-    found = {n: v for n, v in found.items() if not name.startswith(f"{n}.")}
-    return with_overrides(scripts, {**found, name: _checked(name, value, path)})
+            _set(found, f"{path}.{inner}", member)
+    elif not (value is None or value == {} or str(value).strip() in ("none", "")):
+        value = _checked(name, value, path)
+        for above in accumulate(name.split("."), "{}.{}".format):
+            found.pop(above, None)
+        if len(found) >= MOST_OVERRIDES:
+            raise InputError(f"a car may have up to {MOST_OVERRIDES:,} overrides under scripts")
+        found[name] = value
 
 
 def _checked(name: str, value: object, path: str) -> Any:

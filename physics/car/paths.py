@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
+from itertools import groupby
 from math import isinf
 from typing import Any
 
@@ -226,15 +227,21 @@ def _flattened(changes: Mapping[Any, object], prefix: str) -> Iterator[tuple[str
 
 
 def _assigned_all(vehicle: Vehicle, changes: Sequence[tuple[str, object]]) -> Vehicle:
-    for path, value in changes:
-        if _is_override(vehicle, path):
-            vehicle = replace(vehicle, scripts=overridden(vehicle.scripts, path, value))
-        elif path == "scripts" and isinstance(value, OwnGroup):
-            vehicle = _assigned(ROOT, vehicle, [path], with_overrides(value, {}), path)
-            vehicle = replace(vehicle, scripts=with_overrides(vehicle.scripts, overrides_in(value)))
+    for are_overrides, like in groupby(changes, lambda change: is_override(change[0])):
+        if are_overrides and (vehicle.scripts is not None or vehicle.code is not None):
+            vehicle = replace(vehicle, scripts=overridden(vehicle.scripts, like))
         else:
-            vehicle = _assigned(ROOT, vehicle, path.split("."), value, path)
+            for path, value in like:
+                vehicle = _with_value(vehicle, path, value)
     return vehicle
+
+
+def _with_value(vehicle: Vehicle, path: str, value: object) -> Vehicle:
+    if path == "scripts" and isinstance(value, OwnGroup):
+        vehicle = _assigned(ROOT, vehicle, [path], with_overrides(value, {}), path)
+        return replace(vehicle, scripts=with_overrides(vehicle.scripts, overrides_in(value)))
+    changed: Vehicle = _assigned(ROOT, vehicle, path.split("."), value, path)
+    return changed
 
 
 def _assigned(declaration: Field, old: Any, names: list[str], value: object, path: str) -> Any:

@@ -31,9 +31,9 @@ from physics.parts.arcade_settings import Arcade
 from physics.parts.axles import Corner, corners
 from physics.parts.body import BodySetup
 from physics.parts.chassis import Collider, Rigidbody, Simulation
-from physics.parts.hull import Bounds, Probe, bounds_of, probes_of
 from physics.parts.mass import sprung_masses, with_automatic_values
 from physics.parts.pacejka_settings import PacejkaWheel
+from physics.parts.probes import Bounds, Probe, bounds_of, probes_of
 from physics.parts.solid_parts import Part, Side, parts_of
 from physics.parts.wheel import Wheel, WheelSetup
 from physics.tyres.curves import CurveType
@@ -63,6 +63,9 @@ class Fitted:
     aerodynamic_resistance: bool
     surface_grip: bool
     flip_reset: bool
+
+
+_UNFITTED = {member.name: declared(Vehicle)[member.name].type() for member in fields(Fitted)}
 
 
 @dataclass(frozen=True)
@@ -138,12 +141,11 @@ def rig_of(vehicle: Vehicle, outside_aero: Sequence[OutsideAero] = ()) -> Rig:
         lock = program.steering_lock
         if not wheels or front - pivot.z < LEAST_WHEELBASE:
             pivot, front = _axles_of_rays(program, body.center_of_mass)
-    names = [member.name for member in fields(Fitted)]
-    parts = {name: getattr(vehicle, name) or declared(Vehicle)[name].type() for name in names}
+    parts = {name: getattr(vehicle, name) or default for name, default in _UNFITTED.items()}
     setup = Setup(
         model=vehicle.model,
         quirks=bool(pacejka and pacejka.original_quirks),
-        has=Fitted(*(vehicle.uses(name) for name in names)),
+        has=Fitted(*(vehicle.uses(name) for name in _UNFITTED)),
         body=body_setup,
         bounds=bounds,
         centre_moved=ZERO,

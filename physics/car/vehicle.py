@@ -1,6 +1,6 @@
 """A whole car's declaration: a chassis, its wheels, a handling model and components."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Protocol
 
 from physics.components.aerodynamics import AerodynamicResistance, Aerodynamics, Wing
@@ -142,6 +142,16 @@ class Vehicle:
     simulation: Simulation = param(Simulation(), tip="The timestep, gravity and substeps.")
     # No parameter, so it has no path and no file holds it. `scripts` has its values.
     code: Code | None = field(default=None, repr=False)
+
+    def __hash__(self) -> int:
+        """Worked out once, since a car is a cache key."""
+        if "_hash" not in vars(self):
+            vars(self)["_hash"] = hash(tuple(getattr(self, each.name) for each in fields(self)))
+        return int(vars(self)["_hash"])
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leaves the hash out: text hashes differently in each process."""
+        return {name: value for name, value in vars(self).items() if name != "_hash"}
 
     def uses(self, component: str) -> bool:
         """Whether the car has a component, and its model takes notice of it."""

@@ -17,7 +17,7 @@ from physics.core.vectors import (
     unit,
     vec,
 )
-from physics.parts.hull import Probe
+from physics.parts.probes import Probe
 from physics.parts.solid_parts import Part, Side
 from physics.parts.touches import FLUSH, Feature, Step, Touch, describe, keep, travel_at
 from physics.world.geometry import is_over, nearest_between, nearest_on, ray_to_capsule

@@ -14,8 +14,8 @@ from physics.core.vectors import (
     scale,
 )
 from physics.parts.chassis import Collider, Shape
-from physics.parts.hull import Bounds, bounds_of, probes_of
 from physics.parts.outline import outline_of
+from physics.parts.probes import Bounds, bounds_of, probes_of
 
 
 @dataclass(frozen=True)

@@ -124,6 +124,8 @@ class Engine:
 
     @terrain.setter
     def terrain(self, terrain: Terrain) -> None:
+        if terrain is self._terrain:
+            return
         was_scene, self._terrain = self._terrain.is_scene, terrain
         self._advance = None
         if terrain.is_scene != was_scene:
@@ -232,7 +234,7 @@ class Engine:
         put(body.velocity, scale(level, speed / length(level)))
         if radius := _ball_radius(car):
             put(body.angular_velocity, scale(cross(normal, vec(body.velocity)), 1.0 / radius))
-        spins = [speed / wheel.declared.radius for wheel in self.rig.wheels]
+        spins = speed / cast(Any, self.rig.wheels)["declared"]["radius"]
         wheels = self.states["wheels"][0, : len(spins)]
         wheels["spin"] = wheels["sample"]["omega"] = spins
         self._restart_systems()

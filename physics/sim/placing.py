@@ -26,7 +26,7 @@ from physics.core.vectors import (
     sub,
     unit,
 )
-from physics.parts.hull import bounds_of, probes_of
+from physics.parts.probes import bounds_of, probes_of
 from physics.world.ground import Terrain, cast_ray
 from physics.world.scene_casts import EVERY_LAYER, Layers, colliding_with
 

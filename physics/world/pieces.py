@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from physics.core.compiling import kernel, separate_kernel
 from physics.core.params import InputError
-from physics.core.records import Records, layout, packed, zeroed
+from physics.core.records import Records, joined, layout, packed, zeroed
 from physics.core.vectors import Vec3, along, vec
 from physics.world.solids import HeightField, Solids
-from physics.world.tree import Node, Sweep, build_tree, plain_tree, tree_from
+from physics.world.tree import Node, Sweep, blocks_of, build_tree, plain_tree, tree_from
 
 FARTHEST = 1e7  # A solid that reaches further from the origin is left out, m.
 SMALLEST_CELL = 1e-4  # m
@@ -141,10 +141,14 @@ def _pack(solids: Solids) -> PackedSolids:
         packed(Piece, capsules),
         *(_tiles(each, index) for index, each in enumerate(fields)),
     ]
-    numbers = np.concatenate([_numbers_of(part) for part in parts])
-    corners = np.ascontiguousarray(numbers[:, :9].T).reshape(3, 3, -1)
+    parts = [part for part in parts if len(part)] or parts[:1]
+    numbers = _numbers_of(joined(parts))
+    low, high = np.empty((2, 3, len(numbers)))
     with np.errstate(all="ignore"):
-        low, high = corners.min(axis=0) - numbers[:, 9], corners.max(axis=0) + numbers[:, 9]
+        for block in blocks_of(len(numbers)):
+            corners = np.ascontiguousarray(numbers[block, :9].T).reshape(3, 3, -1)
+            low[:, block] = corners.min(axis=0) - numbers[block, 9]
+            high[:, block] = corners.max(axis=0) + numbers[block, 9]
     is_sound = ((low >= -FARTHEST) & (high <= FARTHEST)).all(axis=0)  # NaN fails too.
     if not is_sound.all():
         numbers, low, high = numbers[is_sound], low[:, is_sound], high[:, is_sound]

@@ -67,6 +67,11 @@ def next_leaf(
     return at, 0.0, 0.0
 
 
+def blocks_of(count: int) -> list[slice]:
+    """Small enough for the processor's cache, so that a large scene costs no more for each row."""
+    return [slice(start, start + 4096) for start in range(0, count, 4096)]
+
+
 def build_tree(low: NDArray[np.float64], high: NDArray[np.float64]) -> Records:
     """A leaf for each box, whose corners are given by axis and then by box.
 
@@ -95,20 +100,24 @@ def build_tree(low: NDArray[np.float64], high: NDArray[np.float64]) -> Records:
     bounds = np.empty((6, total))  # The upper ones are negated, so that all are minimums.
     for axis in range(3):
         bounds[axis, leaves], bounds[3 + axis, leaves] = low[axis, order], -high[axis, order]
-    for parents in reversed(places):
-        child, last = parents + 1, after[parents]
-        least = bounds.take(child, axis=1)
-        for _ in range(MOST_LEAVES - 1):
-            child = np.where(after[child] < last, after[child], child)
-            np.minimum(least, bounds.take(child, axis=1), out=least)
-        bounds[:, parents] = least
+    for level in reversed(places):
+        for parents in (level[block] for block in blocks_of(len(level))):
+            child, last = parents + 1, after[parents]
+            least = bounds.take(child, axis=1)
+            for _ in range(MOST_LEAVES - 1):
+                child = np.where(after[child] < last, after[child], child)
+                np.minimum(least, bounds.take(child, axis=1), out=least)
+            bounds[:, parents] = least
 
     nodes = np.empty(total, layout(Node))
     boxes = nodes.view(np.float64).reshape(total, -1)
-    boxes[:, :3] = (0.5 * (bounds[:3] - bounds[3:])).T
-    boxes[:, 3:6] = (_SLACK - 0.5 * (bounds[:3] + bounds[3:])).T
-    nodes["after"], nodes["piece"] = after, NO_PIECE
-    nodes["piece"][leaves] = order
+    pieces = np.full(total, NO_PIECE)
+    pieces[leaves] = order
+    for block in blocks_of(total):
+        least, most = bounds[:3, block], bounds[3:, block]
+        boxes[block, :3] = (0.5 * (least - most)).T
+        boxes[block, 3:6] = (_SLACK - 0.5 * (least + most)).T
+        nodes["after"][block], nodes["piece"][block] = after[block], pieces[block]
     return nodes
 
 

@@ -11,7 +11,7 @@ from physics.car.vehicle import Vehicle
 from physics.core.vectors import ZERO, Vec3, clamp, sub
 from physics.parts.axles import corners
 from physics.parts.chassis import Collider
-from physics.parts.hull import probes_of
+from physics.parts.probes import probes_of
 from physics.parts.wheel import Wheel
 
 TYRE_WIDTH = 0.68  # Of the radius.

@@ -16,7 +16,7 @@ from physics.core.groups import OwnGroup, child, members
 from physics.core.params import Field, InputError, Kind, Model, declared
 from physics.core.vectors import ZERO, Vec3
 from physics.parts.axles import corners
-from physics.parts.hull import bounds_of, probes_of
+from physics.parts.probes import bounds_of, probes_of
 from physics.parts.wheel import Wheel
 from workbench.cars.downforce import full_speed, has_downforce_points, with_point_at_each_axle
 from workbench.common.rounding import significant

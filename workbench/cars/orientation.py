@@ -6,7 +6,7 @@ import numpy as np
 
 from physics.car.vehicle import Vehicle
 from physics.core.vectors import ZERO
-from physics.parts.hull import bounds_of, probes_of
+from physics.parts.probes import bounds_of, probes_of
 
 _FRONT = re.compile(
     r"(?i:front|fore)|(?<![A-Za-z])(?i:f[lr]|[lr]f)(?![a-z])|(?<=[a-z])(?:F[LR]|[LR]F)\b"

@@ -10,7 +10,7 @@ from physics.car.scripted import as_started
 from physics.car.vehicle import Vehicle
 from physics.core.vectors import Vec3
 from physics.parts.axles import selected
-from physics.parts.hull import bounds_of, probes_of
+from physics.parts.probes import bounds_of, probes_of
 from physics.sim.engine import DivergedError
 from workbench.analysis.manoeuvres.trial import G, Trial
 from workbench.cars import derived

@@ -12,7 +12,7 @@ from physics.core.groups import children
 from physics.core.params import Field, Kind, Model
 from physics.core.vectors import ZERO
 from physics.parts.chassis import CONSTRAINT_BITS, Shape
-from physics.parts.hull import bounds_of, probes_of
+from physics.parts.probes import bounds_of, probes_of
 from workbench.scripting.library.scene.start_pose import START_GROUND, START_HEIGHT, body_place
 from workbench.scripting.world import World
 

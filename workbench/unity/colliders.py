@@ -14,8 +14,8 @@ from physics.core.params import InputError
 from physics.core.vectors import ZERO, Vec3, axes_of, from_euler
 from physics.parts.chassis import Collider, Shape
 from physics.parts.convex import FARTHEST, MOST_CORNERS, corners_text, hull_round
-from physics.parts.hull import bounds_of, probes_of
 from physics.parts.mass import volume_of
+from physics.parts.probes import bounds_of, probes_of
 from physics.parts.wheel import Wheel
 from workbench.cars.notes import Note, NoteKind
 from workbench.meshes.mesh import placed

@@ -13,8 +13,8 @@ import numpy as np
 from physics.car.vehicle import Vehicle
 from physics.core.params import InputError
 from physics.core.vectors import UP, ZERO, add, along, sub
-from physics.parts.hull import bounds_of, probes_of
 from physics.parts.mass import Floats
+from physics.parts.probes import bounds_of, probes_of
 from workbench.meshes.looks import CarLooks, Piece, moved
 from workbench.meshes.model import MOST_TRIANGLES
 from workbench.meshes.wheels import split_wheels, wheels_at

@@ -9,8 +9,8 @@ import pytest
 from physics.car.paths import edited
 from physics.core.vectors import UP, ZERO, Quat, Vec3, axes_of
 from physics.parts.convex import corners_text
-from physics.parts.hull import probes_of
 from physics.parts.outline import outline_of
+from physics.parts.probes import probes_of
 from physics.sim.placing import NoGroundError, resting_pose
 from physics.world.ground import FLAT, Form, Surface, Terrain, plane, shape
 from physics.world.solids import Capsule, HeightField

@@ -6,7 +6,7 @@ from math import acos, atan2, cos, degrees, sin
 import numpy as np
 
 from physics.core.vectors import UP, ZERO, Vec3, along, length, scale
-from physics.parts.hull import bounds_of, probes_of
+from physics.parts.probes import bounds_of, probes_of
 from physics.world.ground import Hit, Terrain, cast_ray
 from workbench.analysis.manoeuvres.trial import ROLLED, G, first
 from workbench.common.sentences import kmh

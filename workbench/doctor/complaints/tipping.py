@@ -6,7 +6,7 @@ from math import isfinite
 import numpy as np
 
 from physics.core.vectors import ZERO
-from physics.parts.hull import bounds_of, probes_of
+from physics.parts.probes import bounds_of, probes_of
 from workbench.analysis.efforts import Effort
 from workbench.analysis.manoeuvres.trial import first
 from workbench.cars import derived

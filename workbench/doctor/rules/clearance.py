@@ -8,7 +8,7 @@ import numpy as np
 from physics.car.vehicle import Vehicle
 from physics.core.vectors import UP, ZERO, along, length, sub
 from physics.parts.chassis import Collider, Shape
-from physics.parts.hull import bounds_of, probes_of
+from physics.parts.probes import bounds_of, probes_of
 from workbench.cars import derived
 from workbench.doctor.rule import Remedy
 

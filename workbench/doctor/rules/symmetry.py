@@ -14,7 +14,7 @@ from physics.car.scripted import as_started
 from physics.car.vehicle import Vehicle
 from physics.core.vectors import ZERO
 from physics.parts.axles import corners
-from physics.parts.hull import bounds_of, probes_of
+from physics.parts.probes import bounds_of, probes_of
 from workbench.analysis.manoeuvres.trial import Trial
 from workbench.cars.components import PLACEMENT
 from workbench.cars.intent import Intent
