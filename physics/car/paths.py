@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import cache
 from itertools import groupby
 from math import isinf
-from typing import Any
+from typing import Any, cast
 
 from physics.car.adapting import with_settings_for
 from physics.car.overrides import (
@@ -238,10 +238,9 @@ def _assigned_all(vehicle: Vehicle, changes: Sequence[tuple[str, object]]) -> Ve
 
 def _with_value(vehicle: Vehicle, path: str, value: object) -> Vehicle:
     if path == "scripts" and isinstance(value, OwnGroup):
-        vehicle = _assigned(ROOT, vehicle, [path], with_overrides(value, {}), path)
+        vehicle = cast(Vehicle, _assigned(ROOT, vehicle, [path], with_overrides(value, {}), path))
         return replace(vehicle, scripts=with_overrides(vehicle.scripts, overrides_in(value)))
-    changed: Vehicle = _assigned(ROOT, vehicle, path.split("."), value, path)
-    return changed
+    return cast(Vehicle, _assigned(ROOT, vehicle, path.split("."), value, path))
 
 
 def _assigned(declaration: Field, old: Any, names: list[str], value: object, path: str) -> Any:

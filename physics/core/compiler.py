@@ -18,6 +18,7 @@ from typing import Any
 import llvmlite.binding as llvm
 
 from physics.core.compiling import KERNELS
+from physics.core.frames import with_large_frame
 from physics.core.machine_code import C_FUNCTIONS, SYMBOL, Signature, target_machine
 
 # Kernels allocate nothing, so reference counting is off; a division by zero gives a non-finite
@@ -39,10 +40,10 @@ def _start_numba() -> None:
     os.environ["NUMBA_OPT"] = "1"
 
 
-def register_kernels(*more: Callable[..., Any]) -> None:
+def register_kernels() -> None:
     from numba.extending import register_jitable
 
-    for function in (*KERNELS, *more):
+    for function in KERNELS:
         register_jitable(no_cfunc_wrapper=True, **_OPTIONS)(function)
 
 
@@ -94,12 +95,18 @@ def _table_reader(arguments: Any) -> Any:
 
 def _translated(function: Callable[..., int], signature: Signature) -> Any:
     """An LLVM module in which `SYMBOL` is a C function of the table."""
-    from numba import cfunc, types
+    from numba import cfunc, njit, types
 
-    register_kernels(function)
-    read = _table_reader(_tuple_type(signature))
-    in_c = cfunc(types.int64(types.CPointer(types.int64)), **_OPTIONS)
-    entry = in_c(lambda table: function(*read(table)))
+    register_kernels()
+    arguments = _tuple_type(signature)
+    inner = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    inner.compile(tuple(arguments))
+    os.environ["NUMBA_OPT"] = "0"
+    read, in_c = (
+        _table_reader(arguments),
+        cfunc(types.int64(types.CPointer(types.int64)), **_OPTIONS),
+    )
+    entry = in_c(lambda table: inner(*read(table)))
     module = llvm.parse_assembly(_REPORTING.sub(_doing_nothing, entry.inspect_llvm()))
     module.get_function(entry.native_name).name = SYMBOL
     return module
@@ -135,6 +142,7 @@ def _assembled(module: Any) -> bytes:
     return code
 
 
+@with_large_frame
 def main() -> None:
     gc.set_threshold(20_000, 10, 1_000_000)  # A full collection would find little to free.
     module, name, signature = pickle.load(sys.stdin.buffer)
@@ -146,7 +154,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    # Python maps a new piece of its stack whenever a call runs past the end of the last, and unmaps
-    # it on return, which is a sixth of numba's time. One huge frame leaves room for all the rest.
-    main.__code__ = main.__code__.replace(co_stacksize=1 << 20)
     main()

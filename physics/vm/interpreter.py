@@ -53,6 +53,12 @@ def packed_ops(program: Program) -> OpLists:
 
 
 @kernel
+def _signed(number: int) -> Any:
+    """numba's `int` leaves a number unsigned, and compiles a kernel again for each type."""
+    return np.int64(number)
+
+
+@kernel
 def run_ops(
     lists: OpLists, first: int, end: int, r: list[float], ground: Ground, scene: Scene
 ) -> None:
@@ -60,7 +66,7 @@ def run_ops(
     ops, operands = lists
     start = int(first)
     while start < end:
-        op, stop = int(ops[start].op), int(ops[start].end)
+        op, stop = _signed(ops[start].op), _signed(ops[start].end)
         # Naming the op gives each common one a loop of its own, with no test inside it.
         if op == Op.SELECT:
             _run_like(Op.SELECT.value, ops, start, stop, r)

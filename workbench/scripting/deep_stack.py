@@ -8,6 +8,8 @@ from typing import ParamSpec, TypeVar
 
 import numpy as np
 
+from physics.core.frames import with_large_frame
+
 _STACK_BYTES = 64 << 20  # Enough for Python's recursion limit to be reached first.
 _STARTING = threading.Lock()
 Given = ParamSpec("Given")
@@ -19,6 +21,7 @@ def on_deep_stack(function: Callable[Given, Result]) -> Callable[Given, Result]:
     def call(*args: Given.args, **kwargs: Given.kwargs) -> Result:
         outcome, errors = Future[Result](), np.geterr()
 
+        @with_large_frame
         def work() -> None:
             try:
                 with np.errstate(**errors):

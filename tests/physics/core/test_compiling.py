@@ -47,7 +47,7 @@ def package(tmp_path):
     package = tmp_path / "toy"
     for name in ("core", "tyres"):
         (package / name).mkdir(parents=True)
-    for name in ("compiling", "compiler", "entry", "machine_code"):
+    for name in ("compiling", "compiler", "entry", "frames", "machine_code"):
         source = Path(compiling.__file__).with_stem(name).read_text(encoding="utf-8")
         (package / "core" / f"{name}.py").write_text(source.replace("physics.", "toy."))
     (package / "stepper.py").write_text(STEPPER)
