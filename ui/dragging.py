@@ -17,7 +17,7 @@ class DragWatch(QObject):
     def __init__(self, widget: QWidget, editing: EditContext) -> None:
         super().__init__(widget)
         self._widget, self._editing = widget, editing
-        self._car = editing.document, editing.document.opened
+        self._car = editing.car_identity
         widget.installEventFilter(self)
         editing.changed.connect(self._follow_car)
 
@@ -29,7 +29,7 @@ class DragWatch(QObject):
         return False
 
     def _follow_car(self) -> None:
-        if self._car != (self._editing.document, self._editing.document.opened):
+        if self._car != self._editing.car_identity:
             self._release()
 
     def _release(self) -> None:

@@ -66,6 +66,11 @@ class EditContext(QObject):
         return self.slot.document
 
     @property
+    def car_identity(self) -> object:
+        """The same for as long as the same car is shown, however it is edited."""
+        return self.document, self.document.opened
+
+    @property
     def in_force(self) -> InForce:
         if self._in_force.stored is not self.document.vehicle:
             self._in_force = InForce(self.document.vehicle)

@@ -91,6 +91,8 @@ class TextField(UnitField):
         self.setObjectName(binding.pattern)
         self.setAccessibleName(binding.field.label)
         self.setPlaceholderText("None" if binding.field.kind is Kind.TEXT else "")
+        self._typed_for: object = None
+        self.textEdited.connect(self._note_car)
         self.editingFinished.connect(self._commit)
         if not binding.is_editable:
             self.setReadOnly(True)
@@ -123,8 +125,13 @@ class TextField(UnitField):
         self.setText(self._shown if self.hasFocus() else self._shortened(self._shown))
         self.setCursorPosition(0)
 
+    def _note_car(self) -> None:
+        """A file that was being read may bring another before the typing ends."""
+        self._typed_for = self.binding.editing.car_identity
+
     def _commit(self) -> None:
-        if self.isModified() and self.text() != self._shown:  # Else it keeps its hidden digits.
+        is_typed = self.isModified() and self._typed_for == self.binding.editing.car_identity
+        if is_typed and self.text() != self._shown:  # Else it keeps its hidden digits.
             self._apply(self.text())
         self._restore()
 

@@ -27,7 +27,7 @@ class GuessMark(QWidget):
         car = self._binding.editing.document.car
         guesses = car.guesses
         self.setVisible(
-            bool(guesses and self._binding.values())
+            bool(guesses and self._binding.is_stored and self._binding.values())
             and not guesses.isdisjoint(paths.expanded(car.vehicle, self._binding.path))
         )
 

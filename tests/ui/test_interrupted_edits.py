@@ -1,10 +1,11 @@
-"""Keys still work while the button is down, and may take away what is being dragged."""
+"""A key, or a file that has been read, may take away what is being dragged or typed into."""
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
+from ui.inspector.axles import Axles
 from workbench import load
 
 MASS = "rigidbody.mass"
@@ -60,3 +61,17 @@ def test_a_curve_s_drag_ends_when_a_car_with_other_wheels_comes(window, user):
 
     user.drag(view, start, (20, 20), swap)
     assert window.document.car == load("sedan") and len(b.undo_steps) == 1
+
+
+def test_a_car_that_comes_during_typing_gets_neither_the_text_nor_the_old_rows(window, user, kart):
+    window.document.open(load("six-wheeler"), None)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # The sedan's rows.
+    last_axle = window.inspector.findChild(Axles).rows[2]
+    user.type_into(last_axle.binding.pattern, "-2")
+    window.document.open(car := load(kart), kart)
+    assert car.guesses and window.document.car is car
+
+    user.type_into(MASS, "900")
+    window.document.open(load("van"), None)
+    user.press("Return")
+    assert not window.document.modified
