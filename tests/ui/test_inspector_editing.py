@@ -100,7 +100,7 @@ def test_the_doctor_speaks_in_the_chosen_units(qtbot, themed, compiled):
     finding = next(each for each in examine(car) if "Full brake from 100 km/h" in each.explanation)
     card = Card(finding, Units(SPEED_UNITS[1]))
     qtbot.addWidget(card)
-    text = " ".join(label.text() for label in card.findChildren(QLabel))
+    text = " ".join(label.text() for label in card.findChildren(QLabel)).replace("\xa0", " ")
     assert "Full brake from 62 mph" in text and "km/h" not in text
 
 

@@ -68,6 +68,7 @@ def test_a_car_that_comes_during_typing_gets_neither_the_text_nor_the_old_rows(w
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # The sedan's rows.
     last_axle = window.inspector.findChild(Axles).rows[2]
     user.type_into(last_axle.binding.pattern, "-2")
+    kart.write_text(kart.read_text().partition("--- !u!114")[0])  # So its controller is guessed.
     window.document.open(car := load(kart), kart)
     assert car.guesses and window.document.car is car
 

@@ -20,6 +20,7 @@ from workbench.cars.notes import ImportReport, Note, NoteKind
 from workbench.preset_file import preset_text
 from workbench.scripting import decision
 from workbench.scripting.compiler import Compiler
+from workbench.scripting.overrides import overrides_of
 
 TORQUE, PULL, GRIP = "scripts.Buggy.torque", "scripts.Buggy.pull", "scripts.Tyre.*.grip"
 PIN = "scripts.pin.Buggy.raceStarted"
@@ -245,16 +246,21 @@ def test_a_suggestion_takes_one_click_and_is_remembered_until_forgotten(window, 
 
 
 @pytest.fixture
-def compiles(monkeypatch):
-    """The thread that asked for each."""
-    threads, walk = [], Compiler._compile
-    monkeypatch.setattr(
-        Compiler, "_compile", lambda *given: threads.append(current_thread()) or walk(*given)
-    )
-    return threads
+def compiles(window, monkeypatch):
+    """For each, whether its car was on show already, so that the panels had to wait for it."""
+    were_late, walk = [], Compiler._compile
+
+    def noted(compiler, overrides, *rest):
+        shown = window.document.vehicle
+        is_its_code = bool(shown.code) and shown.code.compiler is compiler
+        were_late.append(is_its_code and overrides == overrides_of(shown))
+        return walk(compiler, overrides, *rest)
+
+    monkeypatch.setattr(Compiler, "_compile", noted)
+    return were_late
 
 
-def test_undo_and_redo_across_a_reload_compile_in_a_thread(window, user, prefab, compiles):
+def test_undo_and_redo_across_a_reload_are_compiled_first(window, user, prefab, compiles):
     document = window.document
     for value in (False, None):
         window.inspected.edit({"scripts.start.Buggy.raceStarted": value}, "Start")
@@ -266,10 +272,10 @@ def test_undo_and_redo_across_a_reload_compile_in_a_thread(window, user, prefab,
         window.commands[command].trigger()
         settle(user)
         assert len(document.undo_steps) == steps
-    assert compiles and main_thread() not in compiles
+    assert compiles and not any(compiles)
 
 
-def test_a_changed_preset_and_restored_edits_compile_in_a_thread(window, user, prefab, compiles):
+def test_a_changed_preset_and_restored_edits_are_compiled_first(window, user, prefab, compiles):
     document, preset = window.document, prefab.parents[2] / "mine.toml"
     document.save(preset)
     window.files["A"].watch.timer.setInterval(10)
@@ -285,7 +291,7 @@ def test_a_changed_preset_and_restored_edits_compile_in_a_thread(window, user, p
     (recovery := window.new_recovery()).offer()
     recovery.finish(keep=False)
     assert document.car.value(TORQUE) == 700
-    assert compiles and main_thread() not in compiles
+    assert compiles and not any(compiles)
 
 
 def test_the_window_goes_on_while_it_is_decided_who_drives(window, user, tmp_path, monkeypatch):

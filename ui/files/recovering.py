@@ -120,7 +120,7 @@ class Recovery(QObject):
     def _compile(self, cars: list[Unsaved]) -> bool:
         """Panels would do it on the window's thread. False if the user cancels."""
         files, loop, done = self._files["A"], QEventLoop(), list[object]()
-        vehicles = [car.edited.vehicle for car in cars]
+        vehicles = [each.vehicle for car in cars for each in (car.saved, car.edited)]
         if not any(map(own_scripts, vehicles)):
             return True
         refuse = partial(complain, self._window, "Cannot restore")
