@@ -271,7 +271,10 @@ def test_wheel_damping_is_never_zero(tmp_path):
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
-    [({"wheels": []}, "wheels"), ({"wheels.0.forward_friction.curve": "legacy"}, "Legacy")],
+    [
+        ({"wheels": []}, "needs WheelColliders"),
+        ({"wheels.0.forward_friction.curve": "legacy"}, "Legacy"),
+    ],
 )
 def test_what_unity_cannot_run_is_refused(changes, cause, tmp_path):
     with pytest.raises(InputError, match=cause):
