@@ -1,13 +1,14 @@
 """How a preset or a run names another file."""
 
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from physics.core.params import InputError
-from workbench.common.folders import presets_folder
+from workbench.common.folders import presets_folder, user_folder
 from workbench.preset_file.toml_tables import text_in
 
 
@@ -16,6 +17,7 @@ def linked_file(table: Mapping[str, Any], name: str, suffixes: Sequence[str], pr
     link = text_in(table, "file", "")
     if "\0" in link or Path(link).suffix.lower() not in suffixes:
         raise InputError(f"{name}.file is {link!r:.100}; name a {' or '.join(suffixes)} file")
+    _require_known_share(link, preset)
     is_in_home = link.startswith("~/")
     file = Path.home().resolve() / link[2:] if is_in_home else preset.resolve().parent / link
     return Path(os.path.normpath(file))
@@ -29,4 +31,18 @@ def link_to(file: Path, preset: Path) -> str:
     with suppress(ValueError):  # No relative path leads to another drive on Windows.
         link = Path(os.path.relpath(file, folder)).as_posix()
         return f"./{link}" if link.startswith("~/") else link
+    _require_known_share(str(file), preset)
     return file.as_posix()
+
+
+def _require_known_share(link: str, preset: Path) -> None:
+    """Windows signs the user in to any server that a path names, and a file may be anyone's."""
+    if sys.platform != "win32" or not link.replace("\\", "/").startswith(("//", "/??/")):
+        return
+    share, here = PureWindowsPath(link).drive, preset.resolve()
+    is_beside = share and share.lower() == PureWindowsPath(here).drive.lower()
+    if not (is_beside or here.is_relative_to(user_folder().resolve())):
+        raise InputError(
+            f"it links to the network path {link!r:.100}; keep it on that share or, if you trust "
+            f"the server, in your presets folder"
+        )
