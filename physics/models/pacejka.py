@@ -61,7 +61,7 @@ class Lookup:
     """One of a tyre's curves at its load, and a value on its way through the formula's stages."""
 
     stiffness: float
-    shape: float
+    shape_factor: float  # A numpy record has a `shape` of its own.
     peak: float
     curvature: float
     shift: float
@@ -206,12 +206,12 @@ def _meet_ground(
 
 @kernel
 def _put_curve(slot: Lookup, curve: Curve) -> None:
-    slot.stiffness, slot.shape, slot.peak, slot.curvature, slot.shift = curve
+    slot.stiffness, slot.shape_factor, slot.peak, slot.curvature, slot.shift = curve
 
 
 @kernel
 def _curve(slot: Lookup) -> Curve:
-    return Curve(slot.stiffness, slot.shape, slot.peak, slot.curvature, slot.shift)
+    return Curve(slot.stiffness, slot.shape_factor, slot.peak, slot.curvature, slot.shift)
 
 
 @kernel
