@@ -1,6 +1,6 @@
 """What panels share: the session's changes as signals, the car shown and its selected wheels."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,7 +13,7 @@ from ui.units import Unit, Units, remember_units, remembered_units
 from workbench import Car, InputError
 from workbench.session.document import Document, Step
 from workbench.session.in_force import InForce
-from workbench.session.scripts import differs_in_program, needs_compiling
+from workbench.session.scripts import differs_in_program, needs_compiling, needs_slow_walk
 from workbench.session.session import Session
 from workbench.session.slot import CarSlot
 
@@ -129,12 +129,15 @@ class EditContext(QObject):
     def _attempt(
         self, document: Document, changes: Mapping[str, object], label: str, final: bool
     ) -> bool:
-        if final and needs_compiling(document.vehicle, changes):
-            car = document.car
+        car, fields = document.car, (document, *changes)
+        self._compiling.cancel(fields)  # An earlier value of these must not come after this one.
+        if (final and needs_compiling(car.vehicle, changes)) or needs_slow_walk(car, changes):
             self._once_compiled(
                 document,
                 lambda: car.with_values(changes).vehicle,
                 lambda: document.edit(changes, label),
+                fields,
+                UNSEEN_SECONDS if final else 0.0,
             )
             return True
         try:
@@ -166,10 +169,15 @@ class EditContext(QObject):
             (document.redo if redo else document.undo)()
 
     def _once_compiled(
-        self, document: Document, vehicle: Callable[[], Vehicle], change: Callable[[], None]
+        self,
+        document: Document,
+        vehicle: Callable[[], Vehicle],
+        change: Callable[[], None],
+        key: Hashable = None,
+        patience: float = UNSEEN_SECONDS,
     ) -> None:
         """Panels compile whatever car they are shown, and would hold up the window."""
-        opened, key = document.opened, object()
+        opened, key = document.opened, key or object()
 
         def edit(_: object) -> None:
             try:
@@ -184,7 +192,7 @@ class EditContext(QObject):
             self.problem.emit(str(error))
 
         self._compiling.submit(key, lambda _: self.session.prepare(vehicle()), edit, refuse)
-        self._compiling.wait_for(key, UNSEEN_SECONDS)
+        self._compiling.wait_for(key, patience)
         self.scripts_changed.emit()
 
     def select_instance(self, script: str, selector: str) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from workbench import InputError
+from workbench.common.priority import give_way, waiting
 from workbench.common.progress import Progress
 
 
@@ -44,6 +45,7 @@ class Task:
     is_cancelled: bool = False
 
     def report(self, progress: float) -> None:
+        give_way()
         if self.is_cancelled:
             raise _CancelledError
         self.progress = progress
@@ -102,8 +104,11 @@ class Tasks(QObject):
     def wait_for(self, key: Hashable, seconds: float | None = None) -> None:
         """Blocks the window, and delivers the result if it comes in time."""
         self._start()
-        if (task := self.pending.get(key)) and task.future and wait([task.future], seconds).done:
-            self._deliver(key, task)
+        if (task := self.pending.get(key)) and task.future:
+            with waiting():
+                is_done = wait([task.future], seconds).done
+            if is_done:
+                self._deliver(key, task)
 
     def stop(self, *, waits: bool = True) -> None:
         self._timer.stop()

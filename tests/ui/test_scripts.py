@@ -15,8 +15,10 @@ from ui.inspector.curve_keys import OUT, Key, key_on, values_at, with_key
 from ui.inspector.rows import FieldRow
 from ui.search import entries
 from ui.tasks import Tasks
+from ui.tune import starters
 from workbench import load
 from workbench.cars.notes import ImportReport, Note, NoteKind
+from workbench.common import priority
 from workbench.preset_file import preset_text
 from workbench.scripting import decision
 from workbench.scripting.compiler import Compiler
@@ -291,6 +293,89 @@ def test_a_changed_preset_and_restored_edits_are_compiled_first(window, user, pr
     (recovery := window.new_recovery()).offer()
     recovery.finish(keep=False)
     assert document.car.value(TORQUE) == 700
+    assert compiles and not any(compiles)
+
+
+BOOSTED = BUGGY.replace(
+    "if (brake > 0)", "for (int i = 0; i < torque / 500; i++) push += i * speed;\n if (brake > 0)"
+)
+
+
+@pytest.fixture
+def held_walks(window, user, tmp_path, monkeypatch):
+    """On a car whose torque says how often a loop runs. Each walk waits for the event."""
+    opened(user, write_project(tmp_path / "Game", Buggy=BOOSTED))
+    may_go, began, walk = Event(), Event(), Compiler._compile
+
+    def held(*arguments):
+        assert current_thread() is not main_thread()
+        began.set()
+        while not may_go.wait(0.01):
+            priority.give_way()
+        return walk(*arguments)
+
+    monkeypatch.setattr("workbench.scripting.compiler.SLOW_WALK_SECONDS", 0.0)
+    monkeypatch.setattr(Compiler, "_compile", held)
+    yield began, may_go
+    may_go.set()
+
+
+@pytest.mark.parametrize("final", [True, False], ids=["typed", "dragged"])
+def test_a_number_that_opens_a_branch_is_compiled_first(window, user, held_walks, final):
+    began, may_go = held_walks
+    window.inspected.edit({TORQUE: 1900}, "Torque", final=final)
+    user.wait_until(began.is_set)
+    assert window.document.car.value(TORQUE) == 600
+    may_go.set()
+    settle(user)
+    assert window.document.car.value(TORQUE) == 1900
+
+
+def test_an_edit_that_waits_for_a_walk_holds_up_and_undoes_no_later_one(window, user, held_walks):
+    began, may_go = held_walks
+    window.inspected.edit({TORQUE: 1900}, "Torque", final=False)
+    user.wait_until(began.is_set)
+    window.inspected.edit({TORQUE: 700}, "Torque")
+    assert window.document.car.value(TORQUE) == 700
+    may_go.set()
+    window.inspected.edit({"scripts.start.Buggy.raceStarted": True}, "Start")  # After the walk.
+    settle(user)
+    assert window.document.car.value(TORQUE) == 700
+
+
+def test_closing_the_window_stops_a_walk(window, user, held_walks):
+    began, _ = held_walks
+    window.inspected.edit({TORQUE: 1900}, "Torque")
+    user.wait_until(began.is_set)
+    window.asks_before_closing = False
+    assert window.close()
+    assert window.document.car.value(TORQUE) == 600 and not priority.closing.is_set()
+
+
+def test_the_tuner_finds_a_script_s_fields_off_the_window_s_thread(
+    window, user, prefab, monkeypatch
+):
+    threads, find = [], starters.tuner_fields
+    monkeypatch.setattr(
+        starters, "tuner_fields", lambda vehicle: threads.append(current_thread()) or find(vehicle)
+    )
+    user.show_dock("Tune")
+    user.wait_until(lambda: window.tune.panel)
+    page = window.tune.panel.tuner
+    user.click(window.tune.panel.tabs[page])
+    user.wait_until(lambda: threads and page.can_measure)
+    assert any(path.startswith("scripts.Tyre.") for path in page.fields.rows)
+    assert main_thread() not in threads
+
+
+def test_a_reload_before_apply_is_compiled_first(window, user, prefab, compiles):
+    window.inspected.edit({GRIP: 1.0}, "Grip")
+    prefab.write_text(prefab.read_text().replace("torque: 600", "torque: 650"))
+    user.will_answer("Reload and Keep Edits")
+    user.will_answer("Cancel")
+    user.choose(window.commands["apply"])
+    user.wait_until(lambda: not user.answers)
+    assert window.document.car.value(TORQUE) == 650
     assert compiles and not any(compiles)
 
 

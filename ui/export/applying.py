@@ -47,8 +47,15 @@ class Applier(QObject):
 
     def apply(self, car: Car, path: Path | None = None) -> None:
         """Into the car's own file, or into a copy of it at `path`."""
-        path = path or car.unity_source.file
-        self._start(f"Comparing with {path.name}…", partial(draft_of, car, path), self._review)
+        file = path or car.unity_source.file
+
+        def work(progress: Progress) -> Draft:
+            draft = draft_of(car, file, progress)
+            if _needs_reload(draft):
+                self._session.prepare(draft.plan.tuned)
+            return draft
+
+        self._start(f"Comparing with {file.name}…", work, self._review)
 
     def onto(self, car: Car) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in UNITY_SUFFIXES)
@@ -125,11 +132,10 @@ class Applier(QObject):
         self._filing.start_job(text, work, carry_on, refuse)
 
     def _review(self, draft: Draft) -> None:
-        in_place = draft.export.apply_plan
-        if in_place and (in_place.is_stale or in_place.conflicts):
+        if _needs_reload(draft):
             self._settle_conflicts(draft)
         else:
-            title = f"{'Apply' if in_place else 'Export'} to {draft.path.name}"
+            title = f"{'Apply' if draft.export.apply_plan else 'Export'} to {draft.path.name}"
             self._write_if_wanted(title, draft, partial(self.apply, draft.car, draft.path))
 
     def _write_if_wanted(self, title: str, draft: Draft, again: Callable[[], None]) -> None:
@@ -202,6 +208,11 @@ class Applier(QObject):
             vehicle = draft.plan.tuned if answer == RELOAD else draft.car.vehicle
             (self._document.reload if answer == RELOAD else self._document.rebase)(fresh)
             self.apply(replace(self._document.car, vehicle=vehicle))
+
+
+def _needs_reload(draft: Draft) -> bool:
+    in_place = draft.export.apply_plan
+    return bool(in_place and (in_place.is_stale or in_place.conflicts))
 
 
 def _write(chosen: Chosen) -> tuple[Written | None, list[Applied], list[str]]:

@@ -1,5 +1,10 @@
 """What the pages that vary fields share: a starting list, which the user may take over."""
 
+from collections.abc import Callable
+from functools import cached_property
+
+from physics.car.vehicle import Vehicle
+from ui.tasks import Tasks
 from ui.tune.page import CarSnapshot, Page
 from workbench import InputError
 from workbench.tuning.ranges import Range, range_of
@@ -18,6 +23,34 @@ class FieldsPage(Page):
 
     def _add_row(self, span: Range) -> None:
         raise NotImplementedError
+
+    def _start_fields(self, find: Callable[[Vehicle], list[Range]]) -> None:
+        """Finding a script's fields takes trial drives, and perhaps compiles."""
+        vehicle = self.vehicle
+
+        def fill(spans: list[Range]) -> None:
+            if not self._is_users and self._started_for and self._started_for.is_a:
+                for span in spans:
+                    self._add_row(span)
+
+        def fill_late(spans: list[Range]) -> None:
+            fill(spans)
+            self._catch_up()
+
+        self._started_for = CarSnapshot(self.editing.document)
+        self._finding.cancel(None)
+        if vehicle.code:
+            self._finding.submit(None, lambda _: find(vehicle), fill_late, self.complain)
+        else:
+            fill(find(vehicle))
+
+    @property
+    def can_measure(self) -> bool:
+        return super().can_measure and (self._is_users or not self._finding.pending)
+
+    @cached_property
+    def _finding(self) -> Tasks:
+        return Tasks(self)
 
     def _add_field(self, path: str) -> None:
         try:

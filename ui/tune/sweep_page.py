@@ -89,10 +89,8 @@ class SweepPage(FieldsPage):
         if self.subject and not self.subject.is_a:
             self.grid = self.subject = self._hovered = None
         if self._needs_new_lists:
-            self._started_for = CarSnapshot(self.editing.document)
             self.fields.remove(*self.fields.rows)
-            for span in starters.sweep_fields(self.vehicle):
-                self._add_row(span)
+            self._start_fields(starters.sweep_fields)
         self.fields.refresh()
         self.fields.adder.setEnabled(len(self.fields.rows) < 2)
         self._draw()

@@ -7,7 +7,7 @@ from ui.tune.current_metrics import CurrentMetrics
 from ui.tune.fields import EXTRA, FieldTable, labelled
 from ui.tune.fields_page import FieldsPage
 from ui.tune.numbers import field_unit, metric_label
-from ui.tune.page import CarSnapshot, ProposingPage, Work
+from ui.tune.page import ProposingPage, Work
 from ui.tune.table import put_number
 from ui.tune.targets import TargetTable
 from workbench import InputError
@@ -86,13 +86,11 @@ class TunerPage(FieldsPage, ProposingPage):
         return " ".join([*lines, self.caveat()]).strip(), bool(self.caveat()) or not self.tuning.met
 
     def _start_afresh(self) -> None:
-        self._started_for = CarSnapshot(self.editing.document)
         self.targets.remove(*self.targets.rows)
         self.fields.remove(*self.fields.rows)
         for name, first in starters.tuner_targets(self.vehicle).items():
             self.targets.add(name, first)
-        for span in starters.tuner_fields(self.vehicle):
-            self.fields.add(span)
+        self._start_fields(starters.tuner_fields)
 
     def _add_row(self, span: Range) -> None:
         self.fields.add(span)

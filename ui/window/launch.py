@@ -11,6 +11,7 @@ from physics.car.vehicle import Vehicle
 from physics.core.params import declared
 from ui.window.preflight import check_display
 from workbench import Car, InputError
+from workbench.common import priority
 from workbench.common.files import write_bytes
 from workbench.common.tables import write_columns
 from workbench.session.document import Document
@@ -18,7 +19,6 @@ from workbench.storage.loading import car_called, cars_in, locate
 from workbench.unity.materials import is_material, read_material
 
 DRAWING_MILLISECONDS = 400  # Long enough for the camera and the plots to have drawn.
-SIGNAL_MILLISECONDS = 200
 # A thread that reads a file keeps the interpreter this long each time that the window wants it.
 # Windows waits in whole milliseconds, and a thread that waits for none spins.
 SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
@@ -127,10 +127,10 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
         window.loader.failed.connect(give_up)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, leave))
-    # Python handles a signal only while it runs, which a paused window never makes it do.
-    wake = QTimer(window, interval=SIGNAL_MILLISECONDS)
-    wake.timeout.connect(lambda: None)
-    wake.start()
+    # This also lets Python handle a signal, which it does only while it runs.
+    beats = QTimer(window, interval=round(1000 * priority.BEAT_SECONDS))
+    beats.timeout.connect(priority.beat)
+    beats.start()
     window.show()
     window.files["A"].announce(path)
     if rival:
@@ -141,6 +141,7 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
         window.surfaces.open(material)
     window.activateWindow()
     app.exec()
+    priority.closing.set()  # Python would wait for the thread of a job that was cancelled.
     recovery.finish(keep=not window.asks_before_closing)
 
     if failures:

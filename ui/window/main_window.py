@@ -60,6 +60,7 @@ from ui.window.start_page import StartPage
 from ui.window.starting import remember_car
 from ui.window.toolbar import TopBar, toolbar_of
 from ui.window.workspaces import Workspaces
+from workbench.common import priority
 from workbench.driving.drive import Drive
 from workbench.session.document import Document
 from workbench.session.proposal import Proposal
@@ -392,5 +393,7 @@ class MainWindow(QMainWindow):
         self.script_watch.stop()
         for job in self.findChildren(Job):
             job.cancel()
+        priority.closing.set()
         for tasks in self.findChildren(Tasks):
             tasks.stop()
+        priority.closing.clear()

@@ -80,6 +80,9 @@ class Scripts:
         )
         return made
 
+    def is_slow_to_build(self, vehicle: Vehicle) -> bool:
+        return self.compiler.is_slow_to_build(self._as_run(vehicle))
+
     def _as_run(self, vehicle: Vehicle) -> Vehicle:
         is_from_source = self.is_known and _forced(vehicle)
         return without_built_in_parts(vehicle, self.world) if is_from_source else vehicle

@@ -4,13 +4,15 @@ import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property
-from threading import RLock
+from threading import Lock, RLock
+from time import thread_time
 
 import numpy as np
 
 from physics.car.vehicle import Vehicle
 from physics.vm.program import Program
 from workbench.common.garbage import without_collections
+from workbench.common.priority import give_way, waiting
 from workbench.scripting import library
 from workbench.scripting.assembling import built
 from workbench.scripting.attempts import Compiled, Levels, attempt, exceptions_in, failure_of
@@ -32,6 +34,7 @@ from workbench.scripting.world import World
 MOST_ATTEMPTS = 6  # Each may bring in more scripts, or an exception that the last one found.
 STEPS_FOR_OTHERS = 50_000
 _KEPT = 8
+SLOW_WALK_SECONDS = 0.4
 _PYTHON_DEPTH = 20_000  # Calls 32 deep of syntax 200 deep, at several frames each.
 
 
@@ -49,15 +52,28 @@ class Compiler:
         self._project = Project(files, world.symbols)
         self._kept: list[tuple[object, Compiled]] = []
         self._stand_ins: dict[str, Class] = {}
-        self._lock = RLock()
+        # A walk may take seconds, and an edit that needs none must not wait for one.
+        self._walking, self._folding = RLock(), Lock()
+        self._slowest_walk = 0.0  # s
 
     def build(self, vehicle: Vehicle, levels: Levels | None = None) -> Build:
         """With the vehicle's values and overrides. It never raises, and needs no machine."""
         _prepare()
         overrides, values = overrides_of(vehicle), Parameters(vehicle, self.world)
-        with self._lock, np.errstate(all="ignore"):
+        with np.errstate(all="ignore"):
             compiled, folded = self._fitting(overrides, levels, values)
-            return built(compiled, folded, values, len(vehicle.wheels))
+            with self._folding:
+                return built(compiled, folded, values, len(vehicle.wheels))
+
+    def is_slow_to_build(self, vehicle: Vehicle) -> bool:
+        """Whether its values take a branch that no walk has followed, in code that is long."""
+        if self._slowest_walk < SLOW_WALK_SECONDS:
+            return False
+        with np.errstate(all="ignore"):
+            found, _ = self._among_kept(
+                overrides_of(vehicle), None, Parameters(vehicle, self.world)
+            )
+        return found is None
 
     def scene_program(self, vehicle: Vehicle, levels: Levels | None) -> Program | None:
         """With the car at its file's own height, and on ground that has layers and tags.
@@ -66,7 +82,7 @@ class Compiler:
         """
         _prepare()
         overrides, values = overrides_of(vehicle), Parameters(vehicle, self.world)
-        with self._lock, np.errstate(all="ignore"):
+        with np.errstate(all="ignore"):
             compiled, folded = self._fitting(overrides, levels, values)
             compilers = [self._with_labels] if compiled.reads_labels else []
             if any(node.tag == Parameter(START_GROUND) for node in folded.linked.nodes):
@@ -74,7 +90,9 @@ class Compiler:
             values = Parameters(vehicle, self.world, is_scene=True)
             for each in compilers:
                 compiled, folded = each._fitting(overrides, levels, values)
-                if program := built(compiled, folded, values, len(vehicle.wheels)).program:
+                with each._folding:
+                    program = built(compiled, folded, values, len(vehicle.wheels)).program
+                if program:
                     return program
         return None
 
@@ -87,23 +105,40 @@ class Compiler:
         self, overrides: Overrides, levels: Levels | None, values: Parameters
     ) -> tuple[Compiled, Folded]:
         """The same whatever was asked for before: pins only ever add to the unpinned compile."""
-        key, pins, joined = (overrides.starts, overrides.runs), dict(overrides.pins), None
-        if pins and not any(their == key and not each.given.pins for their, each in self._kept):
+        give_way()
+        key = overrides.starts, overrides.runs
+        if overrides.pins and not any(k == key and not each.given.pins for k, each in self._kept):
             self._fitting(replace(overrides, pins=()), None, values)
-        for position, (their_key, compiled) in enumerate(self._kept):
-            if their_key != key or compiled.given.pins not in ({}, pins):
-                continue
-            joined = compiled.given.joined
-            folded = compiled.folded(overrides, levels, values)
-            is_new = exceptions_in(folded) - compiled.given.throwing or compiled.wanted(folded)
-            may_be_mended = compiled.graph.failure and compiled.given.pins != pins
-            if folded.keeps_guards and not (is_new or may_be_mended):
-                self._kept.insert(0, self._kept.pop(position))
-                return compiled, folded
-        with without_collections():
-            compiled, folded = self._compile(overrides, levels, values, joined)
-        self._kept = [(key, compiled), *self._kept[: _KEPT - 1]]
+        seen = {each for _, each in self._kept}
+        found, joined = self._among_kept(overrides, levels, values)
+        if found:
+            return found
+        with waiting(), self._walking:
+            if any(each not in seen for _, each in self._kept):  # Another thread has walked.
+                return self._fitting(overrides, levels, values)
+            with without_collections():
+                compiled, folded = self._compile(overrides, levels, values, joined)
+            with self._folding:
+                self._kept = [(key, compiled), *self._kept[: _KEPT - 1]]
         return compiled, folded
+
+    def _among_kept(
+        self, overrides: Overrides, levels: Levels | None, values: Parameters
+    ) -> tuple[tuple[Compiled, Folded] | None, tuple[str, ...] | None]:
+        """One that fits, and the other scripts that the last one tried had running."""
+        key, pins, joined = (overrides.starts, overrides.runs), dict(overrides.pins), None
+        with self._folding:
+            for their_key, compiled in (kept := self._kept):
+                if their_key != key or compiled.given.pins not in ({}, pins):
+                    continue
+                joined = compiled.given.joined
+                folded = compiled.folded(overrides, levels, values)
+                is_new = exceptions_in(folded) - compiled.given.throwing or compiled.wanted(folded)
+                may_be_mended = compiled.graph.failure and compiled.given.pins != pins
+                if folded.keeps_guards and not (is_new or may_be_mended):
+                    self._kept = [(key, compiled), *(row for row in kept if row[1] is not compiled)]
+                    return (compiled, folded), joined
+        return None, joined
 
     @on_deep_stack
     def _compile(
@@ -124,7 +159,9 @@ class Compiler:
         def fold(compiled: Compiled) -> Folded:
             return compiled.folded(overrides, levels, values)
 
+        start = thread_time()
         best = _with_all_it_needs(given, budget, fold)
+        self._slowest_walk = max(self._slowest_walk, thread_time() - start)
         if (failure := failure_of(*best)) and failure.why == TOO_LONG:
             budget.reserve = 0
             best = _with_all_it_needs(replace(given, is_thorough=True), budget, fold)

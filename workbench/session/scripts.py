@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from physics.car.overrides import is_override, overrides_in
 from physics.car.scripted import as_started, on_ground, program_of
 from physics.car.vehicle import Vehicle
-from physics.core.params import Choice
+from physics.core.params import Choice, InputError
+from workbench.cars.car import Car
 from workbench.common.progress import Progress
 from workbench.scripting.code import Scripts
 from workbench.scripting.overrides import overrides_of, script_values
@@ -29,6 +30,16 @@ def needs_compiling(vehicle: Vehicle, changes: Mapping[str, object]) -> bool:
         is_override(path) or (path.startswith("scripts.") and isinstance(value, bool | Choice))
         for path, value in changes.items()
     )
+
+
+def needs_slow_walk(car: Car, changes: Mapping[str, object]) -> bool:
+    """Even a number may open a branch of the scripts that was left out."""
+    if not (code := own_scripts(car.vehicle)):
+        return False
+    try:
+        return code.is_slow_to_build(car.with_values(changes).vehicle)
+    except InputError:  # The edit itself will tell of it.
+        return False
 
 
 def differs_in_program(present: Vehicle, other: Vehicle) -> bool:

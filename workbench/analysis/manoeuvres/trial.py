@@ -16,6 +16,7 @@ from physics.sim.engine import Engine, Samples, controls_of, joined_samples
 from physics.sim.telemetry import Run, Series
 from physics.world.ground import FLAT, Terrain
 from workbench.analysis.manoeuvres import scripted
+from workbench.common.priority import give_way
 from workbench.common.sentences import kmh
 from workbench.driving.practice import Steering, speed_cap_of, steering_of
 
@@ -202,6 +203,7 @@ class Trial:
             driver = self.steering.given_to(driver)
         elif self.steering.needs_keys and np.any(controls.get("steer", 0.0)):
             driver = self.steering.given_to(driver or Driver())
+        give_way()
         self._pieces.append(self.engine.run(steps, given, driver=driver, **more))
         return self._last_run()
 

@@ -10,6 +10,7 @@ from math import inf
 from time import thread_time
 from typing import Any, NoReturn, TypeVar
 
+from workbench.common.priority import give_way
 from workbench.scripting import limits
 from workbench.scripting.csharp.classes import Class, Field, Method
 from workbench.scripting.csharp.project import Project
@@ -370,6 +371,7 @@ class Core(Run):
         self.flow.writes = 0
         if budget.steps < self._next_check:
             self._next_check = budget.steps - 1000
+            give_way()
             if self.giving_up_at is not None and budget.steps < self.giving_up_at:
                 raise GivenUpError
             if budget.steps < budget.reserve:
