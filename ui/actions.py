@@ -108,5 +108,6 @@ class Actions(QObject):
 
     def _run(self, row: Action) -> None:
         self.about_to_run.emit()
-        row.run()
+        if row.shown() and row.enabled():  # A key may come before the next refresh.
+            row.run()
         self.refresh()

@@ -8,7 +8,8 @@ from ui.cli import main
 from ui.export.places import proposed_file
 from ui.export.routes import file_formats
 from workbench import load
-from workbench.storage.library import user_presets
+from workbench.common.folders import presets_folder
+from workbench.storage.library import add_preset, user_presets
 from workbench.storage.loading import locate
 from workbench.unity.materials import Layout
 
@@ -192,3 +193,12 @@ def test_the_preset_list_stays_where_it_was_scrolled_to(window, user):
     user.click(cars.viewport(), cars.visualItemRect(cars.item(cars.count() - 2)).center())
     user.wait_for_files()
     assert window.document.car.name == "Van" and cars.itemAt(5, 5).text() == top
+
+
+def test_the_preset_list_reads_names_and_builds_no_car(window, monkeypatch):
+    add_preset(load("van"), "My Van")
+    (presets_folder() / "torn.toml").write_text("format = 1\nname = ")
+    monkeypatch.delattr("workbench.preset_file.reading.vehicle_of")
+    window.presets.reload()
+    cars = window.presets.list
+    assert [cars.item(cars.count() - n).text().strip() for n in (2, 1)] == ["My Van", "⚠ torn"]

@@ -39,3 +39,9 @@ def test_g_laps_the_car_with_a_map_and_a_ghost_until_a_key_takes_over(window, us
     assert [car.is_ghost for car in pane.scene.cars] == [False, True]
     assert user.drive(0.5, "S")["throttle"][-1] == 0.0
     assert not window.commands["auto_drive"].isChecked()
+
+
+def test_a_command_that_no_longer_applies_does_nothing(window, user):
+    before = window.live.drive.moment().position
+    window.commands["scene_place_1"].trigger()  # The proving ground has places too.
+    assert window.live.drive.moment().position == before

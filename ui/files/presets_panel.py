@@ -22,7 +22,7 @@ from ui.files.recent import recent_files
 from ui.widgets import column, keep_keys_driving, tooltip
 from workbench import Car, InputError, load
 from workbench.common.folders import BUNDLED_FOLDER
-from workbench.preset_file import read_preset
+from workbench.preset_file import read_title
 from workbench.session.document import Document
 from workbench.storage import library
 from workbench.storage.library import Preset
@@ -157,7 +157,7 @@ def _described(path: Path) -> tuple[str, str]:
     if Preset(path).is_bundled:
         return library.bundled_title(Preset(path))
     try:
-        car = read_preset(path)  # Without its project, which may take seconds.
+        name, description = read_title(path)
     except InputError as error:
         return f"⚠ {path.stem}", str(error)
-    return car.name, car.description or path.name
+    return name, description or path.name

@@ -96,11 +96,11 @@ def written(trait: Trait, value: float | None, speed: SpeedUnit) -> str:
 
 def unmatched(a: Measured, b: Measured) -> list[Trait]:
     """Of the 0–100 time and the top speed, those that are not within a tenth of A's."""
+    pairs = ((trait, a.values[trait.metric], b.values[trait.metric]) for trait in TRAITS[:2])
     return [
         trait
-        for trait in TRAITS[:2]
-        if (ours := a.values[trait.metric]) is not None
-        and ((theirs := b.values[trait.metric]) is None or abs(theirs / ours - 1) > MATCHED_WITHIN)
+        for trait, ours, theirs in pairs
+        if ours is not None and (theirs is None or abs(theirs - ours) > MATCHED_WITHIN * abs(ours))
     ]
 
 

@@ -18,22 +18,29 @@ from workbench.preset_file.toml_tables import text_in
 from workbench.preset_file.values import vehicle_of
 
 FORMAT = 1
+MOST_BYTES = 4 * MEGABYTE
 HEADER = ("format", "name", "description", "intent", "muted", "uncoupled", "model_file", "source")
 
 
 def read_preset(path: Path) -> Car:
-    text = read_text(path, limit=4 * MEGABYTE)
+    text = read_text(path, limit=MOST_BYTES)
     with blaming(path):
         return parse_preset(text, path)
 
 
+def read_title(path: Path) -> tuple[str, str]:
+    """Its name and description, at a tenth of the cost of the car."""
+    text = read_text(path, limit=MOST_BYTES)
+    with blaming(path):
+        return _title(_tree_of(_with_line_feeds(text)), path)
+
+
 def parse_preset(text: str, path: Path) -> Car:
-    text = re.sub("\r(?!\n)", "\n", text)
-    tree = parse_toml(text)
-    _check_header(tree)
+    tree = _tree_of(text := _with_line_feeds(text))
+    name, description = _title(tree, path)
     return Car(
-        name=text_in(tree, "name", path.stem),
-        description=text_in(tree, "description", ""),
+        name=name,
+        description=description,
         vehicle=vehicle_of({key: value for key, value in tree.items() if key not in HEADER}),
         source=source_of(tree.get("source"), path),
         report=report_of(tree.get("source", {}).get("report", {})),
@@ -43,6 +50,19 @@ def parse_preset(text: str, path: Path) -> Car:
         uncoupled=_uncoupled(tree.get("uncoupled", False)),
         model_file=model_link_of(tree.get("model_file"), path),
     )
+
+
+def _with_line_feeds(text: str) -> str:
+    return re.sub("\r(?!\n)", "\n", text)
+
+
+def _title(tree: dict[str, Any], path: Path) -> tuple[str, str]:
+    return text_in(tree, "name", path.stem), text_in(tree, "description", "")
+
+
+def _tree_of(text: str) -> dict[str, Any]:
+    _check_header(tree := parse_toml(text))
+    return tree
 
 
 def _check_header(tree: dict[str, Any]) -> None:

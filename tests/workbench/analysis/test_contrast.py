@@ -42,6 +42,12 @@ def test_what_could_not_be_matched_comes_first():
     ]
 
 
+@pytest.mark.parametrize(("speed", "words"), [(0.0, "B matches"), (1.0, "Could not match the top")])
+def test_a_car_that_stands_still_is_matched_only_by_another(speed, words):
+    a, b = car(top_speed_mps=0.0), car(top_speed_mps=speed)
+    assert sentences(a, b, was_matched=True)[0].startswith(words)
+
+
 def test_the_largest_difference_comes_first_in_the_users_unit():
     b = car(zero_to_100_s=9.0, top_speed_mps=20.0, braking_100_m=10.1, rolls_over=1.0)
     assert sentences(car(), b, ("mph", 2.237)) == [
