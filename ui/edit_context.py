@@ -13,7 +13,7 @@ from ui.units import Unit, Units, remember_units, remembered_units
 from workbench import Car, InputError
 from workbench.session.document import Document, Step
 from workbench.session.in_force import InForce
-from workbench.session.scripts import differs_in_program, needs_compiling, needs_slow_walk
+from workbench.session.scripts import differs_in_program, is_slow_to_take, needs_compiling
 from workbench.session.session import Session
 from workbench.session.slot import CarSlot
 
@@ -131,7 +131,7 @@ class EditContext(QObject):
     ) -> bool:
         car, fields = document.car, (document, *changes)
         self._compiling.cancel(fields)  # An earlier value of these must not come after this one.
-        if (final and needs_compiling(car.vehicle, changes)) or needs_slow_walk(car, changes):
+        if (final and needs_compiling(car.vehicle, changes)) or is_slow_to_take(car, changes):
             self._once_compiled(
                 document,
                 lambda: car.with_values(changes).vehicle,

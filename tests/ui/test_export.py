@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel
 
 from tests.places import KART
 from tests.workbench.unity.conftest import Prefab
+from ui.export.dialog import ExportDialog, Wish
 from ui.export.places import proposed_file, unity_name
 from ui.export.routes import BY_KEY, Route
 from ui.export.rows import written_rows
@@ -278,3 +279,12 @@ def test_rows_group_alike_wheels_and_use_the_chosen_units():
 )
 def test_a_proposed_name_is_an_identifier(name, accepted):
     assert unity_name(name) == accepted
+
+
+def test_a_route_that_is_taken_before_it_is_found_not_to_work_is_refused(window, user, monkeypatch):
+    wish = Wish(Route.MINE, window.document.car, None, ())
+    monkeypatch.setattr(ExportDialog, "exec", lambda _: True)
+    monkeypatch.setattr(ExportDialog, "_wish", lambda _: wish)
+    user.will_answer("OK")
+    user.choose(window.commands["export"])
+    assert "was not read from a Unity prefab" in user.messages[-1]

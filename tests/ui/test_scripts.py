@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
+from physics.car.scripted import program_of
 from tests.ui.scripted_project import BUGGY, write_project
 from tests.ui.test_export import by_route, export, go, texts, write
 from ui.export.routes import Route
@@ -399,6 +400,22 @@ def test_the_window_goes_on_while_it_is_decided_who_drives(window, user, tmp_pat
         may_go.set()
     settle(user)
     assert main_thread() not in threads and rear_torque(user) == pytest.approx(900, rel=0.01)
+
+
+def test_idle_scripts_are_tried_with_a_new_number_off_the_window_s_thread(
+    window, user, tmp_path, monkeypatch
+):
+    opened(
+        user, write_project(tmp_path / "Game", Buggy=BUGGY.replace("* torque", "* (torque - 600)"))
+    )
+    assert not program_of(window.document.vehicle)
+    threads, decide = [], decision.decide
+    monkeypatch.setattr(
+        decision, "decide", lambda *given: threads.append(current_thread()) or decide(*given)
+    )
+    window.inspected.edit({TORQUE: 1200}, "Torque")
+    settle(user)
+    assert program_of(window.document.vehicle) and threads and main_thread() not in threads
 
 
 def test_a_preset_from_before_scripts_ran_offers_them(window, user, tmp_path):

@@ -44,7 +44,8 @@ class ExportController(QObject):
         elif wish.route is Route.ONTO:
             self._applier.onto(wish.car)
         else:
-            self._applier.apply(wish.car)
+            with reporting(self._window, "Cannot export"):  # The dialog may not yet have said so.
+                self._applier.apply(wish.car)
 
     def apply(self) -> None:
         self._applier.apply(self._document.car)

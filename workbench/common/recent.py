@@ -18,6 +18,10 @@ class Recent(Generic[_Kept]):
         with self._lock:
             return Recent, (self._size,), {"_kept": dict(self._kept)}
 
+    def kept(self, key: Hashable) -> _Kept | None:
+        with self._lock:
+            return self._kept.get(key)
+
     def get(self, key: Hashable, make: Callable[[], _Kept]) -> _Kept:
         with self._lock:
             if key in self._kept:

@@ -81,7 +81,15 @@ class Scripts:
         return made
 
     def is_slow_to_build(self, vehicle: Vehicle) -> bool:
-        return self.compiler.is_slow_to_build(self._as_run(vehicle))
+        vehicle = self._as_run(vehicle)
+        return self._needs_deciding(vehicle) or self.compiler.is_slow_to_build(vehicle)
+
+    def _needs_deciding(self, vehicle: Vehicle) -> bool:
+        """Scripts that do not drive are tried out again with each new value."""
+        if self.why_built_in(vehicle):
+            return False
+        found = (self._decisions.kept(tuple(each.items())) for each in self._grounds(vehicle))
+        return next((each is None for each in found if not each or each.checks.drives), False)
 
     def _as_run(self, vehicle: Vehicle) -> Vehicle:
         is_from_source = self.is_known and _forced(vehicle)

@@ -32,8 +32,8 @@ def needs_compiling(vehicle: Vehicle, changes: Mapping[str, object]) -> bool:
     )
 
 
-def needs_slow_walk(car: Car, changes: Mapping[str, object]) -> bool:
-    """Even a number may open a branch of the scripts that was left out."""
+def is_slow_to_take(car: Car, changes: Mapping[str, object]) -> bool:
+    """Even a number may open a branch that was left out, or get the scripts to drive."""
     if not (code := own_scripts(car.vehicle)):
         return False
     try:
