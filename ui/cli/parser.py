@@ -1,9 +1,8 @@
 """The commands and their flags."""
 
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
-from importlib.metadata import version
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NoReturn
@@ -16,6 +15,14 @@ from workbench.storage.loading import locate
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see {self.prog} --help")
+
+
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version  # Slow to import.
+
+        print(version("handling-workbench"))
+        parser.exit()
 
 
 def _lazy(name: str) -> Callable[[Any], Any]:
@@ -133,7 +140,7 @@ def _window_parser() -> ArgumentParser:
         type=float,
         help="counted from when the car can be driven",
     )
-    parser.add_argument("--version", action="version", version=version("handling-workbench"))
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     parser.set_defaults(handler=_lazy("window:window"))
     return parser
 

@@ -13,7 +13,7 @@ class History:
     def __init__(self, wheel_count: int, kept: int = KEPT_STEPS) -> None:
         self._kept, self._count = kept, 0
         self.hidden = 0  # The newest steps, which `last` and `since` leave out after a rewind.
-        room = kept + kept // 16 + 1  # The slack makes moving the rows down a rare event.
+        room = kept + kept // 64 + 1  # The slack makes moving the rows down a rare event.
         self._all = Samples(zeroed(BodySample, room), zeroed(WheelSample, (room, wheel_count)))
 
     def __len__(self) -> int:

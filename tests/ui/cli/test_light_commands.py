@@ -3,10 +3,13 @@
 import os
 import subprocess
 import sys
+import tomllib
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+
+from ui.cli import main
 
 ROOT = Path(__file__).parents[3]
 KART = ROOT / "tests" / "data" / "unity" / "Kart.prefab"
@@ -60,3 +63,10 @@ def test_the_window_opens_without_what_only_other_panels_need():
     imported = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
     assert "ui.viewport.widget" in imported
     assert not {"pyqtgraph", "numba", "scipy", "ui.tune.panel"} & set(imported)
+
+
+def test_the_version_is_the_project_s(capsys):
+    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
+    with pytest.raises(SystemExit) as ended:
+        main(["--version"])
+    assert (ended.value.code, capsys.readouterr().out) == (0, f"{project['version']}\n")
