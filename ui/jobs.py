@@ -51,8 +51,12 @@ class Job(QWidget):
             self.show()
 
     def cancel(self) -> None:
-        """The thread stops at its next report of progress, and nobody waits for that."""
+        """The thread stops at its next report of progress, and nobody waits for that.
+
+        Work that may not be cancelled, such as a write, is waited for.
+        """
         if self.is_running:
+            self._tasks.stop(waits=not self.cancel_button.isEnabled())
             self._end()
 
     def _show_progress(self) -> None:

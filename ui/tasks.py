@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from contextvars import Context
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from workbench import InputError
-from workbench.common.priority import give_way, waiting
+from workbench.common.priority import cancel_check, give_way, waiting
 from workbench.common.progress import Progress
 
 
@@ -45,10 +46,15 @@ class Task:
     is_cancelled: bool = False
 
     def report(self, progress: float) -> None:
+        """Work that has reported once is ready to be stopped, also wherever it gives way."""
+        cancel_check.set(self._check)
         give_way()
+        self._check()
+        self.progress = progress
+
+    def _check(self) -> None:
         if self.is_cancelled:
             raise _CancelledError
-        self.progress = progress
 
     def cancel(self) -> None:
         """Work that is under way stops at its next report of progress."""
@@ -120,7 +126,7 @@ class Tasks(QObject):
     def _start(self) -> None:
         for key, task in self.pending.items():
             if self._pool and not task.future:
-                task.future = self._pool.submit(task.work, task.report)
+                task.future = self._pool.submit(Context().run, task.work, task.report)
                 task.future.add_done_callback(partial(self._hand_back, key, task))
 
     def _hand_back(self, key: Hashable, task: Task, _: object) -> None:

@@ -67,3 +67,11 @@ def test_each_tyre_has_a_dot_where_it_works(window, user, plot):
         pixels = user.pixels_of(plot.plot, theme.SERIES[i])
         assert len(pixels) > 5
         assert abs(pixels - spot.toTuple()).max() < 11
+
+
+def test_the_ellipse_follows_the_car_even_before_the_plots_have(window):
+    curves = window.curves
+    for plot in (curves.forward, curves.sideways):
+        plot.graphs = plot.graphs[:2]  # As they are just after a car with more wheels has opened.
+    curves._follow_tyres()
+    assert len(curves.ellipse._tyres) == 4

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QWidget
 from tests.ui.conftest import leaks
 from ui.tasks import Tasks
 from workbench import InputError
+from workbench.common import priority
+from workbench.common.priority import give_way
 
 
 @pytest.fixture
@@ -55,3 +57,37 @@ def test_the_leak_check_sees_a_widget_and_a_running_timer(qapp):
     assert leaks(before, [timer]) == [repr(widget), repr(timer)]
     widget.deleteLater()
     timer.stop()
+
+
+@pytest.mark.parametrize("has_reported", [True, False])
+def test_work_that_has_reported_is_cancelled_where_it_gives_way(tasks, qtbot, has_reported):
+    began, cancelled, ends = threading.Event(), threading.Event(), []
+
+    def work(progress):
+        if has_reported:
+            progress(0.0)
+        began.set()
+        cancelled.wait()
+        give_way()
+        ends.append("first")
+
+    tasks.submit("a", work)
+    began.wait()
+    tasks.submit("a", lambda _: give_way() or ends.append("second"))
+    cancelled.set()
+    qtbot.waitUntil(lambda: not tasks.pending)
+    assert ends == (["second"] if has_reported else ["first", "second"])
+
+
+def test_closing_the_window_lets_a_write_finish(window):
+    ends = []
+
+    def write(_):
+        priority.closing.wait(0.5)
+        give_way()
+        ends.append("written")
+
+    window.files["A"].start_job("Writing…", write, print, print, may_cancel=False)
+    window.asks_before_closing = False
+    window.close()
+    assert ends == ["written"]

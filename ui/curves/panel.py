@@ -215,10 +215,8 @@ class CurveEditor(QWidget):
         self._editor.setVisible(bool(edited.wheels))
         self.no_wheels.setVisible(not edited.wheels)
         self.no_wheels.setText(f"{NO_WHEELS}\n{GRIP_IN_SCRIPTS}" if edited.code else NO_WHEELS)
-        vehicle, graphs = edited, [plot.graphs for plot in self._plots]
-        if self._guest:
-            vehicle = self._guest
-            graphs = [graphs_of(vehicle, plot.direction) for plot in self._plots]
+        vehicle = self._guest or edited
+        graphs = [graphs_of(vehicle, plot.direction) for plot in self._plots]
         self.ellipse.follow(graphs[1], graphs[0], resting_loads(vehicle), corners(vehicle.wheels))
 
     def show_drive(self, drive: Plotted) -> None:

@@ -7,6 +7,7 @@ from physics.car.vehicle import Vehicle
 from ui.tasks import Tasks
 from ui.tune.page import CarSnapshot, Page
 from workbench import InputError
+from workbench.common.progress import Progress
 from workbench.tuning.ranges import Range, range_of
 
 
@@ -37,10 +38,14 @@ class FieldsPage(Page):
             fill(spans)
             self._catch_up()
 
+        def work(progress: Progress) -> list[Range]:
+            progress(0.0)
+            return find(vehicle)
+
         self._started_for = CarSnapshot(self.editing.document)
         self._finding.cancel(None)
         if vehicle.code:
-            self._finding.submit(None, lambda _: find(vehicle), fill_late, self.complain)
+            self._finding.submit(None, work, fill_late, self.complain)
         else:
             fill(find(vehicle))
 

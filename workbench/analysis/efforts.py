@@ -14,6 +14,7 @@ from physics.car.vehicle import Vehicle
 from physics.core.params import InputError
 from physics.sim.engine import DivergedError, Engine, Samples, controls_of
 from physics.sim.telemetry import Run, Series
+from workbench.common.priority import give_way
 from workbench.scripting.overwritten import script_numbers
 
 PROBING_FACTOR = 0.7
@@ -63,6 +64,7 @@ def efforts_of(vehicle: Vehicle) -> Efforts:
     engine = Engine(vehicle)
 
     def driven(seconds: float, **controls: float) -> Samples:
+        give_way()
         return engine.run(max(round(seconds / engine.timestep), 2), controls_of(**controls))
 
     def rolling(**controls: float) -> Samples:

@@ -1,10 +1,11 @@
-"""Lets the window's thread go first, and stops other threads' work when the window closes.
+"""Lets the window's thread go first, and stops other threads' work that is no longer wanted.
 
 Python's threads take turns, so three at work would make a slow frame four times as slow.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from math import inf
 from threading import Event, current_thread, main_thread
 from time import monotonic, sleep
@@ -14,6 +15,8 @@ LATE_SECONDS = 0.12
 LONGEST_SECONDS = 1.2  # A window that is later than this may be waiting for the very same work.
 _last_beat = inf  # With no window, it is never late.
 closing = Event()
+# It raises if this thread's work has been cancelled.
+cancel_check: ContextVar[Callable[[], None]] = ContextVar("cancel_check", default=lambda: None)
 
 
 class ClosingError(BaseException):
@@ -34,6 +37,7 @@ def give_way() -> None:
         sleep(0.01)
     if closing.is_set():
         raise ClosingError
+    cancel_check.get()()
 
 
 @contextmanager

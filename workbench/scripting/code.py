@@ -59,7 +59,7 @@ class Scripts:
 
     @cached_property
     def _decisions(self) -> Recent["Decision"]:
-        return Recent(32)
+        return Recent(256)  # The doctor's trials must not push out the car's own.
 
     @cached_property
     def _recent(self) -> Recent[Any]:

@@ -62,6 +62,7 @@ class Compiler:
         overrides, values = overrides_of(vehicle), Parameters(vehicle, self.world)
         with np.errstate(all="ignore"):
             compiled, folded = self._fitting(overrides, levels, values)
+            give_way()
             with self._folding:
                 return built(compiled, folded, values, len(vehicle.wheels))
 
