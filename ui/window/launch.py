@@ -23,18 +23,6 @@ DRAWING_MILLISECONDS = 400  # Long enough for the camera and the plots to have d
 # Windows waits in whole milliseconds, and a thread that waits for none spins.
 SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
 STARTING_THRESHOLD = 500_000  # New objects between collections, while nearly all are there to stay.
-RUNNING_THRESHOLD = 2000  # Few enough for a collection to go unnoticed in a frame.
-
-
-def _collect_seldom() -> Callable[[], None]:
-    """Until the result is called. Later collections then pass over all that the start made."""
-    gc.set_threshold(STARTING_THRESHOLD)
-
-    def collect_as_usual() -> None:
-        gc.freeze()
-        gc.set_threshold(RUNNING_THRESHOLD)
-
-    return collect_as_usual
 
 
 def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None:
@@ -49,12 +37,13 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
             cars = cars_in(path)
             change(car_called(options.car, cars, path) if options.car else cars[0])
         raise
-    collect_as_usual = _collect_seldom()
+    gc.set_threshold(STARTING_THRESHOLD)
     from PySide6.QtCore import QBuffer, Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
     from ui.theme import apply_theme
     from ui.viewport import prepare_opengl
+    from ui.window.collecting import Collector
     from ui.window.faults import Faults
     from ui.window.main_window import MainWindow
     from ui.window.starting import first_car, first_track, last_car, wait_for_scripts
@@ -93,7 +82,7 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
     window = MainWindow(document)
     if track:
         window.tracks.take(track)
-    window.live.started.connect(collect_as_usual)
+    window.live.started.connect(Collector(app).start)
     if rival and rival_path:
         file = rival.unity_source.file if rival_path.is_dir() else rival_path
         window.session.b.document.open(rival, file)
