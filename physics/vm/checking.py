@@ -50,7 +50,7 @@ def targets_of(each: Instruction) -> range:
 
 def check_program(program: Program) -> None:
     _check_sizes(program)
-    _check_figures(program)
+    check_figures(program)
     # Scratch is in no state, so a list may read only what it has set, or what `resume` has.
     resumed = _check_list(program, "resume", set())
     _check_list(program, "frame", set(resumed))
@@ -81,7 +81,7 @@ def _check_sizes(program: Program) -> None:
         raise InputError(f"the program must have all of {', '.join(FACING)}, or none")
 
 
-def _check_figures(program: Program) -> None:
+def check_figures(program: Program) -> None:
     low, high = FRAME_RATES
     if not low <= program.frame_rate <= high:
         raise InputError(f"the frame rate is {program.frame_rate:g}; use {low:g} to {high:,.0f}")

@@ -30,6 +30,7 @@ from workbench.cars import derived
 from workbench.doctor import RULES, examine
 from workbench.driving.auto_driver import AutoDriver
 from workbench.driving.drive import Drive
+from workbench.scripting.overrides import script_values
 from workbench.scripting.redirecting import OverwrittenError, redirected, unless_locked
 from workbench.tracks.proving_ground import LAP, PROVING_GROUND
 from workbench.tuning.conversion.chassis import on_chassis
@@ -249,3 +250,12 @@ def test_a_tune_goes_onto_a_scripted_car_through_its_fields(kart):
     tune = edited(as_started(kart), LIKE_KART | {"car_controller.motor_torque": 1200})
     result = on_chassis(replace(tune, scripts=None), kart).vehicle
     assert program_of(result) and differences(kart, result)["scripts.Car.motorTorque"] == (400, 600)
+
+
+def test_rays_from_too_far_away_are_a_failure_of_the_scripts(tmp_path):
+    source = RAYCAST.replace("corners[i].position", "corners[i].position * wide")
+    car = scripted_car(tmp_path, "public float wide = 1f;" + source)
+    (path,) = (each for each in script_values(car.vehicle) if each.endswith(".wide"))
+    far = car.with_values({path: 4e9}).vehicle
+    assert program_of(car.vehicle) and not program_of(far)
+    assert "must lie within" in far.code.build(far).failure.why

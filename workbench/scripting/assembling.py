@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from physics.core.params import InputError
 from physics.core.vectors import UP, Vec3, about, rotate, sub
 from physics.parts.chassis import CONSTRAINT_BITS
+from physics.vm.checking import check_figures
 from physics.vm.program import BODY_SETTINGS, WHEEL_SETTINGS, Ray
 from workbench.scripting.attempts import Compiled, failure_of
 from workbench.scripting.build import Build
@@ -20,7 +22,7 @@ from workbench.scripting.graph.marks import Severity
 from workbench.scripting.library.scene.rigidbody import FROZEN_POSITION, INERTIA
 from workbench.scripting.library.scene.start_pose import START_HEIGHT
 from workbench.scripting.parameters import Parameters
-from workbench.scripting.remarks import ScriptError
+from workbench.scripting.remarks import Remark, ScriptError
 
 FEWEST_RAYS = 3  # Fewer only look for the ground, and do not hold the car up.
 
@@ -48,6 +50,10 @@ def built(compiled: Compiled, folded: Folded, values: Parameters, wheels: int) -
         start_heading=heading,
         rays=() if wheels else _rays(folded, origin, heading),
     )
+    try:
+        check_figures(program)
+    except InputError as error:
+        return Build(None, Remark("The scripts", f"cannot be run: {error}"), settings, find)
     return Build(program, None, settings, find)
 
 
