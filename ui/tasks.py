@@ -49,7 +49,6 @@ class Task:
         """Work that has reported once is ready to be stopped, also wherever it gives way."""
         cancel_check.set(self._check)
         give_way()
-        self._check()
         self.progress = progress
 
     def _check(self) -> None:

@@ -130,8 +130,8 @@ def launch(path: Path, change: Callable[[Car], Car], options: Namespace) -> None
         window.surfaces.open(material)
     window.activateWindow()
     app.exec()
-    priority.closing.set()  # Python would wait for the thread of a job that was cancelled.
     recovery.finish(keep=not window.asks_before_closing)
+    priority.closing.set()  # Python would wait for the thread of a job that was cancelled.
 
     if failures:
         raise InputError(f"the physics engine could not start: {failures[0]:.300}")

@@ -29,7 +29,7 @@ def read_preset(path: Path) -> Car:
 
 
 def read_title(path: Path) -> tuple[str, str]:
-    """Its name and description, at a tenth of the cost of the car."""
+    """Its name and description, without building the car."""
     text = read_text(path, limit=MOST_BYTES)
     with blaming(path):
         return _title(_tree_of(_with_line_feeds(text)), path)
