@@ -10,7 +10,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import pytest
 
@@ -25,7 +24,6 @@ NOT_RUN = {
     "python3 -m venv ": "an install needs a registry; scripts/check_wheel.py tries one",
     "~/workbench/bin/pip install ": "the same",
     "~/workbench/bin/workbench": "it needs that install",
-    ".venv/bin/python -m tests.benchmarks.": "a benchmark takes minutes",
 }
 FAIL_ON_PURPOSE = {"workbench doctor sedan --set wheels.all.mass=1"}
 APPS = (["workbench"], ["python3", "scripts/run.py"])  # The script passes its arguments on.
@@ -97,7 +95,7 @@ def test_every_fence_is_read():
     assert [page for page in PAGES if re.search("```|~~~", prose_of(page))] == []
 
 
-def test_the_exceptions_are_in_the_manual_and_its_benchmarks_exist():
+def test_the_exceptions_are_in_the_manual():
     shown = [
         command
         for page in PAGES
@@ -107,5 +105,3 @@ def test_the_exceptions_are_in_the_manual_and_its_benchmarks_exist():
     ]
     assert [start for start in NOT_RUN if not any(c.startswith(start) for c in shown)] == []
     assert set(shown) >= FAIL_ON_PURPOSE
-    benchmarks = re.findall(r"tests\.benchmarks\.\w+", " ".join(shown))
-    assert [name for name in benchmarks if not find_spec(name)] == []

@@ -85,6 +85,13 @@ def test_the_interface_page_has_a_row_for_each_command_with_its_flags(command, c
     assert flags_in(" ".join(re.findall(r"`[^`]+`", row))) - flags == set()
 
 
+@pytest.mark.parametrize("page", ["docs/accuracy.md", "docs/performance.md"])
+def test_the_benchmarks_that_are_named_exist(page):
+    names = re.findall(r"(?m)\| `(\w+)[ `][^|]*\|$", PAGES[page])
+    assert names
+    assert [name for name in names if not (ROOT / f"tests/benchmarks/{name}.py").is_file()] == []
+
+
 def test_every_handling_test_and_metric_is_described():
     assert {*TESTS, *METRICS} - set(code_in("docs/tests.md")) == set()
 
