@@ -1,4 +1,8 @@
-"""How a preset or a run names another file."""
+"""How a preset or a run names another file.
+
+A link is relative to the file that holds it. One that is written in the user's presets folder
+starts with `~/` if it leads into the home folder, and only one to another drive is absolute.
+"""
 
 import os
 import sys

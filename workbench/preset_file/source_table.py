@@ -1,4 +1,8 @@
-"""The table in which a preset remembers the Unity file that it came from."""
+"""The table in which a preset remembers the Unity file that it came from.
+
+`file` is a link to the prefab or scene, and `car` is the car's key in it. The other keys are those
+of a UnitySource, with the `baseline` as JSON text, and the import's `report`.
+"""
 
 import json
 from collections.abc import Mapping

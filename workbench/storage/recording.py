@@ -1,4 +1,8 @@
-"""A recording's JSON file: the car, the ground and the start of each trace."""
+"""A recording's JSON file: the car, the ground and the start of each trace.
+
+The car is in Unity's scripting names. Under `traces`, each has its CSV `file`, relative to the
+JSON, its `groundNormal`, and its start as `initial`. `replay` reads the CSV.
+"""
 
 import re
 from collections.abc import Mapping

@@ -1,6 +1,9 @@
 """What the user has told us of a game's car, which its Unity file cannot hold.
 
 That is its overrides, and the values that were entered for a guessed controller or collider.
+
+Each car has a JSON file under `remembered/`, with `format`, the Unity `file`, the `car`'s key in
+that, and `values` by field path.
 """
 
 import json

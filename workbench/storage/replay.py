@@ -18,6 +18,7 @@ from workbench.common.tables import read_columns
 from workbench.storage.recording import Trace, read_json, read_trace
 from workbench.unity.floats import LARGEST_FLOAT
 
+# A torque is that of each wheel, in N·m. Only the front wheels steer.
 INPUTS = ("steer_deg", "motor_front", "motor_rear", "brake_front", "brake_rear")
 _BODY = {
     "position_m": ("px", "py", "pz"),

@@ -1,4 +1,12 @@
-"""The user's own surfaces, which outlive a restart, and the form in which saved runs hold some."""
+"""The user's own surfaces, which outlive a restart, and the form in which saved runs hold some.
+
+`surfaces.json` has `format`, and under `tracks` an entry by each track's key, with:
+
+- `added`: patches, each with a `name`, its start as `x`, `y` and `z`, and a `material` with the
+  fields of a PhysicsMaterial.
+- `edited`: such materials, by the name of their surface.
+- `circuit`: the name of the surface that the circuit's road has been given, or empty.
+"""
 
 import json
 from pathlib import Path

@@ -1,4 +1,9 @@
-"""The start and the lap line that the user has set in a scene, which outlive a restart."""
+"""The start and the lap line that the user has set in a scene, which outlive a restart.
+
+Each scene has a JSON file under `tracks/`, with `format`, the scene's `file`, and a `start` and a
+`lap_line` if they are set. Like a run's `reset`, each is a place: `name`, `x`, `y` and `z` in m,
+`heading` in rad, and `speed` in m/s unless that is 0.
+"""
 
 import json
 import os

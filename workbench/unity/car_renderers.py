@@ -1,4 +1,7 @@
-"""Which of a file's renderers show a car."""
+"""Which of a file's renderers show a car.
+
+Scripts do not move or switch renderers here, so rules stand in for what they usually do.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,9 @@
-"""The script that drives the car: the Standard Assets CarController, or a stand-in for others."""
+"""The script that drives the car: the Standard Assets CarController, or a stand-in for others.
+
+With its source, the stock script runs as any other does. Without, the built-in controller takes
+its values. Unlike that, the original always locks its handbrake, builds up torque at the start
+under traction control, and reverses on the brake below 5 mph.
+"""
 
 from collections.abc import Sequence
 from statistics import fmean

@@ -1,4 +1,7 @@
-"""What a scene's renderers show."""
+"""What a scene's renderers show.
+
+Only the first level of detail is taken, and a skinned mesh is not deformed.
+"""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,8 @@
-"""The C# that carries out any car. A package holds it as files, and one script holds it nested."""
+"""The C# that carries out any car. A package holds it as files, and one script holds it nested.
+
+It differs from the engine in two ways. On WheelColliders, Surface Grip acts one step later, as
+Unity reports the last step's ground. Damage counts only the first impulse of each collision.
+"""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,9 @@
-"""A table of numbers as compressed text, with no loss."""
+"""A table of numbers as compressed text, with no loss.
+
+Each of a run's `blocks` has a count of `steps`, and their `data`: base64 of zlib of little-endian
+doubles. Each is XORed with its column's value in the row before, if the block has one. The bytes
+are ordered by column, then by place in the double, then by step.
+"""
 
 import zlib
 from base64 import b64decode, b64encode

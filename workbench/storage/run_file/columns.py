@@ -1,4 +1,10 @@
-"""Steps as a table with a row each, whose columns are named so that records may grow."""
+"""Steps as a table with a row each, whose columns are named so that records may grow.
+
+A run's `columns` name channels (`t`, `px`, `controls.steer`, `systems.rpm`, `wheels.0.load`),
+inputs before any ramps (`input.steer`), and the rest of the engine's state
+(`state.drivetrain.gear`). `state.variables.<index>` are the scripts' variables, and only they may
+be NaN. A file needs `t` and the pose; any other column that it lacks is worked out.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,8 @@
-"""Format 1 holds only the inputs, so its drive has to be run again."""
+"""Format 1 holds only the inputs, so its drive has to be run again.
+
+It is always on the proving ground. Its `start` gives the clocks, `time` in s and `distance` in m.
+Each clip's `controls` have a number a step for each driver input; one that is left out is 0.
+"""
 
 from typing import Any
 

@@ -1,4 +1,8 @@
-"""Which track a run was driven on, and what stands in for a scene that has gone."""
+"""Which track a run was driven on, and what stands in for a scene that has gone.
+
+`ground` is `proving_ground` or `scene`. For a scene, `scene` has a link to its `file`, the `digest`
+of what is solid in it, and the `lowest` height that was driven at, where flat ground stands in.
+"""
 
 from dataclasses import replace
 from pathlib import Path

@@ -1,4 +1,15 @@
-"""What every format of a run has: its cars, and its clips with their edits and resets."""
+"""What every format of a run has: its cars, and its clips with their edits and resets.
+
+`cars` has each version of the car, with a preset's keys and the same number of wheels. `car` is
+the index of the open one, and `name` is its name. `surfaces` has each version of the user's
+surfaces, in the form of `surfaces_file`. `clips` are the parts of the drive, in order, each with:
+
+- `edits`: indices into `cars`, applied in order before its first step. The first clip needs one.
+- `reset`: where the car is then placed, if anywhere, in the form of `track_marks`.
+- `surfaces`: an index into `surfaces`. Without it, the ground is the track's own.
+- `keys`: whether its inputs are keys, which go through the car's ramps.
+- `steps`: its length.
+"""
 
 from collections.abc import Mapping
 from functools import cache

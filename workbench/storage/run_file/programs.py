@@ -1,4 +1,17 @@
-"""The compiled scripts of a run's cars, so that it opens and drives without their project."""
+"""The compiled scripts of a run's cars, so that it opens and drives without their project.
+
+A car that its scripts drove has the values in force after Start, and a `program` in place of the
+scripts' fields. `physics.vm.program` lays the registers out, and says what each member means.
+
+An entry of `op_lists` has `resume`, `frame` and `fixed`, each a flat list with five items for an
+op: its name, its target and three operands. It also has the `operands` of tables, curves and
+casts, the count of `scratch` registers, the names of the `variables`, and how many `ports` come
+before those. Without `ports`, they end with the wheels' last.
+
+A `program` has an index into `op_lists`, the `constants`, each variable's value in `starts` and
+`given`, `frame_rate`, `start` (x, y, z and heading), `rays` (origin, direction and reach, flat),
+`steering_lock` and `driven`. A number may be "inf", "-inf" or "nan".
+"""
 
 from dataclasses import dataclass, replace
 from functools import cache
