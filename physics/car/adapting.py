@@ -79,7 +79,11 @@ def _pacejka_wheel(vehicle: Vehicle, wheel: Wheel) -> Wheel:
 
 
 def _arcade_wheel(vehicle: Vehicle, wheel: Wheel, is_front: bool, share: float) -> Wheel:
-    """A spring with no preload is a preloaded one that rests where the weight has pressed it."""
+    """A spring with no preload is a preloaded one that rests where the weight has pressed it.
+
+    We read the script's spring as the force at full compression, and its damper as a percentage of
+    critical. In SI units, the tutorial's car would sit on its bump stops.
+    """
     p = vehicle.arcade or Arcade()
     full = p.suspension_spring_front if is_front else p.suspension_spring_rear
     travel, mass = max(p.suspension_range, SHORTEST_TRAVEL), max(share, 0.0)

@@ -162,7 +162,7 @@ def _thrust(
 
 @kernel
 def _random(state: ArcadeState) -> float:
-    """Uniform from −1 to 1."""
+    """Uniform from −1 to 1. Unlike the original's it is seeded, so that a drive repeats."""
     state.seed = (state.seed * 1103515245 + 12345) % 2147483648
     return state.seed / 1073741824.0 - 1.0
 

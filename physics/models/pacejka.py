@@ -2,6 +2,9 @@
 
 Forces act at each wheel's mount. The spring has no preload and no bump stop, and it alone is the
 tyre's load.
+
+Even with the quirks, and unlike in the scripts, wing and drag act once a step, reverse is a control
+of its own, and no key overrides traction control.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""Finds what the body's colliders touch in a scene, or could within this step."""
+"""Finds what the body's colliders touch in a scene, or could within this step.
+
+The method is our own, and has not been compared with Unity. It looks along the whole of a step's
+travel, so that a fast car cannot pass through a thin wall.
+"""
 
 from math import inf
 

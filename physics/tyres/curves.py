@@ -1,4 +1,9 @@
-"""Friction curves: grip against slip, in one direction."""
+"""Friction curves: grip against slip, in one direction.
+
+Neil Temperley measured Legacy in Unity 3.5.6 and proposed Corrected, in the Unity forum post "Wheel
+Friction Curve Revealed" (2012). Legacy's shape below the asymptote is inferred from PhysX's
+documentation. Its sticking speed and Four Piece's knee are our own choices.
+"""
 
 from dataclasses import dataclass
 

@@ -7,7 +7,10 @@ from physics.core.params import Choice, param
 
 
 class Combine(Choice):
-    """In Unity's documented order of priority, which is not the numbering in its files."""
+    """In Unity's documented order of priority, which is not the numbering in its files.
+
+    One public report disagrees, and has Minimum beat Multiply.
+    """
 
     AVERAGE = 0
     MINIMUM = 1

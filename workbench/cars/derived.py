@@ -108,7 +108,11 @@ def ground_level(vehicle: Vehicle) -> float:
 
 
 def rollover_limit(vehicle: Vehicle) -> float:
-    """The sideways acceleration, in g, that tips a rigid car: half its track over its height."""
+    """The sideways acceleration, in g, that tips a rigid car: half its track over its height.
+
+    More grip than this need not roll a WheelCollider car: its tyre forces act above the ground,
+    and grow more slowly than the load.
+    """
     centre = _centre(vehicle)
     height = centre.y - ground_level(vehicle)
     # Where lines between wheels pass the centre of mass. The car tips over the outermost.

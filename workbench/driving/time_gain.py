@@ -43,7 +43,10 @@ def align(a: Channels, b: Channels, joins: Sequence[float]) -> Alignment:
 
 
 def read_at(values: Series, rows: Series, blends: bool = True) -> Series:
-    """A channel of B's at an alignment's rows. One that jumps, as a gear does, must not blend."""
+    """A channel of B's at an alignment's rows. One that jumps, as a gear does, must not blend.
+
+    There is a row for each of A's steps, so a shorter spike of B's can be missed.
+    """
     return _within(rows if blends else np.round(rows), np.arange(len(values), dtype=float), values)
 
 

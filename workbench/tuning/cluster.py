@@ -1,4 +1,7 @@
-"""A Dask cluster in place of this computer's workers. Only this imports Dask, which is optional."""
+"""A Dask cluster in place of this computer's workers. Only this imports Dask, which is optional.
+
+A worker with another kind of processor may change a result's last digits.
+"""
 
 import logging
 import pickle

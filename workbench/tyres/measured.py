@@ -66,7 +66,10 @@ def points_of(table: Table, layout: Layout) -> tuple[Series, Series]:
 
 
 def from_tyre_file(path: Path) -> list[Measured]:
-    """Each direction that it has, at the nominal load, as the mean of the two signs of slip."""
+    """Each direction that it has, at the nominal load, as the mean of the two signs of slip.
+
+    The formula is carried on past the slips that the tyre was measured at.
+    """
     tyre, curves = read_tir(path), []
     load = tyre.nominal_load
     for axis in tyre.axes:

@@ -1,4 +1,8 @@
-"""The push rig: one wheel that is pushed sideways ever harder, to measure its friction curve."""
+"""The push rig: one wheel that is pushed sideways ever harder, to measure its friction curve.
+
+The method and the CSV are Neil Temperley's. As in his rig, grip lags slip by a step, so a Legacy
+curve reads a reference stiffness a little above its own: 776 for the example's 760.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -101,7 +101,10 @@ def ramp(drive: DriveLog, terrain: Terrain, step: int) -> str:
 
 
 def slippery_surface(drive: DriveLog, terrain: Terrain, step: int) -> str:
-    """The rear wheels tell, for an aid may take grip from the front."""
+    """The rear wheels tell, for an aid may take grip from the front.
+
+    A script that changes the friction curves with the surface leaves `grip` alone, and is missed.
+    """
     wheels = drive.wheels[max(step - drive.steps(0.3), 0) : step + drive.steps(0.3)]
     rear = wheels[:, drive.on("rear")]
     grips = rear["grip"][rear["grounded"] > 0.0]

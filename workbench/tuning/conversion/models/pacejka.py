@@ -79,7 +79,11 @@ def to_colliders(vehicle: Vehicle, measured: Metrics, test_speed: float) -> Conv
 
 
 def to_model(vehicle: Vehicle, measured: Metrics, test_speed: float) -> Converted:
-    """From WheelColliders."""
+    """From WheelColliders.
+
+    Tyre forces move to the top of the suspension, so the body rolls less. A centre of mass below
+    that makes it lean into bends.
+    """
     controller = vehicle.car_controller
     changes: dict[str, object] = {"model": Model.PACEJKA, "pacejka.original_quirks": False}
     changes["pacejka.inertia_factor"] = 1.0
