@@ -53,7 +53,10 @@ def with_automatic_values(body: Rigidbody, colliders: Sequence[Collider]) -> Rig
 
 @dataclass(frozen=True)
 class Spread:
-    """The colliders as one solid: its centre, and the inertia of one kilogram about that."""
+    """The colliders as one solid: its centre, and the inertia of one kilogram about that.
+
+    They have one density, and overlaps count twice.
+    """
 
     is_solid: bool = False
     centre: Vec3 = ZERO

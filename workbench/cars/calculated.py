@@ -85,7 +85,7 @@ WEIGHT_SPLIT = DerivedField(
 ROLLOVER_LIMIT = DerivedField(
     Spec(
         "Half the track over the height of the centre of mass. Tyres that grip harder than this "
-        "tip the car over, and body roll brings that sooner. Real cars have about 1.4.",
+        "can tip the car over, and body roll brings that sooner. Real cars have about 1.4.",
         "g",
         label="Rollover Limit",
         words=("flips", "tips over"),

@@ -1,4 +1,9 @@
-"""Recovery files, which hold a window's unsaved cars until they are saved or discarded."""
+"""Recovery files, which hold a window's unsaved cars until they are saved or discarded.
+
+One is JSON with `format` and `cars`. A car has its `letter` (a second B is one that a Tune result
+replaced), its `file` (absolute, or null), `file_text` (that preset as last read or saved), and
+`saved` and `edited` as preset text. A `.lock` beside the file marks a running window.
+"""
 
 import json
 from contextlib import suppress

@@ -1,7 +1,7 @@
 """The Udacity simulator's car, read from its prefab, against logs of that car running in Unity.
 
 Nothing is fitted. The logs record no slope or heading, so they test straight lines only. Run with
-`-s` to see the figures that docs/unity.md quotes.
+`-s` to see the figures that docs/accuracy.md quotes.
 """
 
 import csv
