@@ -1,13 +1,15 @@
 import os
 import threading
 from math import inf
-from pathlib import Path
 
 import pytest
 
+from tests.needs import require
+from tests.places import KART, ROOT
+from tests.workbench.scripting.games import Game
 from workbench.scripting import limits, search
 
-SHARED = Path(__file__).parents[2] / "shared" / "data"
+SHARED = ROOT.parent / "shared" / "data"
 # A thread that Qt started shows as a dummy for good, and Dask keeps two for the whole process.
 NOT_OURS = ("Dummy", "Dask-Offload", "IO loop")
 
@@ -17,11 +19,7 @@ os.environ["SDL_AUDIODRIVER"] = "dummy"  # No test makes a noise, nor any progra
 @pytest.fixture(scope="session")
 def shared():
     """Other people's files, which lie beside the checkout and are never committed."""
-    if not SHARED.is_dir():
-        reason = "needs the third-party files in ../shared/data"
-        if os.environ.get("CI"):
-            pytest.fail(reason)
-        pytest.skip(reason)
+    require(SHARED.is_dir(), "the third-party files in ../shared/data")
     return SHARED
 
 
@@ -57,3 +55,16 @@ def tmp_path(tmp_path):
     """A level down: outside a project, an import searches the folder above, and so other tests'."""
     (folder := tmp_path / "files").mkdir()
     return folder
+
+
+@pytest.fixture
+def kart(tmp_path):
+    """A copy of a complete prefab in Unity 6's layout, with scaled and turned wheels."""
+    path = tmp_path / KART.name
+    path.write_bytes(KART.read_bytes())
+    return path
+
+
+@pytest.fixture
+def game(tmp_path):
+    return Game(tmp_path)

@@ -5,3 +5,4 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 KART = DATA / "unity" / "Kart.prefab"
+STORED = DATA / "stored"

@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from tests.workbench.unity.conftest import Prefab
+from tests.prefabs import Prefab, link
 from workbench import load
 
 MASS = 900.0
@@ -124,16 +124,16 @@ def scripted_car(folder, source):
     if "Rigidbody ball" in source:
         root = prefab.object("Kart")
         ball, owner = prefab.object("Ball", root), prefab.object("Model", root)
-        fields["ball"] = _link(prefab.add("Rigidbody", ball, m_Drag=1))
+        fields["ball"] = link(prefab.add("Rigidbody", ball, m_Drag=1))
         prefab.add("SphereCollider", ball)
     elif "WheelCollider[]" in source:
         owner = prefab.body()
-        fields["wheels"] = list(map(_link, prefab.wheels(owner, {"m_WheelDampingRate": 0.25})))
+        fields["wheels"] = list(map(link, prefab.wheels(owner, {"m_WheelDampingRate": 0.25})))
         prefab.add("BoxCollider", owner)
     elif "corners" in source:
         owner = prefab.body(rigidbody={"m_Drag": 0.125})
         places = [(x, 0.6, z) for z in (1.2, -1.2) for x in (-0.75, 0.75)]
-        fields["corners"] = [_link(prefab.object("Corner", owner, at)) for at in places]
+        fields["corners"] = [link(prefab.object("Corner", owner, at)) for at in places]
         prefab.add("BoxCollider", owner)
     else:
         owner = prefab.body(rigidbody={"m_Drag": 0, "m_Constraints": 84, "m_UseGravity": 0})
@@ -146,7 +146,3 @@ def scripted_car(folder, source):
     script.write_text(f"using UnityEngine;\npublic class Car : MonoBehaviour {{{source}\n}}\n")
     script.with_suffix(".cs.meta").write_text(f"fileFormatVersion: 2\nguid: {guid}\n")
     return load(path)
-
-
-def _link(file_id):
-    return f"{{fileID: {file_id}}}"

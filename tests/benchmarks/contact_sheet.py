@@ -1,13 +1,10 @@
 """Every listed car in its own model, standing on flat ground, seen from its front right corner.
 
-    python tests/benchmarks/contact_sheet.py FOLDER projects.json -o PNG [NAME ...]
+    python -m tests.benchmarks.contact_sheet FOLDER projects.json -o PNG [NAME ...]
 
-FOLDER has each project as owner+name. With names, only the projects that contain one are drawn.
 It needs a display.
 """
 
-import json
-from argparse import ArgumentParser
 from math import ceil, radians
 from pathlib import Path
 
@@ -16,9 +13,10 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QApplication
 
+from tests.benchmarks.projects import car_of, chosen_projects, project_parser
 from ui.viewport import create_viewport, prepare_opengl
 from ui.viewport.detail import MOST
-from workbench import InputError, load
+from workbench import InputError
 from workbench.driving.drive import Drive
 from workbench.tracks.track import FLAT_GROUND
 
@@ -64,10 +62,7 @@ def sheet_of(cells, columns):
 
 
 def main():
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("projects", type=Path)
-    parser.add_argument("names", nargs="*")
+    parser = project_parser(__doc__)
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--columns", type=int, default=6)
     options = parser.parse_intermixed_args()
@@ -75,15 +70,10 @@ def main():
     _app, viewport, cells = QApplication([]), create_viewport(), []
     viewport.resize(OVERSAMPLING * WIDTH, OVERSAMPLING * HEIGHT)
     viewport.show()
-    for project in json.loads(options.projects.read_text(encoding="utf-8"))["projects"]:
-        name = project["repository"].replace("/", "+")
-        if options.names and not any(each in name for each in options.names):
-            continue
+    for project in chosen_projects(options):
+        name = project["root"].name
         try:
-            if not project["file"]:
-                raise InputError("the list names no prefab or scene")
-            car = load(options.folder / name / project["file"], project.get("car"))
-            picture, facts = picture_of(car, viewport)
+            picture, facts = picture_of(car_of(project), viewport)
             cells.append((picture, f"{name}\n{facts}"))
         except InputError as error:
             facts = f"does not open: {str(error)[-100:]}"

@@ -1,6 +1,6 @@
 """Each goal on a preset of each model and on a scripted car: how far it gets, or why it does not.
 
-    python tests/benchmarks/goals.py [--car CAR ...] [--goal NAME ...]
+    python -m tests.benchmarks.goals [--car CAR ...] [--goal NAME ...]
 
 The result is measured afresh, and the doctor examines it. Exits with 1 if it has a new error, or if
 a goal neither moves its metric by a tenth nor says what stands in the way.

@@ -13,17 +13,17 @@ import numpy as np
 
 from physics.core.vectors import Quat, axes_of
 from physics.parts.mass import spread_of, volume_of
+from tests.benchmarks.projects import root_of
 from tests.workbench.meshes.writing import paths_in
 from workbench import load
-from workbench.unity.assets import GUID
+from workbench.unity.assets import guid_in
 from workbench.unity.document import ClassId
 from workbench.unity.graphics.model_ids import type_name
 from workbench.unity.graphics.models import ImportedModel
 
 
 def model_at(path):
-    guid = GUID.search(Path(f"{path}.meta").read_bytes())[1].decode()
-    return ImportedModel(path, guid)
+    return ImportedModel(path, guid_in(Path(f"{path}.meta").read_bytes()))
 
 
 def gap(found, expected):
@@ -86,11 +86,12 @@ def main(folder, listed):
     worst = []
     for case in json.loads(Path(listed).read_text())["cases"]:
         if check := checks.get(case["kind"]):
-            path = Path(folder, case["repository"].replace("/", "+"), case["open"])
+            path = root_of(folder, case) / case["open"]
             worst.append(max(check(path, case)))
             print(f"{case['id']:14} {worst[-1]:.2f} of its tolerance", flush=True)
     print(f"{sum(each <= 1 for each in worst)} of {len(worst)} hold")
+    return not worst or max(worst) > 1
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    sys.exit(main(*sys.argv[1:]))

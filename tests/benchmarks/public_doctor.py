@@ -1,22 +1,18 @@
 """What the doctor says of the public cars that their own scripts drive, and whether it is true.
 
-    python tests/benchmarks/public_doctor.py FOLDER projects.json [NAME ...]
-
-FOLDER has each project as owner+name. With names, only the projects that contain one are tried.
+python -m tests.benchmarks.public_doctor FOLDER projects.json [NAME ...]
 """
 
-import json
-from argparse import ArgumentParser
 from collections import Counter
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from physics.sim.engine import DivergedError, warm_up
 from physics.sim.telemetry import Run
-from workbench import InputError, load
+from tests.benchmarks.projects import car_of, chosen_projects, project_parser
+from workbench import InputError
 from workbench.analysis.manoeuvres import straight
 from workbench.analysis.manoeuvres.trial import Trial, UnfinishedError
 from workbench.analysis.probe import verdict_of
@@ -35,13 +31,9 @@ class HandsOff(Trial):
         return super().drive(seconds, driver, **controls | {"steer": 0.0})
 
 
-def unaided_car(folder, project):
-    if not project["file"]:
-        return None
+def unaided_car(project):
     try:
-        car = load(
-            folder / project["repository"].replace("/", "+") / project["file"], project["car"]
-        )
+        car = car_of(project)
     except InputError:
         return None
     verdict = verdict_of(car)
@@ -121,18 +113,13 @@ def print_totals(rules, totals):
 
 
 def main():
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("list", type=Path)
-    parser.add_argument("names", nargs="*")
+    parser = project_parser(__doc__)
     options = parser.parse_args()
     warm_up()
     rules, totals = Counter(), Counter()
-    for project in json.loads(options.list.read_text())["projects"]:
-        name = project["repository"]
-        is_wanted = any(part.lower() in name.lower() for part in options.names or [""])
-        if is_wanted and (car := unaided_car(options.folder, project)):
-            report(name, car, rules, totals)
+    for project in chosen_projects(options):
+        if car := unaided_car(project):
+            report(project["repository"], car, rules, totals)
     print_totals(rules, totals)
 
 

@@ -1,17 +1,15 @@
 """Checks the writer on other people's projects. Their files are only read.
 
-    python tests/benchmarks/public_exports.py PROJECTS_JSON FOLDER
+    python -m tests.benchmarks.public_exports FOLDER projects.json [NAME ...]
 
-FOLDER holds each project that the list names as OWNER+NAME. For each car that opens, an export
-with no edit must be byte-identical. With many edits, `only` must give the very bytes that the
-named edit gives alone, and reading those back must show that edit and no other. So must an edit of
-every field of its scripts.
+For each car that opens, an export with no edit must be byte-identical. With many edits, `only` must
+give the very bytes that the named edit gives alone, and reading those back must show that edit and
+no other. So must an edit of every field of its scripts.
 
 Where scripts drive, a change that leaves the telemetry identical must be warned of if a script's
 text assigns that member, and one that is said to do nothing must leave it identical.
 """
 
-import json
 import sys
 from collections import Counter
 from pathlib import Path
@@ -21,6 +19,7 @@ import numpy as np
 import workbench
 from physics.car import paths
 from physics.car.scripted import as_started, program_of
+from tests.benchmarks.projects import car_of, chosen_projects, project_parser
 from workbench.cars.merging import same_in_a_file
 from workbench.export.formats import plan_export
 from workbench.scripting.overrides import script_values
@@ -155,18 +154,12 @@ def warning_faults(car, counts):
             yield f"{name} acts, against its warning"
 
 
-def main(listing, folder):
+def main():
     counts = Counter()
-    for project in json.loads(listing.read_text())["projects"]:
-        root = folder / project["repository"].replace("/", "+")
-        if not root.is_dir():
-            counts["absent"] += 1
-            continue
-        if not project["file"]:
-            counts["have no car to open"] += 1
-            continue
+    for project in chosen_projects(project_parser(__doc__).parse_args()):
+        root = project["root"]
         try:
-            car = workbench.load(root / project["file"], project["car"])
+            car = car_of(project)
         except workbench.InputError as error:
             counts["do not open"] += 1
             print(f"{root.name}: does not open ({error})", flush=True)
@@ -181,4 +174,4 @@ def main(listing, folder):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(Path, sys.argv[1:])) if len(sys.argv) == 3 else __doc__)
+    sys.exit(main())

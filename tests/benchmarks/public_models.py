@@ -2,15 +2,13 @@
 
     python -m tests.benchmarks.public_models FOLDER projects.json [NAME ...]
 
-FOLDER has each project as owner+name. With --files, every FBX and OBJ file is read instead.
+With --files, every FBX and OBJ file is read instead.
 """
 
-import json
-from argparse import ArgumentParser
 from collections import Counter
-from pathlib import Path
 
-from workbench import InputError, load
+from tests.benchmarks.projects import car_of, chosen_projects, project_parser
+from workbench import InputError
 from workbench.analysis.probe import verdict_of
 from workbench.meshes.looks import CarLooks
 from workbench.meshes.model import MODEL_SUFFIXES
@@ -18,10 +16,8 @@ from workbench.meshes.reading import read_model
 from workbench.unity.graphics.model_meta import read_meta
 
 
-def try_car(folder, project, totals):
-    if not project["file"]:
-        raise InputError("the list names no prefab or scene")
-    car = load(folder / project["file"], project["car"])
+def try_car(project, totals):
+    car = car_of(project)
     looks, verdict = car.looks() if car.looks else CarLooks(), verdict_of(car)
     is_the_games = not verdict.guesses and verdict.driven_by.value != "guess"
     is_the_games = is_the_games and verdict.checks.drives
@@ -52,24 +48,19 @@ def try_files(folder, totals):
 
 
 def main():
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("list", type=Path)
-    parser.add_argument("names", nargs="*")
+    parser = project_parser(__doc__)
     parser.add_argument("--files", action="store_true")
     options, totals = parser.parse_intermixed_args(), Counter()
-    for project in json.loads(options.list.read_text())["projects"]:
+    for project in chosen_projects(options):
         name = project["repository"]
-        if any(each.lower() in name.lower() for each in options.names or [""]):
-            folder = options.folder / name.replace("/", "+")
-            totals["projects"] += 1
-            if options.files:
-                try_files(folder, totals)
-                continue
-            try:
-                print(f"{name:60} {try_car(folder, project, totals)}", flush=True)
-            except InputError as error:
-                print(f"{name:60} does not open: {error}", flush=True)
+        totals["projects"] += 1
+        if options.files:
+            try_files(project["root"], totals)
+            continue
+        try:
+            print(f"{name:60} {try_car(project, totals)}", flush=True)
+        except InputError as error:
+            print(f"{name:60} does not open: {error}", flush=True)
     print("; ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in totals.items()))
 
 

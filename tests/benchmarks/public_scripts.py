@@ -1,13 +1,9 @@
 """How many public projects' cars are driven by their own scripts, and at what cost.
 
-    python tests/benchmarks/public_scripts.py FOLDER projects.json [NAME ...]
-
-FOLDER has each project as owner+name. With names, only the projects that contain one are tried.
+python -m tests.benchmarks.public_scripts FOLDER projects.json [NAME ...]
 """
 
-import json
 import traceback
-from argparse import ArgumentParser
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import median
@@ -18,7 +14,8 @@ import numpy as np
 from physics.car.scripted import as_started, program_of
 from physics.car.vehicle import Vehicle
 from physics.sim.engine import DivergedError, Engine, controls_of, warm_up
-from workbench import InputError, load
+from tests.benchmarks.projects import car_of, chosen_projects, project_parser
+from workbench import InputError
 from workbench.analysis.comparison import chosen_tests, outcomes_of
 from workbench.analysis.probe import suggestions_for, verdict_of
 from workbench.scripting.checks import Trials
@@ -115,10 +112,7 @@ def measure_costs(row, vehicle, with_tests):
 
 
 def fill(row, project, options):
-    folder = options.folder / project["repository"].replace("/", "+")
-    if not project["file"]:
-        raise InputError("the list names no prefab or scene")
-    car = load(folder / project["file"], project["car"])
+    car = car_of(project)
     row.opens = True
     if code := car.vehicle.code:
         row.compile_s = timed(lambda: code.build(car.vehicle))[1]
@@ -181,20 +175,16 @@ def print_totals(rows):
 
 
 def main():
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("list", type=Path)
-    parser.add_argument("names", nargs="*")
+    parser = project_parser(__doc__)
     parser.add_argument("--no-search", action="store_true", help="look for no suggestions")
     parser.add_argument("--no-tests", action="store_true", help="do not time the handling tests")
     options = parser.parse_intermixed_args()
     warm_up()
     print(HEADINGS)
     rows = []
-    for project in json.loads(options.list.read_text())["projects"]:
-        if any(name.lower() in project["repository"].lower() for name in options.names or [""]):
-            rows.append(row_of(project, options))
-            print(rows[-1], flush=True)
+    for project in chosen_projects(options):
+        rows.append(row_of(project, options))
+        print(rows[-1], flush=True)
     print_totals(rows)
 
 

@@ -1,4 +1,6 @@
-"""Loads scenes as tracks and drives the sedan in each: public_tracks.py SCENE...
+"""Loads scenes as tracks and drives the sedan in each.
+
+python -m tests.benchmarks.public_tracks SCENE...
 
 Times are of the processor: for reading, and then for preparing to draw. The cache starts empty.
 """

@@ -22,11 +22,11 @@ from physics.sim.engine import warm_up
 from physics.world.materials import PhysicsMaterial
 from tests.benchmarks.scaling import measure
 from tests.benchmarks.thread_speed import SEDAN
-from tests.scenes import CUBE, Scene, asset_link, terrain_asset
+from tests.prefabs import link
+from tests.scenes import CUBE, Scene, asset_link
+from tests.terrains import terrain_asset
 from tests.workbench.meshes.writing import Material, Node, Shape, write_fbx
-from tests.workbench.unity.conftest import link
-from tests.workbench.unity.test_models import material
-from tests.workbench.unity.test_stored_meshes import mesh_fields
+from tests.workbench.unity.graphics import material, mesh_fields
 from ui.viewport.models.textures import read_picture
 from workbench.common.folders import cache_folder
 from workbench.driving.drive import Drive

@@ -13,7 +13,7 @@ import numpy as np
 import workbench
 from tests.benchmarks.step_speed import ours
 from tests.benchmarks.thread_speed import SEDAN, sweep
-from tests.workbench.unity.conftest import Prefab
+from tests.prefabs import Prefab
 from workbench.common.tables import write_columns
 from workbench.export.formats import plan_export
 from workbench.storage.input_file import run_inputs

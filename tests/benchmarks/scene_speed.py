@@ -1,6 +1,7 @@
 """Times steps on scenes, the tree and its rays: python -m tests.benchmarks.scene_speed [SCENE...]
 
-Times are of the processor, and each is set beside its yardstick in the same round.
+Times are of the processor, and each is set beside its yardstick in the same round. It needs a
+display, to time a warm start.
 """
 
 import sys
@@ -19,6 +20,7 @@ from physics.sim.engine import Engine, controls_of, warm_up
 from physics.world.ground import cast_ray
 from physics.world.scene_casts import EVERY_LAYER
 from physics.world.solids import Solids
+from tests.benchmarks.start_speed import WORKBENCH, seconds_for
 from tests.benchmarks.step_speed import bullets, microseconds
 from tests.solids import level_field, scene_of, triangles_of
 from workbench import InputError, load
@@ -26,7 +28,6 @@ from workbench.tracks.starts import start_of
 from workbench.unity.track.loading import load_track
 
 ROUNDS = 5
-WARM_START = 1.6  # s, from start_speed.
 STEPS, STRETCHES = 100, 10  # Steps are timed a stretch at a time.
 STEERING = (-0.5, -0.2, -0.05, 0.0, 0.05, 0.2, 0.5)
 RAYS = 200_000
@@ -110,7 +111,8 @@ def main(*scenes):
         print(f"{len(ratios)} scenes: median {median(ratios):.2f}, most {max(ratios):.2f}; goal 3")
     coarse, fine = hills(50_000), hills(500_000)
     seconds = median(tree_seconds(fine) for _ in range(ROUNDS))
-    print(f"Tree of 500,000 triangles: {seconds:.2f} s, {seconds / WARM_START:.2f} of a warm start")
+    start = median(seconds_for(WORKBENCH)[0] for _ in range(ROUNDS))
+    print(f"Tree of 500,000 triangles: {seconds:.2f} s, {seconds / start:.2f} of a warm start")
     turn = np.arange(RAYS) * 0.4 / 400  # A ray every 0.4 m, round a circle.
     for name, places in (
         ("along a drive", 500 + 400 * np.array([np.cos(turn), np.sin(turn)])),

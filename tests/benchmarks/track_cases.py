@@ -1,4 +1,6 @@
-"""Checks the ground and terrain cases: track_cases.py FOLDER cases.json
+"""Checks the ground and terrain cases.
+
+python -m tests.benchmarks.track_cases FOLDER cases.json
 
 FOLDER holds each project as owner+name.
 """
@@ -13,6 +15,7 @@ import numpy as np
 from physics.core.vectors import ZERO, Vec3
 from physics.world.ground import ASPHALT, Terrain
 from physics.world.solids import HeightField, Solids
+from tests.benchmarks.projects import root_of
 from workbench import load
 from workbench.tracks.starts import footing, ground_at_start
 from workbench.unity.track.loading import load_track
@@ -50,7 +53,7 @@ def main(folder, cases):
     checks, failed = {"terrain": terrain_case, "ground": ground_case}, 0
     for case in json.loads(Path(cases).read_text())["cases"]:
         if check := checks.get(case["kind"]):
-            file = Path(folder, case["repository"].replace("/", "+"), case["open"]).resolve()
+            file = (root_of(folder, case) / case["open"]).resolve()
             error, holds = check(file, case)
             holds = holds and 1000 * error <= float(case["tolerance"].removesuffix(" mm"))
             failed += not holds

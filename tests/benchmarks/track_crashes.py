@@ -1,6 +1,6 @@
 """Drives the sedan into scenes' walls and posts at 100 km/h, in the window.
 
-track_crashes.py PICTURES SCENE...
+python -m tests.benchmarks.track_crashes PICTURES SCENE...
 
 A drive goes through if the middle of the car ever crosses the front of anything solid.
 """
@@ -11,10 +11,10 @@ from math import cos, inf, sin, tau
 from pathlib import Path
 
 import numpy as np
-from driven_window import driven_window, wait_until
 
 from physics.core.vectors import UP, Quat, Vec3, add, along, length, rotate, sub, unit
 from physics.world.ground import cast_ray
+from tests.benchmarks.driven_window import driven_window, wait_until
 from workbench.driving.keyboard import Key
 from workbench.tracks.starts import footing
 from workbench.tracks.track import Place

@@ -13,7 +13,8 @@ import sys
 
 import pytest
 
-from tests.docs.pages import PAGES, ROOT, examples_in, prose_of
+from tests.docs.pages import PAGES, examples_in, prose_of
+from tests.places import ROOT
 from ui.cli import main
 from ui.cli.parser import COMMANDS
 from workbench import load

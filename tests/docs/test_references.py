@@ -11,9 +11,11 @@ from physics.car.vehicle import Vehicle
 from physics.core.groups import OwnGroup
 from physics.core.params import declared
 from scripts import field_reference
-from tests.docs.pages import PAGES, ROOT, prose_of
+from tests.docs.pages import PAGES, prose_of
+from tests.places import ROOT
 from ui.cli.parser import COMMANDS, parse
 from workbench.analysis.manoeuvres.catalogue import METRICS, TESTS
+from workbench.doctor import RULES
 
 every_page = pytest.mark.parametrize("page", PAGES)
 
@@ -94,6 +96,10 @@ def test_the_benchmarks_that_are_named_exist(page):
 
 def test_every_handling_test_and_metric_is_described():
     assert {*TESTS, *METRICS} - set(code_in("docs/tests.md")) == set()
+
+
+def test_every_rule_is_in_the_manual():
+    assert set(RULES) - set(code_in("docs/doctor.md")) == set()
 
 
 def test_the_field_reference_is_current():

@@ -1,8 +1,8 @@
 """Every reader that needs no window, with a stored file to try it on."""
 
 import shutil
-from pathlib import Path
 
+from tests.places import STORED
 from workbench import load
 from workbench.common.files import digest_of
 from workbench.common.folders import user_folder
@@ -18,7 +18,6 @@ from workbench.tyres.layout import guess_layout
 from workbench.tyres.measured import from_table, from_tyre_file
 from workbench.unity.materials import read_material
 
-STORED = Path(__file__).parents[1] / "data" / "stored"
 SEDAN = load("sedan")
 UNITY = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
 GUID = "ab" * 16

@@ -8,16 +8,17 @@ import subprocess
 import sys
 import tarfile
 import zlib
-from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tests.places import ROOT
+from tests.prefabs import link
 from tests.readers.opening import GUID, READERS, UNITY, WRITTEN_BY_HAND
-from tests.scenes import Scene, terrain_asset
+from tests.scenes import Scene
+from tests.terrains import terrain_asset
 from tests.workbench.meshes.writing import Node, Shape, record, records_of, spelt, write_fbx
-from tests.workbench.unity.conftest import link
-from tests.workbench.unity.test_stored_meshes import PROBUILDER, mesh_fields
+from tests.workbench.unity.graphics import PROBUILDER, mesh_fields
 from workbench import InputError, load
 from workbench.common.files import MEGABYTE
 from workbench.storage.remembered import memory_of
@@ -53,7 +54,7 @@ def runner(tmp_path_factory):
     home = str(tmp_path_factory.mktemp("user"))
     with subprocess.Popen(
         [sys.executable, "-c", RUNNER],
-        cwd=Path(__file__).parents[2],
+        cwd=ROOT,
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "WORKBENCH_HOME": home},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,

@@ -1,9 +1,9 @@
-"""Run format 2: what it keeps when the engine changes, and what its reader refuses."""
+"""Saved runs: what they keep when the engine changes, and what their reader refuses."""
 
 import json
 import tracemalloc
 import zlib
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from contextlib import suppress
 from dataclasses import is_dataclass, replace
 from typing import get_args, get_origin, get_type_hints
@@ -16,24 +16,21 @@ from hypothesis import strategies as st
 from physics.core.vectors import scale, vec
 from physics.sim import engine
 from physics.sim.state import State
+from tests.drives import bits, steps
+from tests.places import STORED
 from tests.readers.damage import seeded
-from tests.readers.opening import SEDAN, STORED
+from tests.readers.opening import SEDAN
+from tests.readers.run_files import columns_in, rewrite
 from workbench import InputError, load
 from workbench.driving.drive import Drive
 from workbench.driving.keyboard import Key
 from workbench.driving.what_if import Stretch
 from workbench.storage.run_file import read_run, write_run, writing
-from workbench.storage.run_file.blocks import decoded, encoded
+from workbench.storage.run_file.blocks import decoded
 from workbench.storage.run_file.columns import INTEGERS
 from workbench.tracks.proving_ground import PROVING_GROUND
 
 FROZEN = STORED / "drive-2.hwrun"
-
-
-def steps(drive, count, *keys):
-    drive.keyboard.held = set(keys)
-    for _ in range(count):
-        drive.step()
 
 
 def cornering(car=SEDAN):
@@ -41,35 +38,6 @@ def cornering(car=SEDAN):
     steps(drive, 199, Key.ACCELERATE)
     steps(drive, 400, Key.ACCELERATE, Key.LEFT)
     return drive
-
-
-def bits(samples, start=0):
-    return [rows[start:].tobytes() for rows in samples]
-
-
-def columns_in(tree):
-    """Read as docs/formats.md says, and not by our reader."""
-    parts = []
-    for block in tree["blocks"]:
-        data = np.frombuffer(zlib.decompress(b64decode(block["data"])), np.uint8)
-        words = data.reshape(-1, 8, block["steps"]).transpose(0, 2, 1).copy().view("<u8")[..., 0]
-        parts.append(np.bitwise_xor.accumulate(words, axis=1).view("<f8"))
-    return dict(zip(tree["columns"], np.hstack(parts), strict=True))
-
-
-def rewrite(source, path, change):
-    tree = json.loads(source.read_text())
-    columns = columns_in(tree)
-    change(columns)
-    table = np.column_stack(list(columns.values()))
-    parts = np.split(table, range(250, len(table), 250))
-    blocks = [{"steps": len(part), "data": encoded(part)} for part in parts]
-    path.write_text(json.dumps(tree | {"columns": list(columns), "blocks": blocks}))
-
-
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "a.hwrun"
 
 
 @pytest.fixture

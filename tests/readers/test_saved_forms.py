@@ -45,6 +45,7 @@ def test_a_spreadsheets_table_gives_the_clean_result(assets, name, form):
     assert read(path) == clean
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("name", "old", "new", "cause"),
     [
@@ -53,6 +54,8 @@ def test_a_spreadsheets_table_gives_the_clean_result(assets, name, form):
         ("grip.csv", "6,1\n", '6,"1,500"\n', "line 6: grip is '1,500'.*one decimal mark"),
         ("grip.csv", "6,1\n", '6,"1,500.5"\n', "line 6: .*without thousands separators"),
         ("inputs.csv", "steer\n", "steer\nframes,-,-\n", "line 2: t is 'frames'"),
+        ("inputs.csv", "0.2,0,0", "1e308,0,0", "over 5,000,000 steps"),
+        ("recorded.csv", "0,0.157997131", "1e308,0", r"px reaches 1e\+308"),
         ("inputs.csv", "throttle", "throtle", "did you mean throttle"),
         ("pacejka.toml", "mass = 1234.0", "mass = 1234,5", "line .*decimal point"),
         ("pacejka.toml", "mass = 1234.0", "mass =\xa01234", "line .*non-breaking space"),

@@ -11,9 +11,11 @@ from physics.car.paths import edited
 from physics.car.scripted import FixedCode, program_of
 from physics.vm.operations import Op
 from physics.vm.program import FACING
+from tests.drives import bits, steps
+from tests.places import STORED
 from tests.programs import DRIVING, assembled, plain_body, scripted, values_in
-from tests.readers.opening import SEDAN, STORED
-from tests.readers.test_runs import bits, columns_in, rewrite, steps
+from tests.readers.opening import SEDAN
+from tests.readers.run_files import columns_in, rewrite
 from tests.rigs import plain_car
 from workbench import InputError
 from workbench.driving.drive import Drive
@@ -75,11 +77,6 @@ def ball_drive():
     drive = Drive(ball(), PROVING_GROUND)
     steps(drive, 400, Key.ACCELERATE)
     return drive
-
-
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "a.hwrun"
 
 
 @pytest.mark.parametrize("make", [lambda: tuned_drive(10), ball_drive], ids=["car", "ball"])

@@ -7,7 +7,8 @@ import pytest
 
 from physics.car import paths
 from physics.world.materials import Combine, PhysicsMaterial
-from tests.readers.opening import SEDAN, STORED, with_its_receipt
+from tests.places import STORED
+from tests.readers.opening import SEDAN, with_its_receipt
 from workbench import load
 from workbench.cars.intent import Intent
 from workbench.common.tables import read_table

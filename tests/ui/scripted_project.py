@@ -1,8 +1,7 @@
 """A small Unity project of our own: the kart, driven by scripts."""
 
-from pathlib import Path
+from tests.places import KART
 
-KART = Path(__file__).parents[1] / "data/unity/Kart.prefab"
 BUGGY = """using UnityEngine;
 
 public class Buggy : MonoBehaviour

@@ -1,12 +1,10 @@
 """A real prefab in the real app, with no input but the X server's own key and mouse events."""
 
-import os
-import shutil
-import subprocess
-
 import numpy as np
 import pytest
 
+from tests.needs import require_program
+from tests.ui.app_process import click, focus, point_at, xdotool
 from workbench import load
 from workbench.tracks.proving_ground import CIRCUIT
 
@@ -14,31 +12,9 @@ PREFAB = "unity/udacity-sim/Assets/1_SelfDrivingCar/Prefabs/CarWaypointBased.pre
 LAP_STEPS, TIMESTEP = 150, 0.02
 
 
-def xdotool(*words):
-    subprocess.run(["xdotool", *map(str, words)], check=True, timeout=120)
-
-
 @pytest.fixture(autouse=True)
 def needs_xdotool():
-    if not shutil.which("xdotool"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs xdotool and an X server")
-
-
-def focus(app, title):
-    """Does a window manager's job, once the window with this title is in front."""
-    front = app.until(lambda state: title in state["front"]["title"])["front"]
-    xdotool("search", "--sync", "--onlyvisible", "--name", title, "windowfocus", front["id"])
-    app.until(lambda state: state["front"]["active"])
-
-
-def point_at(app, name):
-    app.until(lambda state: name in state["places"])
-    xdotool("mousemove", *app.settled()["places"][name])
-
-
-def click(app, name):
-    point_at(app, name)
-    xdotool("click", 1)
+    require_program("xdotool")
 
 
 def name_file(app, keys, title, path):

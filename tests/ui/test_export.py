@@ -4,11 +4,10 @@ import shutil
 import tarfile
 
 import pytest
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QLabel
 
 from tests.places import KART
-from tests.workbench.unity.conftest import Prefab
+from tests.prefabs import Prefab
+from tests.ui.exporting import BOX, by_route, export, go, texts, to_file, write
 from ui.export.dialog import ExportDialog, Wish
 from ui.export.places import proposed_file, unity_name
 from ui.export.routes import BY_KEY, Route
@@ -18,45 +17,6 @@ from workbench import load
 from workbench.storage.applying import plan_apply
 
 MASS, SPRING = "rigidbody.mass", "wheels.front.suspension_spring.spring"
-BOX = QPoint(7, 8)  # Of a tick box or a radio button, which may be far wider than its text.
-
-
-def go(user, dialog, button):
-    user.wait_until(button.isEnabled)
-    user.click(button)
-    assert not dialog.isVisible()
-
-
-def by_route(user, route):
-    def steps(dialog):
-        user.click(dialog.routes[route], BOX)
-        user.wait_until(lambda: "Carried" in dialog.summary.toPlainText())
-        go(user, dialog, dialog.go_button)
-
-    return steps
-
-
-def to_file(user, key):
-    def steps(dialog):
-        dialog.formats.setCurrentIndex(dialog.formats.findData(key))
-        by_route(user, Route.FILE)(dialog)
-
-    return steps
-
-
-def write(user):
-    return lambda dialog: go(user, dialog, dialog.write_button)
-
-
-def export(user, keys="Ctrl+E"):
-    user.press(keys)
-    user.wait_until(lambda: not user.answers)
-    user.wait_until(lambda: not any(each.job for each in user.window.files.values()))
-    user.wait_for_files()
-
-
-def texts(dialog):
-    return "\n".join(each.text() for each in dialog.findChildren(QLabel) if each.isVisible())
 
 
 def tick_of(dialog, word):

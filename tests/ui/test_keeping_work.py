@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.ui.test_export import export, to_file
-from tests.workbench.unity.conftest import Prefab
-from tests.workbench.unity.test_joints import truck
+from tests.prefabs import Prefab
+from tests.ui.exporting import export, to_file
+from tests.workbench.unity.trailers import truck
 from workbench import load
 from workbench.session.recovery import read_recovery
 

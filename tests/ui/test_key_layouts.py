@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.ui.app_process import xdotool
 from ui.driving.bindings import KeyBindings
 from ui.window.key_sheet import KeySheet
 from workbench.driving.keyboard import Key
@@ -14,15 +15,11 @@ PLACES = {25: Key.ACCELERATE, 38: Key.LEFT, 39: Key.BRAKE, 40: Key.RIGHT}
 C = 54
 
 
-def run(*command):
-    subprocess.run(list(map(str, command)), check=True)
-
-
 @pytest.fixture
 def layout(request, qapp):
-    run("setxkbmap", request.param)
+    subprocess.check_call(["setxkbmap", request.param])
     yield request.param
-    run("setxkbmap", "us")
+    subprocess.check_call(["setxkbmap", "us"])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs X11")
@@ -30,15 +27,15 @@ def layout(request, qapp):
     ("layout", "names"), [("fr", "ZQSD"), ("ru", "ЦФЫВ"), ("us", "WASD")], indirect=["layout"]
 )
 def test_the_keys_in_wasds_places_drive_and_are_named_as_printed(window, user, layout, names):
-    run("xdotool", "key", 50)  # X takes a new layout to a device when that first types.
-    run("setxkbmap", layout)
+    xdotool("key", 50)  # X takes a new layout to a device when that first types.
+    subprocess.check_call(["setxkbmap", layout])
     for code, control in PLACES.items():
-        run("xdotool", "keydown", code)
+        xdotool("keydown", code)
         user.wait_until(lambda control=control: window.live.driving.held == {control})
-        run("xdotool", "keyup", code)
+        xdotool("keyup", code)
         user.wait_until(lambda: not window.live.driving.held)
     camera = window.view.camera
-    run("xdotool", "key", C)
+    xdotool("key", C)
     user.wait_until(lambda: window.view.camera is not camera)
     window.commands["keys"].trigger()
     buttons = window.findChild(KeySheet).buttons

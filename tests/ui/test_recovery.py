@@ -3,20 +3,21 @@
 import json
 import shutil
 import signal
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QLockFile
 
+from tests.places import STORED
+from tests.ui.app_process import xdotool
 from workbench import load
 from workbench.cars.intent import Intent
 from workbench.preset_file import write_preset
 from workbench.session.recovery import read_recovery, recovery_files, recovery_folder
 
 MASS = "rigidbody.mass"
-STORED = Path(__file__).parents[1] / "data/stored/recovery-1.json"
+SAMPLE = STORED / "recovery-1.json"
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def recovery(window):
 def left():
     """What a dead window left."""
     recovery_folder().mkdir(exist_ok=True)
-    return Path(shutil.copy(STORED, recovery_folder()))
+    return Path(shutil.copy(SAMPLE, recovery_folder()))
 
 
 def masses_kept():
@@ -45,10 +46,6 @@ def type_a_mass(app, mass):
     app.settled()
     xdotool("type", f"{mass}\r")
     app.until(lambda state: masses_kept() == [mass])
-
-
-def xdotool(*arguments):
-    subprocess.run(["xdotool", *map(str, arguments)], check=True)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="types with xdotool")
@@ -181,7 +178,7 @@ def test_a_user_folder_that_cannot_be_written_stops_nothing(
 
 
 def test_the_stored_sample_opens_whole():
-    kart, mine = read_recovery(STORED)
+    kart, mine = read_recovery(SAMPLE)
 
     assert (kart.letter, kart.path) == ("A", Path("/game/Assets/Kart.prefab"))
     assert kart.edited.vehicle == kart.saved.with_values({MASS: 333}).vehicle != kart.saved.vehicle

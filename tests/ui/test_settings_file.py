@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import QByteArray, QSettings, Qt
 
+from tests.places import STORED
 from tests.readers.damage import damaged, seeded
-from tests.readers.opening import STORED
 from ui.analysis.layouts import BUILT_IN, Layout, last_layout, save_layout, saved_layouts
 from ui.files.recent import recent_files
 from ui.settings import LARGEST, settings

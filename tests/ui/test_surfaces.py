@@ -24,13 +24,6 @@ def panel(window, user):
     return panel
 
 
-def enter(user, field, text):
-    user.click(field)
-    user.wait_until(field.hasSelectedText)
-    user.type(text)
-    user.press("Return")
-
-
 def test_a_dropped_material_is_listed_and_undo_takes_it_away(window, user, mud):
     data, where = QMimeData(), QPointF(300, 200)
     data.setUrls([QUrl.fromLocalFile(str(mud))])
@@ -57,9 +50,9 @@ def test_edits_show_in_the_pair_and_undo_in_order_with_the_cars(window, user, pa
 
     window.document.edit({"physics_material.dynamic_friction": 0.8}, "Friction")
     field = panel.findChild(QWidget, "surface.dynamic_friction")
-    enter(user, field, "0.5")
+    user.enter(field, "0.5")
     assert body() == "0.65"
-    enter(user, field, "-1")
+    user.enter(field, "-1")
     assert "use 0 to" in panel.problem.text() and field.text() == "0.5"
     window.document.edit({"physics_material.dynamic_friction": 0.3}, "Friction")
     seen = []

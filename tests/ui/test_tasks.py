@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from tests.ui.conftest import leaks
+from tests.ui.leaks import leaks
 from ui.tasks import Tasks
 from workbench import InputError
 from workbench.common import priority

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 
-from tests.readers.opening import STORED
+from tests.places import STORED
 from ui.theme import RERUN
 from workbench.storage.loading import locate
 from workbench.storage.run_file import writing

@@ -1,9 +1,8 @@
-from pathlib import Path
-
+from tests.places import DATA
 from ui.files.unity_check import OURS, RECORDED, UnityCheck
 from workbench.export.csharp import recorder_source
 
-RECORDING = Path(__file__).parents[1] / "data" / "physx" / "car_B.json"
+RECORDING = DATA / "physx" / "car_B.json"
 
 
 def opened(window, user):

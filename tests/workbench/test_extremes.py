@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.extremes import CARS, extremes, pushed
+from tests.readers.damage import seeded
 from workbench import DivergedError, Run, load, simulate
 from workbench.analysis.manoeuvres.catalogue import run_test
 
@@ -25,13 +26,7 @@ def assert_runs_or_says_why(car, **controls):
 def test_the_stepper_records_only_numbers(name):
     car = load(name)
 
-    @settings(
-        derandomize=True,
-        deadline=None,
-        database=None,
-        max_examples=60,
-        suppress_health_check=[HealthCheck.too_slow],
-    )
+    @settings(seeded, max_examples=60)
     @given(
         st.lists(st.sampled_from(list(extremes(car.vehicle.model))), min_size=1, max_size=12),
         st.fixed_dictionaries(

@@ -1,16 +1,12 @@
-import copy
 import os
 import struct
 import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-from physics.car.vehicle import Vehicle
 from physics.core import compiling
-from physics.sim.engine import Engine, controls_of
 
 pytestmark = pytest.mark.long
 
@@ -117,14 +113,3 @@ def test_a_read_only_install_uses_the_users_cache_and_runs_without_any(package, 
 def test_what_cannot_run_raises_and_leaves_no_cache(package, law, then, complaint):
     assert complaint in run(package, law, then).stderr
     assert not any(package.rglob("*.code"))
-
-
-def test_a_copy_of_an_engine_runs_in_its_own_memory():
-    engine, controls = Engine(Vehicle()), controls_of(throttle=1.0, steer=0.3)
-    engine.run(20, controls)
-    twin = copy.deepcopy(engine)
-    expected = engine.run(50, controls).body["px"]
-    engine.rig.setup[0].body.mass *= 2.0
-
-    assert np.array_equal(twin.run(50, controls).body["px"], expected)
-    engine.rig.setup[0].body.mass /= 2.0  # Engines of equal cars share a rig.

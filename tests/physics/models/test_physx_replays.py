@@ -2,15 +2,15 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tests.places import DATA
 from ui.cli import main
 
-DATA = Path(__file__).parents[2] / "data" / "physx"
-SENSITIVITY = json.loads((DATA / "sensitivity.json").read_text())["traces"]
+PHYSX = DATA / "physx"
+SENSITIVITY = json.loads((PHYSX / "sensitivity.json").read_text())["traces"]
 VECTORS = {"position_m": "p", "velocity_mps": "v", "angular_velocity_radps": "w"}
 PER_WHEEL = {
     "jounce_m": "jounce",
@@ -51,13 +51,13 @@ def worst_errors(ours, theirs):
 )
 def test_inputs_alone_reproduce_the_recording(name, tmp_path):
     car, trace = name.split("_", 1)
-    recording = shutil.copy(DATA / f"car_{car}.json", tmp_path)
-    lines = (DATA / f"{name}.csv").read_text().splitlines()
+    recording = shutil.copy(PHYSX / f"car_{car}.json", tmp_path)
+    lines = (PHYSX / f"{name}.csv").read_text().splitlines()
     (tmp_path / f"{name}.csv").write_text("\n".join(",".join(x.split(",")[:6]) for x in lines))
 
     assert main(["replay", recording, "--trace", trace, "-o", str(tmp_path / "ours.csv")]) == 0
 
-    ours, theirs = table(tmp_path / "ours.csv"), table(DATA / f"{name}.csv")
+    ours, theirs = table(tmp_path / "ours.csv"), table(PHYSX / f"{name}.csv")
     assert ours.dtype.names == theirs.dtype.names
     assert len(ours) == len(theirs)
     compared = theirs["t"] <= SENSITIVITY[name]["compareUntil"] + 1e-6
@@ -68,7 +68,7 @@ def test_inputs_alone_reproduce_the_recording(name, tmp_path):
 
 
 def test_every_recording_is_covered():
-    assert {path.stem for path in DATA.glob("*.csv")} == set(SENSITIVITY)
+    assert {path.stem for path in PHYSX.glob("*.csv")} == set(SENSITIVITY)
     assert len(SENSITIVITY) == 28
 
 
@@ -76,8 +76,8 @@ def test_every_recording_is_covered():
 @pytest.mark.parametrize(("mass", "status"), [(1500, 0), (1530, 1)])
 def test_command_fails_when_the_car_is_not_the_recorded_one(mass, status, tmp_path, capsys):
     for name in ("A_steer_step.csv", "sensitivity.json"):
-        shutil.copy(DATA / name, tmp_path)
-    recording = json.loads((DATA / "car_A.json").read_text())
+        shutil.copy(PHYSX / name, tmp_path)
+    recording = json.loads((PHYSX / "car_A.json").read_text())
     recording["rigidbody"]["mass"] = mass
     (tmp_path / "car.json").write_text(json.dumps(recording))
 

@@ -7,7 +7,7 @@ from physics.car.paths import edited
 from physics.core.records import zeroed
 from physics.parts.axles import corners, selected
 from physics.parts.wheel import WheelCommand
-from physics.sim.engine import DivergedError, controls_of
+from physics.sim.engine import controls_of
 from physics.sim.telemetry import Run
 from tests.rigs import G, drive, plain_car, rolling, thrown, with_wheels
 
@@ -68,27 +68,6 @@ def test_any_brake_torque_holds_a_stopped_wheel_against_the_motor():
     assert np.abs(run["pz"]).max() < 1e-6
 
 
-def test_a_copy_of_the_state_goes_on_bit_for_bit():
-    car = plain_car(car_controller={"traction_control": 1, "steer_helper": 0.5, "slip_limit": 0.01})
-    engine = thrown(car, (0, 0, 0))
-    drive(engine, 0.4, throttle=1, steer=0.5)
-    remembered = engine.states.copy()
-    first = engine.run(20, controls_of(throttle=1, steer=-0.3))
-
-    other = thrown(car, (5, 5, 5))
-    other.states = remembered
-    pieces = [other.run(1, controls_of(throttle=1, steer=-0.3)) for _ in range(20)]
-
-    assert b"".join(piece.body.tobytes() for piece in pieces) == first.body.tobytes()
-    assert b"".join(piece.wheels.tobytes() for piece in pieces) == first.wheels.tobytes()
-
-
-def test_moving_the_centre_of_mass_does_not_move_the_car():
-    engine = thrown(plain_car(), (0, 0, 0))
-    engine.change(edited(engine.vehicle, {"rigidbody.center_of_mass.z": 0.5}))
-    assert abs(drive(engine, 0.02)["pz"][0]) < 1e-3
-
-
 def test_frozen_axes_and_no_gravity_are_obeyed():
     frozen = plain_car(rigidbody={"constraints": {"freeze_rotation.z": 1, "freeze_position.x": 1}})
     run = drive(thrown(frozen, (0, 0, 0), velocity=(5, 0, 0)), 0.3)
@@ -96,10 +75,3 @@ def test_frozen_axes_and_no_gravity_are_obeyed():
     assert np.abs(run["roll"]).max() < 1e-9
     floating = plain_car(rigidbody={"use_gravity": False})
     assert drive(thrown(floating, (0, 5, 0)), 0.2)["py"][-1] == pytest.approx(5)
-
-
-def test_divergence_stops_the_run_and_names_a_cause():
-    car = plain_car(rigidbody={"mass": 1e-3}, wheels={"all.suspension_spring.spring": 1e12})
-    with pytest.raises(DivergedError, match=r"diverged.*too stiff") as raised:
-        drive(thrown(car, (0, -0.1, 0)), 1.0)
-    assert np.isfinite(raised.value.samples.body["speed"]).all()

@@ -1,15 +1,14 @@
-from math import atan, cos, degrees, inf, radians, sin, tan
+from math import atan, cos, degrees, sin
 
 import numpy as np
 import pytest
 
 from physics.core.vectors import Vec3
-from physics.world.ground import ASPHALT, Form, Surface, Terrain, cast_ray, plane, shape
+from physics.world.ground import Form, Terrain, plane, shape
 from tests.rigs import G, drive, plain_car, rolling, thrown
 
 ROOF = 1.25  # The default collider's top, above the origin.
 ON_ITS_ROOF = (0, 0, 180)
-DOWN = Vec3(0.0, -1.0, 0.0)
 
 
 def test_car_dropped_upside_down_comes_to_lie_on_its_roof():
@@ -74,17 +73,3 @@ def test_thin_wall_stops_the_car_at_any_speed(speed):
         thrown(car, (0, 0, 0), velocity=(0, 0, speed), terrain=Terrain((plane(), wall))), 0.5
     )
     assert run["pz"].max() == pytest.approx(5.0 - 2.2, abs=0.05)
-
-
-def test_rays_find_the_nearest_shape_and_its_surface():
-    ramp = shape(Form.BLOCK, Vec3(0, 0, 20), Vec3(4, 1e-9, 10), Vec3(-10, 0, 0), surface=1)
-    patch = shape(Form.PATCH, Vec3(10, 0, 0), Vec3(2, 0, 8), Vec3(0, 90, 0), surface=2)
-    ground = Terrain((plane(), ramp, patch), (ASPHALT, Surface("A"), Surface("B"))).ground
-
-    hit = cast_ray(ground, Vec3(0, 2, 22), DOWN, 5.0)
-    assert hit.distance == pytest.approx(2 - 2 * tan(radians(10)))
-    assert hit.normal == pytest.approx((0, cos(radians(10)), -sin(radians(10))))
-    assert hit.surface == 1
-    assert cast_ray(ground, Vec3(13, 2, 0), DOWN, 5.0)[::2] == (2.0, 2)
-    assert cast_ray(ground, Vec3(10, 2, 3), DOWN, 5.0)[::2] == (2.0, 0)
-    assert cast_ray(ground, Vec3(10, 2, 3), DOWN, 1.9).distance == inf

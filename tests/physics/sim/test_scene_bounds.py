@@ -5,7 +5,7 @@ import pytest
 
 from physics.core.vectors import ZERO, Vec3
 from physics.world.solids import Capsule
-from tests.physics.sim.test_scene_contacts import FAST, bare
+from tests.physics.sim.bodies import FAST, bare
 from tests.rigs import drive, thrown
 from tests.solids import floor, level_field, scene_of
 

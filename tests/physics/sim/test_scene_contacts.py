@@ -8,42 +8,21 @@ import pytest
 
 from physics.car.paths import edited
 from physics.core.vectors import UP, ZERO, Quat, Vec3, axes_of
-from physics.parts.convex import corners_text
 from physics.parts.outline import outline_of
 from physics.parts.probes import probes_of
 from physics.sim.placing import NoGroundError, resting_pose
 from physics.world.ground import FLAT, Form, Surface, Terrain, plane, shape
 from physics.world.solids import Capsule, HeightField
+from tests.physics.sim.bodies import COLLIDERS, FAST, bare, convex, egg
 from tests.rigs import G, drive, plain_car, rolling, thrown
 from tests.solids import block, floor, level_field, scene_of, triangles_of, wrapped
 
 pytestmark = pytest.mark.long
 
-FAST = 100 / 3.6
 SLIPPERY = {"dynamic_friction": 0, "static_friction": 0, "friction_combine": "minimum"}
 POSE = ("px", "py", "pz", "qx", "qy", "qz", "qw")
 
 
-def egg(count=300):
-    """Points on an ellipsoid as large as the default box."""
-    points = np.random.default_rng(0).normal(size=(count, 3))
-    return points / np.linalg.norm(points, axis=1, keepdims=True) * (0.9, 0.5, 2.2)
-
-
-def convex(points):
-    return {"shape": "convex", "corners": corners_text(points)}
-
-
-WEDGE = [
-    (x, y, z) for x in (-0.9, 0.9) for y, z in ((-0.5, -2.2), (0.5, -2.2), (0.5, 0), (-0.3, 2.2))
-]
-COLLIDERS = {
-    "box": {},
-    "wedge": convex(WEDGE),
-    "egg": convex(egg()),
-    "capsule": {"shape": "capsule", "radius": 0.5, "height": 4.4, "rotation": (90, 0, 0)},
-    "ball": {"shape": "sphere", "radius": 0.5},
-}
 FLOORS = {
     "mesh": scene_of(floor(40.0, 62)),
     "terrain": scene_of(height_fields=[level_field(40.0, 50)]),
@@ -51,12 +30,6 @@ FLOORS = {
         *(block((x, -0.5, z), (4, 1, 2)) for x in range(-6, 7, 4) for z in range(-5, 36, 2))
     ),
 }
-
-
-def bare(collider, **groups):
-    """A body with no wheels, whose collider's floor is half a metre beneath its origin."""
-    car = plain_car(wheels=[], colliders=[COLLIDERS[collider] | {"center": ZERO}], **groups)
-    return edited(car, {"rigidbody.center_of_mass": ZERO, "simulation.max_angular_velocity": 99})
 
 
 def poses(run):

@@ -5,16 +5,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.places import KART
 from ui.cli import main
 from workbench import load, simulate
 
-KART = Path(__file__).parents[2] / "data" / "unity" / "Kart.prefab"
 INPUTS = "t,throttle,steer\n0,1,0\n1,0.5,0.25\n2,0,0\n"
 
 
 @pytest.fixture
-def command(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def command(capsys, tmp_path):
     shutil.copy(KART, tmp_path)
 
     def run(line, status=0):

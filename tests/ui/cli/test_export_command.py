@@ -16,8 +16,7 @@ OLDER = "--set wheels.all.sideways_friction.curve=legacy"
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def kart_here(tmp_path):
     shutil.copy(KART, tmp_path)
 
 

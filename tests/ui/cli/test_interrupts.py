@@ -3,9 +3,10 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+
+from tests.places import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
 
@@ -57,7 +58,7 @@ def test_ctrl_c_ends_a_command_quietly(moment, words, tmp_path):
     done = subprocess.run(
         [sys.executable, "command.py", *words.split()],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])},
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
         capture_output=True,
         text=True,
         start_new_session=True,

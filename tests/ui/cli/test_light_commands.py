@@ -5,14 +5,12 @@ import subprocess
 import sys
 import tomllib
 from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
 
+from tests.places import KART, ROOT
 from ui.cli import main
 
-ROOT = Path(__file__).parents[3]
-KART = ROOT / "tests" / "data" / "unity" / "Kart.prefab"
 HEAVY = {"numba", "llvmlite", "PySide6", "pyqtgraph", "OpenGL", "sdl2", "scipy", "dask"}
 HEAVY |= {"distributed"}
 HEAVY |= {"workbench.analysis.manoeuvres", "workbench.doctor", "workbench.tuning"}
@@ -66,7 +64,7 @@ def test_the_window_opens_without_what_only_other_panels_need():
 
 
 def test_the_version_is_the_project_s(capsys):
-    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     with pytest.raises(SystemExit) as ended:
         main(["--version"])
     assert (ended.value.code, capsys.readouterr().out) == (0, f"{project['version']}\n")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.readers.opening import STORED
+from tests.places import STORED
 from ui.cli import common, main
 
 MINE = {
@@ -26,8 +26,7 @@ SLOW = [
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def kart_here():
     shutil.copy(STORED / "Kart.prefab", "Kart.prefab")
 
 

@@ -21,11 +21,6 @@ HEAVIER = ["--set", "rigidbody.mass=200"]
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git applies the diff")
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def piped(arguments):
     pipe = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", newline="\r\n")
     with redirect_stdout(pipe):

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.places import ROOT
 from ui.cli import main
 from workbench import load
 from workbench.analysis.measures import MEASURES
@@ -20,11 +21,6 @@ from workbench.tuning import cluster, sweep, workers
 SPRING, MASS = "wheels.all.suspension_spring.spring", "rigidbody.mass"
 GRID = f"sweep sedan --vary {SPRING}=20000:40000:3 --vary {MASS}=1600:1200:2 -o out.csv"
 OUT = Path("out.csv")
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def rows():
@@ -147,7 +143,7 @@ def test_a_worker_without_the_workbench_is_an_error():
             client.run(exec, hiding, {})
         done = subprocess.run(  # A process, so that a hang ends.
             [sys.executable, "-m", "ui", *GRID.split(), "--scheduler", local.scheduler_address],
-            env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])},
+            env=os.environ | {"PYTHONPATH": str(ROOT)},
             capture_output=True,
             text=True,
             timeout=60,

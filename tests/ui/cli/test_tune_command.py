@@ -7,18 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.places import ROOT
 from ui.cli import main
 from workbench import load
 
 SPRING = "wheels.all.suspension_spring.spring"
 TUNE = "tune unity-default --set rigidbody.center_of_mass=0,0.6,0 -o out.toml"
 GOAL = "tune sedan --goal quicker-acceleration"
-ROOT = Path(__file__).parents[3]
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def test_the_written_preset_meets_the_target_and_nothing_else_is_printed(capsys):

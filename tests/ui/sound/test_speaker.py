@@ -1,11 +1,11 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tests.places import ROOT
 from ui.sound.speaker import Speaker
 from ui.sound.synthesis import SAMPLE_RATE
 from ui.sound.tone import Tone
@@ -60,7 +60,7 @@ def test_no_device_is_no_error_and_says_nothing():
     )
     done = subprocess.run(
         [sys.executable, "-c", script],
-        cwd=Path(__file__).parents[3],
+        cwd=ROOT,
         env=os.environ | {"SDL_AUDIODRIVER": "no-such-driver"},
         capture_output=True,
     )

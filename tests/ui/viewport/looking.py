@@ -2,9 +2,9 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QImage, QMouseEvent
+from PySide6.QtGui import QColor, QImage, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow
+from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QMainWindow
 
 from physics.sim.engine import Samples
 from ui.viewport import create_viewport
@@ -84,3 +84,11 @@ def slide(viewport, moment, places, skid, wait=0.0, height=0.0):
     body["py"] = height
     samples = Samples(body, np.array([step.wheels for step in steps]))
     viewport.show_steps(samples if wait else Samples(*(rows[:-1] for rows in samples)))
+
+
+def text(viewport, name):
+    return viewport.findChild(QLabel, name).text()
+
+
+def coloured(picture, colour):
+    return np.abs(picture - QColor(colour).getRgb()[:3]).max(axis=-1) < 12

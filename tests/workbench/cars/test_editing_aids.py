@@ -13,7 +13,6 @@ from workbench.cars.downforce import with_point_added
 from workbench.cars.labels import label_of
 from workbench.cars.searching import component_entries, field_entries
 from workbench.common.sentences import in_units, kmh
-from workbench.session.document import Document
 from workbench.storage.library import bundled_presets
 from workbench.storage.loading import load
 
@@ -90,22 +89,3 @@ def test_a_sentence_keeps_its_speeds_through_joining_and_pickling():
     assert in_units(METRICS["braking_100_m"].label, MPH) == "62–0 mph"
     slow = load("sedan").with_values({"car_controller.top_speed": 10}).vehicle
     assert in_units(run_test(slow, "braking").reason, MPH) == "cannot reach 62 mph"
-
-
-def test_a_name_and_a_description_are_undone_and_saved(tmp_path):
-    document = Document(car := load("sedan"))
-    document.rename("  My   car ")
-    document.describe('Soft "on purpose"\nand slow')
-    assert document.modified and document.car.name == "My car"
-    with pytest.raises(InputError, match="letter or digit"):
-        document.rename(" ")
-    document.undo()
-    document.undo()
-    assert document.car == car
-    document.redo()
-    document.redo()
-    document.edit({"rigidbody.mass": 900}, "Mass")
-    document.save(tmp_path / "car.toml", "Saved name")
-    assert load(tmp_path / "car.toml").description == 'Soft "on purpose"\nand slow'
-    document.undo()
-    assert document.car.name == "Saved name"

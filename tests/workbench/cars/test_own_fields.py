@@ -11,6 +11,7 @@ import pytest
 from physics.car import paths
 from physics.car.vehicle import Vehicle
 from physics.core.groups import OwnGroup, own_field
+from tests.places import ROOT
 from tests.rigs import bare_body_with_own_fields
 from workbench import Car, InputError, load
 from workbench.cars.components import addable, copied, pasted, reset
@@ -178,5 +179,4 @@ def test_a_car_is_the_same_cache_key_in_a_worker_process():
         "assert pickle.loads(sys.stdin.buffer.read()) in {make()}"
     )
     hash(BODY)
-    root = __file__.rpartition("tests")[0]
-    subprocess.run([sys.executable, "-c", check], input=pickle.dumps(BODY), check=True, cwd=root)
+    subprocess.run([sys.executable, "-c", check], input=pickle.dumps(BODY), check=True, cwd=ROOT)

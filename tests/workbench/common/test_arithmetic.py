@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.readers.damage import seeded
 from workbench import InputError
 from workbench.common.arithmetic import evaluate
 
-quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+quick = settings(seeded, max_examples=150)
 numbers = st.floats(allow_nan=False, allow_infinity=False)
 PIECES = [*"0123456789.,+-*/%^()= e_×−", "pi", "sqrt(", "tan(", "round(", "nan", "inf", "1e308"]
 
@@ -59,3 +60,17 @@ def test_what_could_be_thousands_is_never_guessed(number, form):
 )
 def test_a_comma_that_cannot_mark_thousands_is_decimal(text, value):
     assert evaluate(text, 0.0) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("2*(3+4)", 14), ("*=1.5", 15), ("-=2^3", 2), ("0,35", 0.35), ("1e-05", 1e-5), ("007", 7)],
+)
+def test_field_arithmetic(text, value):
+    assert evaluate(text, current=10.0) == value
+
+
+@pytest.mark.parametrize("text", ["", "1/0", "9^9^9", "open(1)", "35,000", "sqrt(-1)", "1j"])
+def test_field_arithmetic_refuses(text):
+    with pytest.raises(InputError):
+        evaluate(text, current=10.0)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from physics.car.vehicle import Vehicle
+from tests.prefabs import Prefab
 from tests.workbench.scripting.games import USUAL, Game
-from tests.workbench.unity.conftest import Prefab
 from workbench import load, simulate
 from workbench.cars.car import Car
 from workbench.doctor import RULES, Severity, examine

@@ -6,6 +6,7 @@ from math import radians, tan
 import numpy as np
 import pytest
 
+from tests.drives import lean
 from tests.scripted_cars import KART, PLAIN, RAYCAST, scripted_car
 from ui.cli import main
 from workbench import load
@@ -74,11 +75,6 @@ def test_the_figures_are_those_of_theory():
     car = load("sedan").with_values({"car_controller.brake_torque": 300})
     worth = 4 * 300 / car.vehicle.wheels[0].radius / car.vehicle.rigidbody.mass / 9.81
     assert f"worth {worth:.2f} g" in explain(car, "will-not-stop")[0].explanation
-
-
-def lean(body):
-    """The sine of half the most that it tilts."""
-    return np.hypot(body["qx"], body["qz"]).max()
 
 
 def test_a_fix_eases_the_drive_that_is_shown_and_brings_no_error():

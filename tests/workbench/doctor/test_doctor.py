@@ -9,7 +9,7 @@ import pytest
 from tests.rigs import G, drive, rolling
 from workbench import DivergedError, InputError, load, simulate
 from workbench.cars.intent import Intent
-from workbench.doctor import RULES, Severity, examine
+from workbench.doctor import Severity, examine
 from workbench.doctor.timesteps import check_timesteps
 from workbench.preset_file import write_preset
 from workbench.storage.library import bundled_presets
@@ -368,8 +368,3 @@ def test_cars_that_shipped_in_games_get_no_error(shared):
     assert len(cars) > 15
     for car in cars.values():
         assert errors_of(car) == [], car.name
-
-
-def test_every_rule_is_in_the_manual(request):
-    manual = (request.config.rootpath / "docs/doctor.md").read_text()
-    assert [name for name in RULES if f"`{name}`" not in manual] == []

@@ -5,9 +5,9 @@ import pytest
 
 from physics.core.vectors import ZERO
 from physics.sim.engine import controls_of
+from tests.drives import lean
 from tests.scenes import Scene
 from tests.scripted_cars import KART, RAYCAST, scripted_car
-from tests.workbench.doctor.test_complaints import lean
 from workbench import InputError, load
 from workbench.doctor.complaints import Recording, what_happened
 from workbench.driving.drive import Drive

@@ -3,12 +3,10 @@ import pytest
 
 from physics.sim.engine import controls_of
 from tests.rigs import plain_car, rolling
-from workbench import InputError, load
-from workbench.common.arithmetic import evaluate
+from workbench import load
 from workbench.driving.drive import Drive
 from workbench.driving.history import History
 from workbench.driving.keyboard import Key
-from workbench.session.document import Document
 
 
 def driven(frames, *keys):
@@ -58,31 +56,3 @@ def test_history_keeps_the_newest_steps_in_order():
         history.append(engine.run(steps, controls_of()))
     assert 20 <= len(history) <= 26
     assert history.last(20).body["t"] == pytest.approx(0.02 * np.arange(40, 60))
-
-
-def test_a_drag_is_one_undo_step_and_a_refused_edit_is_none():
-    document = Document(load("sedan"))
-    for mass in (1000, 1100, 1200):
-        document.edit({"rigidbody.mass": mass}, "Mass", final=False)
-    document.finish()
-    with pytest.raises(InputError):
-        document.edit({"rigidbody.drag": 1, "rigidbody.mass": -1}, "Both")
-    assert document.car == load("sedan").with_values({"rigidbody.mass": 1200})
-    document.undo()
-    assert not document.modified
-    document.redo()
-    assert document.vehicle.rigidbody.mass == 1200
-
-
-@pytest.mark.parametrize(
-    ("text", "value"),
-    [("2*(3+4)", 14), ("*=1.5", 15), ("-=2^3", 2), ("0,35", 0.35), ("1e-05", 1e-5), ("007", 7)],
-)
-def test_field_arithmetic(text, value):
-    assert evaluate(text, current=10.0) == value
-
-
-@pytest.mark.parametrize("text", ["", "1/0", "9^9^9", "open(1)", "35,000", "sqrt(-1)", "1j"])
-def test_field_arithmetic_refuses(text):
-    with pytest.raises(InputError):
-        evaluate(text, current=10.0)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from physics.sim.engine import Engine, controls_of
+from tests.drives import steps
 from tests.places import DATA
 from workbench import InputError, load
 from workbench.driving.drive import Drive
@@ -18,12 +19,6 @@ SPRING = "wheels.all.suspension_spring.spring"
 
 def edited(changes):
     return SEDAN.with_values(changes).vehicle
-
-
-def steps(drive, count, *keys):
-    drive.keyboard.held = set(keys)
-    for _ in range(count):
-        drive.step()
 
 
 def bits(*parts):

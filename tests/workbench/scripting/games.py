@@ -1,9 +1,8 @@
 """Small Unity projects with scripts of our own, each around one way to read input or to drive."""
 
 import json
-from hashlib import sha256
 
-from tests.workbench.unity.conftest import Prefab
+from tests.prefabs import Prefab, link
 from workbench import load
 
 TORQUE, LOCK, BRAKING = 400.0, 25.0, 2000.0
@@ -25,10 +24,6 @@ public class Kart : {base} {{
 }}"""
 AXES = """gas = Input.GetAxis("Vertical"); turn = Input.GetAxis("Horizontal");"""
 USUAL = AXES + "stop = Input.GetKey(KeyCode.Space) ? 1 : 0;"
-
-
-def link(file_id):
-    return f"{{fileID: {file_id}}}"
 
 
 def _binding(action, path, **more):
@@ -78,11 +73,7 @@ class Game:
 
     def asset(self, name, text):
         """Gives its GUID."""
-        guid, path = sha256(name.encode()).hexdigest()[:32], self.folder / "Assets" / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(text)
-        path.with_name(f"{name}.meta").write_text(f"fileFormatVersion: 2\nguid: {guid}\n")
-        return guid
+        return self.prefab.asset(name, text)
 
     def actions(self, file_id=-944628639613478452):
         guid = self.asset("Controls.inputactions", ACTIONS)

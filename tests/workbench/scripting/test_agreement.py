@@ -5,8 +5,9 @@ import pytest
 
 from physics.sim.engine import Engine, controls_of
 from physics.sim.telemetry import Run
-from tests.workbench.export.package.test_package import unpacked
-from tests.workbench.scripting.games import Game, link
+from tests.prefabs import link
+from tests.workbench.export.package.unpacking import unpacked
+from tests.workbench.scripting.games import Game
 from workbench import load
 from workbench.analysis.probe import verdict_of
 from workbench.export.formats import plan_export

@@ -8,35 +8,15 @@ import pytest
 from physics.car.scripted import program_of
 from physics.sim.engine import Engine, controls_of
 from tests.workbench.scripting.games import Game
+from tests.workbench.scripting.sleds import MASS, sled
 from workbench.analysis.probe import verdict_of
 
-MASS, JUMP = 2.0, 4.0
-SLED = """using System.Collections.Generic; using UnityEngine;
-public class Sled : MonoBehaviour {{
-    Rigidbody rb; {members}
-    void Start() {{ rb = GetComponent<Rigidbody>(); }}
-    void FixedUpdate() {{
-        if ({grounded}) {{
-            rb.AddForce(transform.forward * 20 * Input.GetAxis("Vertical"), ForceMode.Acceleration);
-            transform.Rotate(0, Input.GetAxis("Horizontal"), 0);
-        }}
-        if (Input.GetKeyDown(KeyCode.Space)) rb.velocity = Vector3.up * {jump}f;
-    }}
-}}"""
 COUNTING = """int enters, stays, exits; float speed, height, up, push;
 void OnCollisionEnter(Collision c) { enters++; speed = c.relativeVelocity.y; }
 void OnCollisionExit(Collision c) { exits += 1 + c.contactCount; }
 void OnCollisionStay(Collision c) {
     stays++; height = c.contacts[0].point.y; up = c.GetContact(0).normal.y; push = c.impulse.y; }"""
 READING_ALL = "enters > exits || stays + speed + height + up + push < -1e9f"
-
-
-def sled(folder, members, grounded):
-    game = Game(folder)
-    game.body = game.prefab.body(rigidbody={"m_Mass": MASS})
-    game.prefab.add("BoxCollider", game.body)
-    game.script("Sled", SLED.format(members=members, grounded=grounded, jump=JUMP))
-    return game.car()
 
 
 def variables(engine, vehicle):

@@ -14,7 +14,7 @@ from physics.world.materials import PhysicsMaterial
 from tests.scenes import Scene
 from tests.solids import floor, scene_of
 from tests.workbench.scripting.games import USUAL, Game
-from tests.workbench.scripting.test_collisions import sled
+from tests.workbench.scripting.sleds import sled
 from workbench.driving.what_if import Stretch
 from workbench.session.document import Document
 from workbench.session.session import Session

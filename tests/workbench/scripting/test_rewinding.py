@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.readers.test_runs import bits, steps
+from tests.drives import bits, steps
 from tests.workbench.scripting.games import Game
 from workbench.driving.drive import Drive
 from workbench.driving.keyboard import Key

@@ -1,10 +1,11 @@
-"""Undo and redo, against a list of states and a place in it."""
+"""Undo and redo. `Editing` checks them against a list of states and a place in it."""
 
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
+from tests.readers.damage import seeded
 from workbench import InputError, load
 from workbench.session.document import Document
 
@@ -86,6 +87,37 @@ class Editing(RuleBasedStateMachine):
 
 
 TestEditing = Editing.TestCase
-TestEditing.settings = settings(
-    derandomize=True, deadline=None, database=None, max_examples=30, stateful_step_count=25
-)
+TestEditing.settings = settings(seeded, stateful_step_count=25)
+
+
+def test_a_drag_is_one_undo_step_and_a_refused_edit_is_none():
+    document = Document(load("sedan"))
+    for mass in (1000, 1100, 1200):
+        document.edit({"rigidbody.mass": mass}, "Mass", final=False)
+    document.finish()
+    with pytest.raises(InputError):
+        document.edit({"rigidbody.drag": 1, "rigidbody.mass": -1}, "Both")
+    assert document.car == load("sedan").with_values({"rigidbody.mass": 1200})
+    document.undo()
+    assert not document.modified
+    document.redo()
+    assert document.vehicle.rigidbody.mass == 1200
+
+
+def test_a_name_and_a_description_are_undone_and_saved(tmp_path):
+    document = Document(car := load("sedan"))
+    document.rename("  My   car ")
+    document.describe('Soft "on purpose"\nand slow')
+    assert document.modified and document.car.name == "My car"
+    with pytest.raises(InputError, match="letter or digit"):
+        document.rename(" ")
+    document.undo()
+    document.undo()
+    assert document.car == car
+    document.redo()
+    document.redo()
+    document.edit({"rigidbody.mass": 900}, "Mass")
+    document.save(tmp_path / "car.toml", "Saved name")
+    assert load(tmp_path / "car.toml").description == 'Soft "on purpose"\nand slow'
+    document.undo()
+    assert document.car.name == "Saved name"

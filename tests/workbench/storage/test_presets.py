@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from physics.car import paths
 from physics.core.params import Kind
+from tests.readers.damage import seeded
 from tests.rigs import with_wheels
 from workbench import Car, InputError, load
 from workbench.preset_file import parse_preset, preset_text, write_preset
@@ -42,7 +43,7 @@ def edits(draw):
     return changes
 
 
-@settings(max_examples=60, deadline=None, derandomize=True, database=None)
+@settings(seeded, max_examples=60)
 @given(first=edits(), second=edits(), fresh=st.booleans())
 def test_any_edits_read_back_and_keep_every_comment(tmp_path_factory, first, second, fresh):
     path = tmp_path_factory.mktemp("presets") / "car.toml"

@@ -2,12 +2,12 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
+from tests.places import STORED
+from tests.prefabs import Prefab
 from tests.ui.scripted_project import write_project
-from tests.workbench.unity.conftest import Prefab
 from tests.workbench.unity.scripted import MEMBERS, scripted_car
 from ui.cli import main
 from workbench import load, unity
@@ -23,7 +23,6 @@ from workbench.unity.scripts.reloading import (
     with_scripts_reloaded,
 )
 
-STORED = Path(__file__).parents[2] / "data" / "stored"
 FORCE, PIN = "scripts.Engine.motorForce", "scripts.pin.Engine.canDrive"
 TORQUE = "car_controller.motor_torque"
 EDITS = {FORCE: 5, "scripts.Engine.drive": 8, "scripts.Engine.axles.0.bias": 1, PIN: True}

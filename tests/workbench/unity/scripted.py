@@ -1,6 +1,6 @@
 """A car whose script has a field of every kind."""
 
-from tests.workbench.unity.conftest import curve, link
+from tests.prefabs import curve, link
 
 MEMBERS = """
 public enum Drive { Front, Rear = 2, AllWheel }

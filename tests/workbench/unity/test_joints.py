@@ -4,27 +4,11 @@ import json
 
 import pytest
 
+from tests.prefabs import link
+from tests.workbench.unity.trailers import body, truck
 from ui.cli import main
 from workbench import load
 from workbench.preset_file import write_preset
-
-
-def link(file_id):
-    return f"{{fileID: {file_id}}}"
-
-
-def body(prefab, name, mass, **fields):
-    root = prefab.object(name, active=fields.pop("active", 1))
-    return root, prefab.add("Rigidbody", root, m_Mass=mass, **fields)
-
-
-def truck(prefab, trailer_mass=18_000, on_trailer=True, **fields):
-    (cab, cab_body) = body(prefab, "Truck", 900)
-    trailer, trailer_body = body(prefab, "Trailer", trailer_mass, **fields)
-    prefab.wheels(cab)
-    holder, other = (trailer, cab_body) if on_trailer else (cab, trailer_body)
-    prefab.add("HingeJoint", holder, m_ConnectedBody=link(other))
-    return trailer_body
 
 
 @pytest.mark.parametrize("on_trailer", [True, False])

@@ -8,7 +8,7 @@ import pytest
 
 from physics.car import paths
 from physics.car.overrides import overrides_in
-from tests.workbench.unity.conftest import CONTROLLER, link
+from tests.prefabs import CONTROLLER, link
 from tests.workbench.unity.scripted import MEMBERS, scripted_car
 from workbench import InputError
 from workbench.cars.differences import grouped_differences, taken_from

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.workbench.unity.conftest import link
+from tests.prefabs import link
 from workbench import InputError, load
 from workbench.cars.notes import NoteKind
 from workbench.scripting.world import Reference

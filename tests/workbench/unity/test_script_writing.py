@@ -7,7 +7,7 @@ import re
 import pytest
 
 from physics.car import paths
-from tests.workbench.unity.conftest import CONTROLLER
+from tests.prefabs import CONTROLLER
 from tests.workbench.unity.patching import patch_for
 from tests.workbench.unity.scripted import scripted_car
 from ui.cli import main

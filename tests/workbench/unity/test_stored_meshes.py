@@ -9,45 +9,20 @@ import pytest
 
 from physics.core.params import InputError
 from physics.parts.mass import spread_of, volume_of
-from tests.workbench.unity.conftest import link
-from tests.workbench.unity.test_models import BY_PATH, material
+from tests.prefabs import link
+from tests.workbench.unity.graphics import (
+    BY_PATH,
+    FACES,
+    POINTS,
+    PROBUILDER,
+    UVS,
+    material,
+    mesh_fields,
+)
 from workbench.unity.document import UnityFile
 from workbench.unity.graphics.model_meta import read_meta
 from workbench.unity.graphics.paints import paint_of
 from workbench.unity.graphics.stored_meshes import probuilder_mesh, stored_mesh
-
-# A pyramid of three sides, and a point that no triangle uses.
-POINTS = np.array([(0, 0, 0), (3, 0, 0), (0, 2, 0), (0, 0, 1), (9, 9, 9)], "<f4")
-FACES = np.array([(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)])
-UVS = (POINTS[:, :2] / 4).astype("<f2")
-
-
-def mesh_fields(index_kind="<u2"):
-    """Positions and colours share a stream, and the UVs have the next."""
-    first = b"".join(point.tobytes() + b"rgba" for point in POINTS)
-    channels = [(0, 0, 0, 0)] * 14
-    channels[0], channels[3], channels[4] = (0, 0, 0, 3), (0, 12, 2, 4), (1, 0, 1, 2)
-    row = "{{stream: {}, offset: {}, format: {}, dimension: {}}}"
-    indices = np.concatenate([FACES[:3], FACES[3:] - 1]).astype(index_kind)
-    return {
-        "m_SubMeshes": [
-            "{firstByte: 0, indexCount: 9, topology: 0, baseVertex: 0}",
-            f"{{firstByte: {9 * indices.itemsize}, indexCount: 3, topology: 0, baseVertex: 1}}",
-        ],
-        "m_IndexFormat": int(index_kind == "<u4"),
-        "m_IndexBuffer": indices.tobytes().hex(),
-        "m_VertexData": {
-            "m_VertexCount": len(POINTS),
-            "m_Channels": [row.format(*each) for each in channels],
-            "_typelessdata": (first + UVS.tobytes()).hex(),
-        },
-    }
-
-
-PROBUILDER = {
-    "m_Faces": [f"{{m_Indexes: {FACES.astype('<i4').tobytes().hex()}, m_SmoothingGroup: 0}}"],
-    "m_Positions": [f"{{x: {x}, y: {y}, z: {z}}}" for x, y, z in POINTS.tolist()],
-}
 
 
 @pytest.mark.parametrize("index_kind", ["<u2", "<u4"])

@@ -10,6 +10,7 @@ import pytest
 from physics.car.paths import field_at, leaves
 from physics.core.params import InputError, Kind
 from physics.tyres.magic_formula import peak_slips
+from tests.prefabs import link
 from tests.workbench.unity.patching import patch_for
 from ui.cli import main
 from workbench import load, simulate
@@ -38,10 +39,6 @@ WHEEL = {
     "a": [1.3, -50, 1500, 4000, 6, 0, -0.3, 0.9, 0, 0, 0, 0, 0, 0, 0],
     "b": [1.5, -50, 1400, 0, 200, 0, 0, 0, -2, 0, 0],
 }
-
-
-def link(file_id):
-    return f"{{fileID: {file_id}}}"
 
 
 def links(objects, names):

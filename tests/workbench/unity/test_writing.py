@@ -3,11 +3,12 @@ import difflib
 from dataclasses import replace
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from physics.car.paths import differences, leaves
 from physics.core.params import InputError
+from tests.readers.damage import seeded
 from tests.workbench.unity.patching import patch_for
 from workbench.unity import read_cars
 from workbench.unity.changes import Change
@@ -224,7 +225,7 @@ def test_a_car_needs_its_source(kart):
         patch_for(car)
 
 
-@settings(max_examples=40, deadline=None, derandomize=True, suppress_health_check=[*HealthCheck])
+@settings(seeded, max_examples=40)
 @given(data=st.data())
 def test_every_edit_is_read_back_or_listed(kart, data):
     (car,) = read_cars(kart)

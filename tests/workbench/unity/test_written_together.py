@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.workbench.unity.conftest import CURVE
+from tests.prefabs import CURVE
 from tests.workbench.unity.patching import patch_for
 
 OLD_CURVE = {"extremumSlip": 1, "extremumValue": 20000, "asymptoteSlip": 2}

@@ -1,5 +1,3 @@
-import os
-import shutil
 import subprocess
 from functools import cache
 from pathlib import Path
@@ -12,6 +10,7 @@ from physics.car.vehicle import Vehicle
 from physics.core.groups import children
 from physics.core.params import Kind, Model, declared
 from physics.parts.wheel import Wheel
+from tests.needs import require_program
 from workbench.export.csharp import RECORDER_NAME, package_scripts, recorder_source
 from workbench.export.formats import plan_export
 from workbench.unity.exported.names import CAR, GROUP_SCRIPTS, WHEEL, camel_case
@@ -137,6 +136,5 @@ def package_player(tmp_path_factory):
 
 @pytest.fixture
 def unity(tmp_path, package_player):
-    if not shutil.which("mcs"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the Mono C# compiler, mcs")
+    require_program("mcs")
     return StubUnity(tmp_path, package_player)

@@ -1,10 +1,8 @@
 import gzip
 import random
 import re
-import tarfile
 from contextlib import suppress
 from dataclasses import replace
-from io import BytesIO
 
 import pytest
 import yaml
@@ -14,6 +12,7 @@ from physics.car.paths import fields_along, leaves, resolved
 from physics.core.groups import child
 from physics.core.params import InputError
 from physics.parts.convex import hull_of
+from tests.workbench.export.package.unpacking import members_of, package_of, unpacked
 from ui.cli import main
 from workbench.analysis.measures import measure
 from workbench.export.formats import plan_export
@@ -45,29 +44,6 @@ ODD = {
     "simulation.gravity.y": -12,
     **{name: {} for name in ("input_ramps", "wing", "flip_reset", "anti_lock_brakes")},
 }
-
-
-def package_of(car, folder):
-    path = folder / "car.unitypackage"
-    return plan_export(car, path).files[path]
-
-
-def members_of(package):
-    with tarfile.open(fileobj=BytesIO(package), mode="r:gz") as tar:
-        return {m.name: tar.extractfile(m).read() for m in tar if m.isfile()}
-
-
-def unpacked(car, project):
-    """As Unity imports it. Gives the prefab."""
-    members = members_of(package_of(car, project))
-    for guid in {name.partition("/")[0] for name in members}:
-        path = project / members[f"{guid}/pathname"].decode()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.with_name(f"{path.name}.meta").write_bytes(members[f"{guid}/asset.meta"])
-        if f"{guid}/asset" in members:
-            path.write_bytes(members[f"{guid}/asset"])
-    (prefab,) = project.rglob("*.prefab")
-    return prefab
 
 
 def values_in_use(vehicle):

@@ -1,12 +1,11 @@
 """Scripts of our own give the same outputs under Mono and under the machine."""
 
-import os
 import re
-import shutil
 
 import numpy as np
 import pytest
 
+from tests.needs import require_program
 from tests.workbench.scripting.mono import replay
 from tests.workbench.scripting.mono.programs import random_script
 
@@ -29,8 +28,7 @@ def states():
 
 @pytest.fixture(scope="module")
 def mono(states, tmp_path_factory):
-    if not shutil.which("mcs"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the Mono C# compiler, mcs")
+    require_program("mcs")
     return replay.under_mono(SCRIPTS | PROGRAMS, states, tmp_path_factory.mktemp("mono"))
 
 

@@ -3,7 +3,8 @@ import os
 import numpy as np
 import pytest
 
-from tests.scenes import Scene, terrain_asset
+from tests.scenes import Scene
+from tests.terrains import terrain_asset
 from workbench.common import cache
 from workbench.unity.track import loading
 from workbench.unity.track.loading import load_track

@@ -5,10 +5,11 @@ import pytest
 
 from physics.core.vectors import Vec3
 from physics.world.materials import PhysicsMaterial
-from tests.scenes import CUBE, CYLINDER, PLANE, QUARTER_TURN, Scene, asset_link, terrain_asset
+from tests.prefabs import link
+from tests.scenes import CUBE, CYLINDER, PLANE, QUARTER_TURN, Scene, asset_link
+from tests.terrains import terrain_asset
 from tests.workbench.meshes.writing import Node, Shape
-from tests.workbench.unity.conftest import link
-from tests.workbench.unity.test_stored_meshes import mesh_fields
+from tests.workbench.unity.graphics import mesh_fields
 from workbench import InputError, load
 from workbench.tracks.starts import footing, ground_at_start, start_of
 from workbench.unity.materials import Layout, material_text

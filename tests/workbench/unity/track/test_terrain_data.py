@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from tests.scenes import terrain_asset
+from tests.terrains import terrain_asset
 from workbench import InputError
 from workbench.unity.track.terrain_data import terrain_in
 

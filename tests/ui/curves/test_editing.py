@@ -1,4 +1,4 @@
-"""The curve editor on its own: handles, shapes, overlays and traces."""
+"""The curve editor on its own: handles, shapes and traces."""
 
 from math import hypot
 
@@ -6,67 +6,17 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
-from physics.tyres.curves import FrictionCurve, grip_at
+from physics.tyres.curves import grip_at
 from physics.tyres.magic_formula import lateral_force
+from tests.ui.curves.handles import enter, rear, select
 from ui import theme
-from ui.curves.panel import CurveEditor
-from ui.curves.table_dialog import TableDialog
 from ui.driving.bindings import KeyBindings
 from ui.driving.keys import DrivingKeys
-from ui.edit_context import EditContext
-from workbench import load
 from workbench.driving.drive import Drive
 from workbench.driving.keyboard import Key
-from workbench.session.document import Document
-from workbench.session.session import Session
-from workbench.tyres.push_rig import measure
 
-KNOWN = FrictionCurve(
-    extremum_slip=0.2, extremum_value=0.9, asymptote_slip=0.5, asymptote_value=0.6
-)
 FILTER = 0.2308 + (3 - 0.2308) / 3  # PhysX's load filter at the resting load.
-
-
-@pytest.fixture
-def document():
-    return Document(load("sedan"))
-
-
-@pytest.fixture
-def window(qtbot, themed, document):
-    editor = CurveEditor(EditContext(Session(document)))
-    editor.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-    qtbot.addWidget(editor)
-    editor.resize(900, 300)
-    with qtbot.waitActive(editor):
-        editor.show()
-        editor.activateWindow()
-    return editor
-
-
-def rear(document):
-    return document.vehicle.wheels[2].sideways_friction
-
-
-def select(user, point):
-    QApplication.processEvents()
-    plot = user.window.sideways
-    user.click(plot.plot.viewport(), plot.handle_position("rear", point))
-
-
-def enter(user, name, text):
-    field = user.window.handle_bar.fields[name]
-    user.click(field)
-    user.wait_until(field.hasSelectedText)
-    user.type(text)
-    user.press("Return")
-
-
-def overlay(user, path):
-    user.answers.insert(0, ("Open", path))
-    user.choose(user.window.overlays.actions[0])
 
 
 def test_arrows_nudge_the_chosen_handle_until_esc_while_letters_drive(window, user, document):
@@ -152,75 +102,6 @@ def test_a_shape_is_one_undo_step_for_the_selected_wheels(window, user, document
     assert document.vehicle == before
 
 
-def test_a_measured_curve_is_fitted_in_one_click(window, user, document, tmp_path):
-    rows = [f"{d},{FILTER * grip_at(KNOWN, np.radians(d))}" for d in range(40)]
-    (tmp_path / "a.csv").write_text("\n".join(["slip angle (deg),grip", *rows]))
-    overlay(user, tmp_path / "a.csv")
-    assert "error 0.000" not in window.reports.text()
-    user.choose(window.overlays.fit_action)
-    assert vars(rear(document)) == pytest.approx(vars(KNOWN), abs=1e-3)
-    assert "sideways RMS error 0.000" in window.reports.text()
-    assert len(document.undo_steps) == 1
-    user.choose(window.overlays.clear_action)
-    assert not (len(window.sideways.overlay.data) or window.overlays.fit_action.isEnabled())
-
-
-def test_a_pacejka_tyre_is_fitted_to_a_tyre_file(window, user, document, tmp_path):
-    entries = "FNOMIN=4000 PCX1=1.5 PDX1=1.2 PKX1=20 PCY1=1.4 PDY1=0.8 PKY1=-15 PKY2=2"
-    (tmp_path / "a.tir").write_text(entries.replace(" ", "\n"))
-    document.edit({"model": "pacejka"}, "Model")
-    overlay(user, tmp_path / "a.tir")
-    user.choose(window.overlays.fit_action)
-    tyre = document.vehicle.wheels[0].pacejka
-    assert (tyre.longitudinal.b0, tyre.lateral.a0) == pytest.approx((1.5, 1.4), abs=1e-3)
-    assert "forward RMS error 0.000, sideways RMS error 0.000" in window.reports.text()
-
-
-def test_the_rigs_file_gives_its_curve_back(window, user, document, tmp_path):
-    measure(KNOWN, 6).write(tmp_path / "rig.csv")
-    overlay(user, tmp_path / "rig.csv")
-    user.choose(window.overlays.fit_action)
-    assert vars(rear(document)) == pytest.approx(vars(KNOWN), abs=0.02)  # It has two decimals.
-
-
-def test_an_unclear_table_asks_and_a_bad_one_says_why(window, user, tmp_path, monkeypatch):
-    def answer(dialog):
-        for _ in ("Slip ratio", "Slip ratio, %"):
-            QTest.keyClick(dialog.unit, Qt.Key.Key_Down)
-        dialog.load.selectAll()
-        QTest.keyClicks(dialog.load, "2000,0")
-
-    monkeypatch.setattr(TableDialog, "showEvent", lambda dialog, _: answer(dialog))
-    (tmp_path / "a.csv").write_text("".join(f"{i},{200 * i}\n" for i in range(1, 9)))
-    user.will_answer("OK")
-    overlay(user, tmp_path / "a.csv")
-    slips, grips = window.forward.overlay.getData()
-    assert (slips[-1], grips[-1]) == pytest.approx((0.08, 0.8 / FILTER))
-
-    (tmp_path / "b.tir").write_text("FNOMIN = 1")
-    user.will_answer("OK")
-    overlay(user, tmp_path / "b.tir")
-    assert "b.tir: PCX1 is missing" in user.messages[-1]
-    assert len(window.forward.overlay.data) == 8
-
-
-def test_the_table_dialog_offers_the_files_own_load(window, user, tmp_path):
-    rows = "".join(f"{i},{1000 + 100 * i},20,{(1000 + 100 * i) * i / 10}\n" for i in range(1, 9))
-    (tmp_path / "a.csv").write_text(f"SA,FZ,FX,FY\ndeg,N,N,N\n{rows}")
-    user.will_answer("OK")
-    overlay(user, tmp_path / "a.csv")
-    assert window.sideways.overlay.getData()[1] * FILTER == pytest.approx(np.arange(1, 9) / 10)
-
-
-def test_cancelling_the_table_dialog_ignores_what_was_typed(window, user, tmp_path, monkeypatch):
-    monkeypatch.setattr(TableDialog, "showEvent", lambda dialog, _: dialog.load.setText("heavy"))
-    (tmp_path / "a.csv").write_text("".join(f"{i},{200 * i}\n" for i in range(1, 9)))
-    user.will_answer("Cancel")
-    overlay(user, tmp_path / "a.csv")
-    assert user.messages[-1] == "Read the Table As"
-    assert not len(window.forward.overlay.data)
-
-
 @pytest.mark.parametrize("model", ["wheel_collider", "pacejka"])
 def test_a_slide_leaves_trails_a_histogram_and_dots_at_the_limit(
     window, user, document, compiled, model
@@ -246,14 +127,14 @@ def test_a_slide_leaves_trails_a_histogram_and_dots_at_the_limit(
     assert traces.shares == pytest.approx(counts / counts.max())
 
 
-@pytest.mark.parametrize("size", [(90, 190), (200, 130)])
-def test_no_tyres_dot_covers_a_word_of_the_ellipse(window, user, size):
+@pytest.mark.parametrize("room", [(90, 190), (200, 130)])
+def test_no_tyres_dot_covers_a_word_of_the_ellipse(window, user, room):
     ellipse = window.ellipse
-    ellipse.setFixedSize(*size)
+    ellipse.setFixedSize(*room)
 
     def drawn(*uses):
         ellipse.uses = dict(enumerate(uses))
-        is_drawn = np.ones(size, bool)
+        is_drawn = np.ones(room, bool)
         is_drawn[tuple(user.pixels_of(ellipse, theme.FIELD).astype(int).T)] = False
         return is_drawn.T
 

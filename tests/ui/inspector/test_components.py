@@ -1,43 +1,25 @@
-"""The models and the components, in the inspector and in the telemetry."""
+"""The models and the components, in the inspector."""
 
 import pytest
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QToolButton, QWidget
 
 from physics.car import paths
 from physics.core.params import Kind, Model
 from physics.tyres.curves import CurveType
-from ui.edit_context import EditContext
+from tests.ui.choosing import equip, from_menu
 from ui.inspector.binding import FieldBinding
 from ui.inspector.derived_fields import DerivedRow
 from ui.inspector.editors import DropDown, Switch, TextField
 from ui.inspector.foldouts import Header, Rows
 from ui.inspector.panel import Inspector
 from ui.inspector.rows import FieldRow
-from ui.telemetry.panel import TelemetryPanel
-from ui.telemetry.quantities import quantities_of
-from ui.units import SPEED_UNITS
-from workbench.cars.components import addable
 from workbench.cars.labels import ordinal
-from workbench.driving.drive import Drive
-from workbench.session.document import Document
-from workbench.session.session import Session
-from workbench.storage.loading import load
 from workbench.tyres.curve_shapes import example_curve
 
 LEFT = Qt.MouseButton.LeftButton
 SIDEWAYS = "wheels.*.sideways_friction"
-
-
-@pytest.fixture
-def editing(themed):
-    return EditContext(Session(Document(load("sedan"))))
-
-
-@pytest.fixture
-def document(editing):
-    return editing.document
 
 
 @pytest.fixture
@@ -49,43 +31,12 @@ def inspector(qtbot, editing):
     return inspector
 
 
-@pytest.fixture
-def telemetry(qtbot, editing, compiled):
-    panel = TelemetryPanel(editing)
-    qtbot.addWidget(panel)
-    panel.resize(880, 280)
-    panel.show()
-    return panel
-
-
 def pick(box, text):
     QTest.mouseClick(box, LEFT)
     QTest.keyClick(box.view(), Qt.Key.Key_Home)
     for _ in range(box.findText(text)):
         QTest.keyClick(box.view(), Qt.Key.Key_Down)
     QTest.keyClick(box.view(), Qt.Key.Key_Return)
-
-
-def from_menu(button, *texts):
-    """Clicks the button and enters each entry in turn. Gives what the first menu says of each."""
-    offered = {}
-
-    def click_through():
-        menu = button.menu()
-        try:
-            offered.update(action.text().partition("\t")[::2] for action in menu.actions())
-            for text in texts:
-                action = next(a for a in menu.actions() if a.text().split("\t")[0] == text)
-                menu.setActiveAction(action)
-                QTest.keyClick(menu, Qt.Key.Key_Return)
-                menu = action.menu()
-        finally:
-            button.menu().close()
-
-    QTimer.singleShot(0, click_through)
-    QTest.mouseClick(button, LEFT)
-    QApplication.processEvents()  # A tool button waits for its menu, but a push button does not.
-    return offered
 
 
 def type_in(field, text):
@@ -103,15 +54,6 @@ def open_all(parent):
 
 def titles(inspector):
     return [each.header.title.text() for each in inspector.components.values() if each.isVisible()]
-
-
-def plotted(telemetry):
-    return {trace.channel for strip in telemetry.strips for trace in strip.quantity.traces}
-
-
-def equip(document, model):
-    document.edit({"model": model}, "Model")
-    document.edit({field.name: {} for field in addable(document.vehicle)}, "Add")
 
 
 def test_either_drop_down_switches_the_running_car_in_one_undo_step(window, user):
@@ -299,33 +241,3 @@ def test_another_curve_type_brings_its_values_and_its_unit(inspector, editing, d
     assert 760 < document.vehicle.wheels[3].sideways_friction.stiffness < 800
     editing.select_wheels("all")
     assert slip.unit == "mixed"
-
-
-@pytest.mark.parametrize("model", list(Model), ids=lambda model: model.key)
-def test_the_quantities_cover_the_cars_channels_and_no_others(document, compiled, model):
-    equip(document, model)
-    quantities = quantities_of(document.vehicle, SPEED_UNITS[0]).values()
-    offered = {trace.channel for quantity in quantities for trace in quantity.traces}
-    assert offered == set(Drive(document.vehicle).run())
-    assert len({quantity.title for quantity in quantities}) == len(quantities)
-
-
-def test_a_chosen_plot_waits_while_the_car_lacks_its_channel(telemetry, document):
-    document.edit({"drivetrain": {}, "wing": {}}, "Add")
-    assert {"rpm", "gear", "wing_lift"} <= plotted(telemetry)
-    drive, first = Drive(document.vehicle), telemetry.strips[0]
-    telemetry.show_drive(drive)
-
-    from_menu(first.title, "Systems", "Engine speed")
-    assert (first.title.text(), first.unit.text()) == ("Engine speed", "rpm")
-    assert first.lines["rpm"].values[0] == drive.run()["rpm"][-1] > 0
-
-    document.edit({"drivetrain": None}, "Remove")
-    drive.change(document.vehicle)
-    telemetry.show_drive(drive)
-    assert plotted(telemetry) <= set(drive.run())
-    document.undo()
-    telemetry.show_drive(drive)  # Which has not had its engine back yet.
-    assert first.title.text() == "Engine speed"
-    from_menu(first.title, "Reset to Default")
-    assert first.title.text() == "Speed"

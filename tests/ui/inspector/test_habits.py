@@ -18,8 +18,6 @@ from ui.inspector.foldouts import Header, Rows
 from ui.inspector.graphs import Graph
 from ui.inspector.panel import Inspector
 from ui.inspector.rows import FieldRow
-from ui.telemetry.panel import TelemetryPanel
-from workbench.driving.drive import Drive
 from workbench.session.document import Document
 from workbench.session.session import Session
 from workbench.storage.loading import load
@@ -314,20 +312,3 @@ def test_ctrl_f_searches_and_escape_hands_the_keys_back(window, user):
     user.press("Esc")
     assert window.inspector.components["rigidbody"].isVisible()
     assert user.drive(0.5, "W")["throttle"][-1] > 0
-
-
-def test_a_plot_starts_where_the_car_gained_its_channel(qtbot, themed, compiled):
-    document = Document(load("sedan"))
-    telemetry, drive = TelemetryPanel(EditContext(Session(document))), Drive(document.vehicle)
-    qtbot.addWidget(telemetry)
-    for engine in ({}, None, {}):
-        document.edit({"drivetrain": engine}, "Engine")
-        drive.change(document.vehicle)
-        telemetry.follow_drive(drive)
-        for _ in range(20):
-            drive.step()
-    telemetry.resize(1200, 300)
-    telemetry.show()
-    telemetry.show_drive(drive)
-    lines = {name: line for strip in telemetry.strips for name, line in strip.lines.items()}
-    assert [len(lines[name].ages) for name in ("rpm", "speed")] == [20, 61]

@@ -10,29 +10,13 @@ from PySide6.QtTest import QTest
 from physics.car.adapting import ARCADE_CURVE
 from physics.tyres.curves import CurveType, grip_at, grip_limit
 from physics.tyres.magic_formula import lateral_curve, magic
-from ui.curves.panel import CurveEditor
-from ui.edit_context import EditContext
-from workbench import load
 from workbench.driving.drive import Drive
-from workbench.session.document import Document
-from workbench.session.session import Session
 from workbench.tyres.curve_shapes import example_curve
 
 
 @pytest.fixture
-def document():
-    return Document(load("sedan"))
-
-
-@pytest.fixture
-def window(qtbot, themed, document):
-    editor = CurveEditor(EditContext(Session(document)))
-    qtbot.addWidget(editor)
-    editor.resize(900, 400)
-    editor.show()
-    editor.activateWindow()
-    qtbot.waitUntil(editor.isActiveWindow)
-    return editor
+def size():
+    return 900, 400
 
 
 def choose(plot, kind):

@@ -9,30 +9,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from physics.tyres.curves import grip_at
-from tests.ui.test_curve_editing import enter, rear, select
+from tests.ui.curves.handles import enter, rear, select
 from ui.curves.panel import CurveEditor
 from ui.edit_context import EditContext
-from workbench import load
 from workbench.driving.drive import Drive
-from workbench.session.document import Document
 from workbench.session.session import Session
 
 
 @pytest.fixture
-def document():
-    return Document(load("sedan"))
-
-
-@pytest.fixture
-def window(qtbot, themed, document):
-    editor = CurveEditor(EditContext(Session(document)))
-    qtbot.addWidget(editor)
-    editor.resize(490, 215)
-    with qtbot.waitActive(editor):
-        editor.show()
-        editor.activateWindow()
-    QTest.qWait(30)
-    return editor
+def size():
+    return 490, 215
 
 
 def pixel(plot, slip, grip=0.3):
