@@ -129,16 +129,11 @@ class EditContext(QObject):
     def _attempt(
         self, document: Document, changes: Mapping[str, object], label: str, final: bool
     ) -> bool:
-        car, fields = document.car, (document, *changes)
-        self._compiling.cancel(fields)  # An earlier value of these must not come after this one.
+        car = document.car
+        # An earlier value of these fields must not come after this one.
+        self._compiling.cancel((document, *changes))
         if (final and needs_compiling(car.vehicle, changes)) or is_slow_to_take(car, changes):
-            self._once_compiled(
-                document,
-                lambda: car.with_values(changes).vehicle,
-                lambda: document.edit(changes, label),
-                fields,
-                UNSEEN_SECONDS if final else 0.0,
-            )
+            self._edit_once_compiled(document, changes, label, final)
             return True
         try:
             document.edit(changes, label, final=final)
@@ -147,6 +142,26 @@ class EditContext(QObject):
             return False
         self.problem.emit("")
         return True
+
+    def _edit_once_compiled(
+        self, document: Document, changes: Mapping[str, object], label: str, final: bool
+    ) -> None:
+        car = document.car
+
+        def edit() -> None:
+            # Another edit may have come first, and the two together may open another branch.
+            if document.vehicle != car.vehicle and is_slow_to_take(document.car, changes):
+                self._edit_once_compiled(document, changes, label, final)
+            else:
+                document.edit(changes, label, final=final or not document.is_being_dragged)
+
+        self._once_compiled(
+            document,
+            lambda: car.with_values(changes).vehicle,
+            edit,
+            (document, *changes),
+            UNSEEN_SECONDS if final else 0.0,
+        )
 
     def go_back(self, *, redo: bool = False) -> None:
         """Undo or Redo."""

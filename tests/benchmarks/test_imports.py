@@ -5,9 +5,9 @@ import subprocess
 import sys
 
 import pytest
-from tests.places import ROOT
 
 import tests.benchmarks
+from tests.places import ROOT
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Some read memory through `resource`")

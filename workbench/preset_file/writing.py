@@ -36,10 +36,10 @@ def preset_text(car: Car, path: Path) -> str:
         )
     for text in filter(None, earlier):
         with suppress(InputError, tomlkit.exceptions.TOMLKitError):
-            # Twice: values that a file leaves out may follow from ones that have just changed.
-            updated = _updated(_updated(text, car, path), car, path)
-            if parse_preset(updated, path) == car:
-                return updated
+            for _ in range(2):  # Values that a file leaves out may follow from the changed ones.
+                text = _updated(text, car, path)
+                if parse_preset(text, path) == car:
+                    return text
     # A layout that cannot be edited in place still keeps its comments, at the top.
     kept = [line for line in earlier[0].splitlines() if "#" in line]
     comments = "".join(f"{line if line.startswith('#') else '# ' + line}\n" for line in kept)

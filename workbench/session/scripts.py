@@ -44,10 +44,10 @@ def is_slow_to_take(car: Car, changes: Mapping[str, object]) -> bool:
 
 def differs_in_program(present: Vehicle, other: Vehicle) -> bool:
     """Whether going to the other version of a car may need compiling."""
-    if not own_scripts(other):
+    if not (code := own_scripts(other)):
         return False
     changes = dict(script_values(present).items() ^ script_values(other).items())
-    return other.code != present.code or needs_compiling(other, changes)
+    return code != present.code or needs_compiling(other, changes) or code.is_slow_to_build(other)
 
 
 def compile_scripts(vehicle: Vehicle) -> None:

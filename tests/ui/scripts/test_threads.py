@@ -66,7 +66,10 @@ def test_a_changed_preset_and_restored_edits_are_compiled_first(window, user, pr
 
 
 BOOSTED = BUGGY.replace(
-    "if (brake > 0)", "for (int i = 0; i < torque / 500; i++) push += i * speed;\n if (brake > 0)"
+    "if (brake > 0)",
+    "for (int i = 0; i < torque / 500; i++) push += i * speed;\n"
+    "for (int i = 0; i < (int)(torque / 1000) * locks.y / 10; i++) push += i * speed;\n"
+    "if (brake > 0)",
 )
 
 
@@ -110,6 +113,45 @@ def test_an_edit_that_waits_for_a_walk_holds_up_and_undoes_no_later_one(window, 
     window.inspected.edit({"scripts.start.Buggy.raceStarted": True}, "Start")  # After the walk.
     settle(user)
     assert window.document.car.value(TORQUE) == 700
+
+
+def test_two_edits_that_open_a_branch_only_together_are_compiled_first(window, user, held_walks):
+    began, may_go = held_walks
+    car, other = window.document, "scripts.Buggy.locks.y"
+    window.inspected.edit({TORQUE: 1900}, "Torque")
+    user.wait_until(began.is_set)
+    window.inspected.edit({other: 30}, "Locks")
+    assert (car.car.value(TORQUE), car.car.value(other)) == (600, 30)
+    may_go.set()
+    settle(user)
+    assert (car.car.value(TORQUE), car.car.value(other)) == (1900, 30)
+
+
+def test_a_drag_that_opens_a_branch_is_one_undo_step(window, user, held_walks):
+    document = window.document
+    held_walks[1].set()
+    for torque in (700, 1900, 1950):
+        window.inspected.edit({TORQUE: torque}, "Torque", final=False)
+        user.wait_until(lambda torque=torque: document.car.value(TORQUE) == torque)
+    document.finish()
+    assert len(document.undo_steps) == 1
+
+
+def test_undo_to_a_branch_that_is_no_longer_kept_is_compiled_first(
+    window, user, held_walks, monkeypatch
+):
+    began, may_go = held_walks
+    monkeypatch.setattr("workbench.scripting.compiler._KEPT", 1)
+    may_go.set()
+    window.inspected.edit({TORQUE: 1900}, "Torque")
+    settle(user)
+    may_go.clear()
+    began.clear()
+    window.commands["undo"].trigger()
+    user.wait_until(began.is_set)
+    assert window.document.car.value(TORQUE) == 1900
+    may_go.set()
+    user.wait_until(lambda: window.document.car.value(TORQUE) == 600)
 
 
 def test_closing_the_window_stops_a_walk(window, user, held_walks):
