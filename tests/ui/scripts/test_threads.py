@@ -137,21 +137,23 @@ def test_a_drag_that_opens_a_branch_is_one_undo_step(window, user, held_walks):
     assert len(document.undo_steps) == 1
 
 
-def test_undo_to_a_branch_that_is_no_longer_kept_is_compiled_first(
-    window, user, held_walks, monkeypatch
-):
+def test_undo_to_a_branch_that_is_no_longer_kept_is_compiled_first(window, user, held_walks):
     began, may_go = held_walks
-    monkeypatch.setattr("workbench.scripting.compiler._KEPT", 1)
+    code = window.document.vehicle.code
+    first_walks = list(code.compiler._kept)
     may_go.set()
-    window.inspected.edit({TORQUE: 1900}, "Torque")
-    settle(user)
+    for torque in (1900, 700):
+        window.inspected.edit({TORQUE: torque}, "Torque")
+        settle(user)
+    code.compiler._kept = first_walks  # As many other edits would leave it.
+    code._recent._kept.clear()
     may_go.clear()
     began.clear()
     window.commands["undo"].trigger()
     user.wait_until(began.is_set)
-    assert window.document.car.value(TORQUE) == 1900
+    assert window.document.car.value(TORQUE) == 700
     may_go.set()
-    user.wait_until(lambda: window.document.car.value(TORQUE) == 600)
+    user.wait_until(lambda: window.document.car.value(TORQUE) == 1900)
 
 
 def test_closing_the_window_stops_a_walk(window, user, held_walks):
