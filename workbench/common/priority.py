@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
-from threading import Event, current_thread, main_thread
+from threading import Event, Lock, current_thread, main_thread
 from time import monotonic, sleep
 
 BEAT_SECONDS = 0.05
@@ -29,15 +29,31 @@ def beat() -> None:
     _last_beat = monotonic()
 
 
+def _must_give_way() -> bool:
+    is_late = LATE_SECONDS < monotonic() - _last_beat < LONGEST_SECONDS
+    return is_late and current_thread() is not main_thread()
+
+
 def give_way() -> None:
     """Long work calls this often, and sleeps in it for as long as the window is late."""
     if current_thread() is main_thread():
         return
-    while not closing.is_set() and LATE_SECONDS < monotonic() - _last_beat < LONGEST_SECONDS:
+    while not closing.is_set() and _must_give_way():
         sleep(0.01)
     if closing.is_set():
         raise ClosingError
     cancel_check.get()()
+
+
+@contextmanager
+def window_first(lock: Lock) -> Iterator[None]:
+    """Holds the lock. A late window does not wait behind the threads that asked for it earlier."""
+    while True:
+        give_way()
+        with lock:
+            if not _must_give_way():
+                yield
+                return
 
 
 @contextmanager

@@ -81,8 +81,10 @@ class Scripts:
         return made
 
     def is_slow_to_build(self, vehicle: Vehicle) -> bool:
-        vehicle = self._as_run(vehicle)
-        return self._needs_deciding(vehicle) or self.compiler.is_slow_to_build(vehicle)
+        is_built, vehicle = self._recent.kept(("build", vehicle)), self._as_run(vehicle)
+        if self._needs_deciding(vehicle):
+            return True
+        return not is_built and self.compiler.is_slow_to_build(vehicle)
 
     def _needs_deciding(self, vehicle: Vehicle) -> bool:
         """Scripts that do not drive are tried out again with each new value."""

@@ -12,7 +12,7 @@ import numpy as np
 from physics.car.vehicle import Vehicle
 from physics.vm.program import Program
 from workbench.common.garbage import without_collections
-from workbench.common.priority import give_way, waiting
+from workbench.common.priority import waiting, window_first
 from workbench.scripting import library
 from workbench.scripting.assembling import built
 from workbench.scripting.attempts import Compiled, Levels, attempt, exceptions_in, failure_of
@@ -62,8 +62,7 @@ class Compiler:
         overrides, values = overrides_of(vehicle), Parameters(vehicle, self.world)
         with np.errstate(all="ignore"):
             compiled, folded = self._fitting(overrides, levels, values)
-            give_way()
-            with self._folding:
+            with window_first(self._folding):
                 return built(compiled, folded, values, len(vehicle.wheels))
 
     def is_slow_to_build(self, vehicle: Vehicle) -> bool:
@@ -91,7 +90,7 @@ class Compiler:
             values = Parameters(vehicle, self.world, is_scene=True)
             for each in compilers:
                 compiled, folded = each._fitting(overrides, levels, values)
-                with each._folding:
+                with window_first(each._folding):
                     program = built(compiled, folded, values, len(vehicle.wheels)).program
                 if program:
                     return program
@@ -106,7 +105,6 @@ class Compiler:
         self, overrides: Overrides, levels: Levels | None, values: Parameters
     ) -> tuple[Compiled, Folded]:
         """The same whatever was asked for before: pins only ever add to the unpinned compile."""
-        give_way()
         key = overrides.starts, overrides.runs
         if overrides.pins and not any(k == key and not each.given.pins for k, each in self._kept):
             self._fitting(replace(overrides, pins=()), None, values)
@@ -128,7 +126,7 @@ class Compiler:
     ) -> tuple[tuple[Compiled, Folded] | None, tuple[str, ...] | None]:
         """One that fits, and the other scripts that the last one tried had running."""
         key, pins, joined = (overrides.starts, overrides.runs), dict(overrides.pins), None
-        with self._folding:
+        with window_first(self._folding):
             for their_key, compiled in (kept := self._kept):
                 if their_key != key or compiled.given.pins not in ({}, pins):
                     continue

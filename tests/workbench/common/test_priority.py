@@ -46,3 +46,26 @@ def test_closing_stops_other_threads_and_not_the_window_s_own(slept):
             slept(0.0)
     finally:
         priority.closing.clear()
+
+
+def test_work_hands_back_a_lock_if_the_window_grew_late_while_it_waited(slept):
+    times = []
+
+    class BusyLock:
+        def __enter__(self):
+            if not times:
+                priority.sleep(0.5)
+            times.append(priority.monotonic())
+
+        def __exit__(self, *_):
+            pass
+
+    def work():
+        with priority.window_first(BusyLock()):
+            return priority.monotonic()
+
+    priority.beat()
+    with ThreadPoolExecutor(1) as pool:
+        began = pool.submit(work).result()
+    assert times == [0.5, began]
+    assert began == pytest.approx(priority.LONGEST_SECONDS, abs=0.011)
