@@ -1,6 +1,10 @@
+from threading import Event, current_thread, main_thread
+
 import pytest
 from PySide6.QtWidgets import QLabel
 
+from ui.driving import practice
+from workbench.driving.lap_practice import UNPRACTISED_EFFORT
 from workbench.tracks.proving_ground import PROVING_GROUND
 
 
@@ -39,6 +43,30 @@ def test_g_laps_the_car_with_a_map_and_a_ghost_until_a_key_takes_over(window, us
     assert [car.is_ghost for car in pane.scene.cars] == [False, True]
     assert user.drive(0.5, "S")["throttle"][-1] == 0.0
     assert not window.commands["auto_drive"].isChecked()
+
+
+def test_auto_drive_goes_with_care_until_a_long_practice_has_ended(window, user, monkeypatch):
+    may_end, practise, driving = Event(), practice.practise, window.session.driving
+
+    def held(*arguments):
+        assert current_thread() is not main_thread() and may_end.wait(60)
+        return practise(*arguments)
+
+    def hardest_cornering(seconds):
+        for _ in range(seconds):
+            driving.advance(1.0)
+        return abs(window.live.drive.run()["lat_accel"]).max() / 9.81
+
+    monkeypatch.setattr(practice, "practise", held)
+    user.press("G")
+    window.live.set_paused(True)
+    careful = hardest_cornering(30)
+    may_end.set()
+    assert careful == pytest.approx(UNPRACTISED_EFFORT, rel=0.3)
+    drive = window.live.drive
+    user.wait_until(lambda: driving.practise(drive.vehicle, drive.engine.terrain, driving.lap))
+    assert hardest_cornering(20) > 1.3 * careful
+    assert drive.resets == 1 + 1  # Its start, and to the grid.
 
 
 def test_a_command_that_no_longer_applies_does_nothing(window, user):

@@ -11,6 +11,7 @@ from physics.car.vehicle import Vehicle
 from ui.actions import Action
 from ui.driving.captions import write_captions
 from ui.driving.gamepad import Gamepad
+from ui.driving.practice import PracticeTasks
 from ui.edit_context import EditContext
 from ui.settings import settings
 from ui.sound.speaker import Speaker
@@ -55,6 +56,7 @@ class LiveDrive(QObject):
         super().__init__(viewport)
         self._session, self._viewport = editing.session, viewport
         self.driving = editing.session.driving
+        self.driving.practise = PracticeTasks(self).result
         self.muted = bool(settings().value(MUTED_SETTING, False, bool))
         self._speaker = Speaker()
         self._problem = editing.problem

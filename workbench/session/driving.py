@@ -11,6 +11,7 @@ from workbench.driving.auto_driver import AutoDriver
 from workbench.driving.drive import Drive, longest_catch_up
 from workbench.driving.follower import Follower
 from workbench.driving.keyboard import Key
+from workbench.driving.lap_practice import Practise, practise
 from workbench.driving.pad import PadState
 from workbench.session.course import Course
 from workbench.session.slot import CarSlot
@@ -43,6 +44,7 @@ class Driving:
         self._opened = [0, 0]
         # A window gets scripts ready in the background. Without one, a drive compiles them.
         self.waits_for_scripts = False
+        self.practise: Practise = practise  # A window does this in the background too.
         self._standing_in: set[Drive] = set()  # For cars whose scripts are not ready yet.
         self._resets = {"A": 0, "B": 0}  # As each lap timer last saw them.
         self.clock = perf_counter()  # When the cars last caught up.
@@ -231,7 +233,10 @@ class Driving:
         lap = self.lap
         for drive in self.drives:
             drive.keyboard.pedals.reverse &= not self.is_auto
-            drive.driver = (drive.driver or AutoDriver(lap).step) if lap and self.is_auto else None
+            if not (lap and self.is_auto):
+                drive.driver = None
+            elif not drive.driver:
+                drive.driver = AutoDriver(lap, self.practise).step
 
     def reset(self, place: Place | None = None) -> None:
         """Later resets, and other cars, start from that place too."""
