@@ -25,6 +25,7 @@ from workbench.common.outputs import restore_backup
 from workbench.common.progress import Progress
 from workbench.export.onto import tune_onto
 from workbench.export.plan import Written
+from workbench.session.document import rebased
 from workbench.session.slot import CarSlot
 from workbench.storage.applying import Applied, ChangedOnDiskError
 from workbench.storage.loading import cars_in
@@ -84,11 +85,12 @@ class Applier(QObject):
         """An open car keeps its values, so the tune that was taken back is an edit again."""
         cars = [(slot.document, slot.document.car.source) for slot in self._session.slots]
         readers = {d: s for d, s in cars if s and s.file.resolve() == file.resolve()}
+        vehicles = [document.vehicle for document in readers]
 
         def read(progress: Progress) -> list[Car]:
             cars = [import_again(source, progress) for source in readers.values()]
-            for car in cars:
-                self._session.prepare(car.vehicle)
+            for vehicle, car in zip(vehicles, cars, strict=True):
+                self._session.prepare(rebased(vehicle, car.vehicle))
             return cars
 
         def rebase(fresh: list[Car]) -> None:

@@ -4,13 +4,16 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from physics.car.vehicle import Vehicle
 from ui.edit_context import EditContext
 from ui.scripts.status import broken_text
 from ui.tasks import Tasks
 from workbench import Car
 from workbench.scripting.code import Scripts
 from workbench.session.saved_scripts import Reloaded, SavedScripts
+from workbench.session.scripts import is_slow_to_show
 from workbench.session.slot import CarSlot
+from workbench.unity.scripts.reloading import with_code_of
 
 POLL_MILLISECONDS = 200
 
@@ -52,12 +55,23 @@ class ScriptWatch(QObject):
                 self._editing.scripts_changed.emit()
             if slot not in self._tasks.pending:
                 car = slot.document.car
-                done = partial(self._take, slot, watch, car)
+                done = partial(self._take, slot, watch, car, car.vehicle)
                 self._tasks.submit(slot, lambda _, w=watch, c=car: w.look(c), done)  # type: ignore[misc]
 
-    def _take(self, slot: CarSlot, watch: SavedScripts, car: Car, news: Reloaded | None) -> None:
+    def _take(
+        self, slot: CarSlot, watch: SavedScripts, car: Car, ready: Vehicle, news: Reloaded | None
+    ) -> None:
+        """The new code has been compiled with the values of `ready`."""
         if not news or self._watches.get(slot, (0, None))[1] is not watch:
             return
+        if news.car is not car and (edited := slot.document.vehicle) != ready:
+            vehicle = with_code_of(news.car.vehicle, edited)
+            if is_slow_to_show(vehicle):
+                again = partial(self._take, slot, watch, car, edited, news)
+                self._tasks.submit(
+                    slot, lambda _: self._session.prepare(vehicle), lambda _: again()
+                )
+                return
         was_broken, slot.scripts.broken = slot.scripts.broken, news.broken
         if news.car is not car:
             slot.document.take_scripts(news.car)

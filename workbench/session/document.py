@@ -57,6 +57,13 @@ def _with_overrides_of(other: Vehicle, vehicle: Vehicle) -> Vehicle:
     return replace(vehicle, scripts=with_overrides(vehicle.scripts, overrides))
 
 
+def rebased(vehicle: Vehicle, fresh: Vehicle) -> Vehicle:
+    """With every value kept, and the code of a new import."""
+    if not (vehicle.code and fresh.code):
+        return vehicle
+    return replace(with_code_of(fresh, replace(vehicle, code=None)), code=fresh.code)
+
+
 class Document:
     def __init__(self, car: Car, path: Path | None = None) -> None:
         self._listeners: list[Callable[[], None]] = []
@@ -286,9 +293,7 @@ class Document:
 
     def rebase(self, fresh: Car) -> None:
         """Takes a new import and keeps every value, so that each that differs is an edit."""
-        if self.vehicle.code and fresh.vehicle.code:
-            kept = with_code_of(fresh.vehicle, replace(self.vehicle, code=None))
-            self.car = replace(self.car, vehicle=replace(kept, code=fresh.vehicle.code))
+        self.car = replace(self.car, vehicle=rebased(self.vehicle, fresh.vehicle))
         self._follow_source(fresh)
 
     def take_scripts(self, reloaded: Car) -> None:

@@ -32,22 +32,25 @@ def needs_compiling(vehicle: Vehicle, changes: Mapping[str, object]) -> bool:
     )
 
 
-def is_slow_to_take(car: Car, changes: Mapping[str, object]) -> bool:
+def is_slow_to_show(vehicle: Vehicle) -> bool:
     """Even a number may open a branch that was left out, or get the scripts to drive."""
-    if not (code := own_scripts(car.vehicle)):
-        return False
+    code = own_scripts(vehicle)
+    return code is not None and code.is_slow_to_build(vehicle)
+
+
+def is_slow_to_take(car: Car, changes: Mapping[str, object]) -> bool:
     try:
-        return code.is_slow_to_build(car.with_values(changes).vehicle)
+        return bool(own_scripts(car.vehicle)) and is_slow_to_show(car.with_values(changes).vehicle)
     except InputError:  # The edit itself will tell of it.
         return False
 
 
 def differs_in_program(present: Vehicle, other: Vehicle) -> bool:
     """Whether going to the other version of a car may need compiling."""
-    if not (code := own_scripts(other)):
+    if not own_scripts(other):
         return False
     changes = dict(script_values(present).items() ^ script_values(other).items())
-    return code != present.code or needs_compiling(other, changes) or code.is_slow_to_build(other)
+    return other.code != present.code or needs_compiling(other, changes) or is_slow_to_show(other)
 
 
 def compile_scripts(vehicle: Vehicle) -> None:

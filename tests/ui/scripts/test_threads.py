@@ -127,6 +127,27 @@ def test_two_edits_that_open_a_branch_only_together_are_compiled_first(window, u
     assert (car.car.value(TORQUE), car.car.value(other)) == (1900, 30)
 
 
+def test_an_edit_during_a_reload_is_compiled_with_the_new_code_first(
+    window, user, held_walks, tmp_path
+):
+    began, may_go = held_walks
+    document, old = window.document, window.document.vehicle.code
+    may_go.set()
+    for torque in (1900, 600):
+        window.inspected.edit({TORQUE: torque}, "Torque")
+        settle(user)
+    may_go.clear()
+    began.clear()
+    (tmp_path / "Game/Assets/Buggy.cs").write_text(BOOSTED.replace("speed / 30", "speed / 40"))
+    user.wait_until(began.is_set)
+    window.inspected.edit({TORQUE: 1900}, "Torque")
+    assert document.car.value(TORQUE) == 1900
+    may_go.set()
+    user.wait_until(lambda: document.vehicle.code != old)
+    settle(user)
+    assert document.car.value(TORQUE) == 1900
+
+
 def test_a_drag_that_opens_a_branch_is_one_undo_step(window, user, held_walks):
     document = window.document
     held_walks[1].set()
